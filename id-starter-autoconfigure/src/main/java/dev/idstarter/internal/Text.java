@@ -1,0 +1,31 @@
+package dev.idstarter.internal;
+
+import java.util.Locale;
+
+/** How messages write users' text, numbers and property names. */
+public final class Text {
+
+    private static final int LONGEST_QUOTE = 200;
+
+    private Text() {}
+
+    /** Quotes text from outside, so that it can neither break a log line nor flood it. */
+    public static String quote(String text) {
+        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return "'" + shown.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?") + "'";
+    }
+
+    public static String grouped(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    /** The full name of a tag's property, as a user has to write it. */
+    public static String property(String tag, String name) {
+        return "id-starter.tags" + (tag.matches("[\\w-]+") ? "." + tag : "[" + tag + "]") + "." + name;
+    }
+
+    /** An enum constant as a property value: {@code SHARDED_STEP} is {@code sharded-step}. */
+    public static String value(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,5 @@
+/** Date pattern, period, width, check digit and parsing. Internal: not offered to applications, and free to change in any release. */
+@NullMarked
+package dev.idstarter.internal.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Internal: not offered to applications, and free to change in any release. */
+@NullMarked
+package dev.idstarter.internal;
+
+import org.jspecify.annotations.NullMarked;

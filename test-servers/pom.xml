@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.idstarter</groupId>
+    <artifactId>id-starter-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>test-servers</artifactId>
+  <name>test-servers</name>
+  <description>Real servers on loopback for the tests and benchmarks</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
+  </dependencies>
+</project>

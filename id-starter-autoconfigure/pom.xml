@@ -67,6 +67,34 @@
       <artifactId>spring-webmvc</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- Boot's Health classes carry these annotations, and javac warns without them. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- Boot 3.5's jar: it has the HealthIndicator that Boot 4 moved, and the @Endpoint that both share. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator</artifactId>
+      <version>3.5.16</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Tests -->
     <dependency>
@@ -128,6 +156,17 @@
               <artifactId>spring-boot-configuration-processor</artifactId>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- No application has this mix of Boot versions. The compatibility module tests HTTP and Actuator. -->
+          <classpathDependencyExcludes>
+            <exclude>jakarta.servlet:jakarta.servlet-api</exclude>
+            <exclude>org.springframework.boot:spring-boot-actuator</exclude>
+            <exclude>org.springframework.boot:spring-boot-health</exclude>
+          </classpathDependencyExcludes>
         </configuration>
       </plugin>
     </plugins>

@@ -1,0 +1,142 @@
+package dev.idstarter.internal.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.IdGenerators;
+import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.Text;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+/**
+ * Serves IDs over HTTP. A request is checked in full before it uses an ID. Plain text is written straight to the
+ * response, where no converter or body advice of the application can quote or wrap it.
+ */
+@RestController
+public final class IdController {
+
+    private static final String PLAIN_TEXT = "text/plain;charset=UTF-8";
+
+    private final IdGenerators generators;
+    private final TagCatalog catalog;
+    private final Predicate<String> served;
+
+    public IdController(IdGenerators generators, TagCatalog catalog, Predicate<String> served) {
+        this.generators = generators;
+        this.catalog = catalog;
+        this.served = served;
+    }
+
+    /** Returns null when the reply has been written. */
+    @GetMapping("/sequence/getSequence")
+    @Nullable
+    ResponseEntity<Map<String, List<String>>> sequence(HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        protect(response);
+        SequenceRequest asked = SequenceRequest.of(request);
+        try {
+            IdGenerator generator = generator(asked.tag());
+            if (isHead(request)) {
+                response.setContentType(asked.json() ? MediaType.APPLICATION_JSON_VALUE : PLAIN_TEXT);
+                return null;
+            }
+            List<String> ids =
+                    asked.count() == 1 ? List.of(generator.nextString()) : generator.nextStrings(asked.count());
+            if (asked.json()) {
+                return ResponseEntity.ok()
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .body(Map.of("ids", ids));
+            }
+            write(String.join("\n", ids), response);
+            return null;
+        } catch (IdGenerationException failure) {
+            throw Refusal.of(asked.tag(), failure);
+        }
+    }
+
+    @GetMapping("/api/segment/get/{tag}")
+    void number(@PathVariable("tag") String tag, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        protect(response);
+        try {
+            IdGenerator generator = generator(tag);
+            if (isHead(request)) {
+                response.setContentType(PLAIN_TEXT);
+            } else {
+                write(Long.toString(nextLong(tag, generator)), response);
+            }
+        } catch (IdGenerationException failure) {
+            throw Refusal.of(tag, failure);
+        }
+    }
+
+    /** Declared here and not as advice, so that the application's own error handling stays as it is. */
+    @ExceptionHandler
+    ResponseEntity<ProblemDetail> refuse(Refusal refusal) {
+        return refusal.reply();
+    }
+
+    private IdGenerator generator(String tag) {
+        if (!served.test(tag)) {
+            throw new UnknownTagException("The tag is not in id-starter.web.tags.");
+        }
+        return generators.get(tag);
+    }
+
+    private long nextLong(String tag, IdGenerator generator) {
+        try {
+            return generator.nextLong();
+        } catch (IdGenerationException failure) {
+            if (failure.getClass() == IdGenerationException.class && !fitsLong(tag)) {
+                throw new Refusal(
+                        HttpStatus.BAD_REQUEST,
+                        "The IDs of tag " + Text.quote(tag) + " are not 64-bit numbers. Use /sequence/getSequence.");
+            }
+            throw failure;
+        }
+    }
+
+    private boolean fitsLong(String tag) {
+        try {
+            catalog.check(tag, Long.class, "/api/segment/get");
+            return true;
+        } catch (SetupException doesNotFit) {
+            return false;
+        }
+    }
+
+    private static boolean isHead(HttpServletRequest request) {
+        return request.getMethod().equals("HEAD");
+    }
+
+    /** A cached reply would be a repeated ID, and a reply that a browser took for HTML would run a caller's text. */
+    private static void protect(HttpServletResponse response) {
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+    }
+
+    private static void write(String text, HttpServletResponse response) throws IOException {
+        byte[] body = text.getBytes(UTF_8);
+        response.setContentType(PLAIN_TEXT);
+        response.setContentLength(body.length);
+        response.getOutputStream().write(body);
+    }
+}

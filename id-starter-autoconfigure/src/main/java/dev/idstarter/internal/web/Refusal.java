@@ -1,0 +1,60 @@
+package dev.idstarter.internal.web;
+
+import dev.idstarter.CounterRewoundException;
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.Text;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+
+/** Why a request gets no ID, in words for the caller. A failure's own message may hold SQL, so it is never used. */
+final class Refusal extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+    private static final Log log = LogFactory.getLog(Refusal.class);
+    private static final String RETRY_AFTER_SECONDS = "3";
+
+    private final HttpStatus status;
+
+    Refusal(HttpStatus status, String detail) {
+        super(detail, null, false, false);
+        this.status = status;
+    }
+
+    static Refusal of(String tag, IdGenerationException failure) {
+        String name = Text.quote(tag);
+        if (failure instanceof UnknownTagException) {
+            return new Refusal(HttpStatus.NOT_FOUND, "There is no tag " + name + ".");
+        }
+        if (failure instanceof StoreUnavailableException) {
+            return new Refusal(
+                    HttpStatus.SERVICE_UNAVAILABLE, "The store of tag " + name + " is unavailable. Try again shortly.");
+        }
+        if (failure instanceof SequenceExhaustedException) {
+            return new Refusal(HttpStatus.CONFLICT, "Tag " + name + " has too few numbers left for this request.");
+        }
+        if (failure instanceof CounterRewoundException) {
+            return new Refusal(HttpStatus.LOCKED, "Tag " + name + " is stopped until an operator resumes it.");
+        }
+        // The engines log each of the states above once. Nothing has logged this one.
+        log.error("Tag " + name + " issued no ID to an HTTP caller.", failure);
+        return new Refusal(
+                HttpStatus.INTERNAL_SERVER_ERROR, "Tag " + name + " issued no ID. The server's log has the cause.");
+    }
+
+    ResponseEntity<ProblemDetail> reply() {
+        ResponseEntity.BodyBuilder reply =
+                ResponseEntity.status(status).contentType(MediaType.APPLICATION_PROBLEM_JSON);
+        if (status == HttpStatus.SERVICE_UNAVAILABLE) {
+            reply.header(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        }
+        return reply.body(ProblemDetail.forStatusAndDetail(status, getMessage()));
+    }
+}

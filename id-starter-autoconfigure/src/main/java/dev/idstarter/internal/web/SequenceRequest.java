@@ -1,0 +1,66 @@
+package dev.idstarter.internal.web;
+
+import dev.idstarter.internal.Text;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+
+/** What a caller of {@code /sequence/getSequence} asks for. */
+record SequenceRequest(String tag, int count, boolean json) {
+
+    private static final Pattern ONE_TO_THOUSAND = Pattern.compile("0*([1-9][0-9]{0,2}|1000)");
+
+    static SequenceRequest of(HttpServletRequest request) {
+        String tag = parameter(request, "prefix");
+        if (tag == null || tag.isEmpty()) {
+            throw bad("The parameter 'prefix' is missing. It names the tag.");
+        }
+        String count = parameter(request, "count");
+        if (count != null && !ONE_TO_THOUSAND.matcher(count).matches()) {
+            throw bad("The parameter 'count' must be a whole number from 1 to 1000, but is " + Text.quote(count) + ".");
+        }
+        return new SequenceRequest(tag, count == null ? 1 : Integer.parseInt(count), prefersJson(request));
+    }
+
+    private static @Nullable String parameter(HttpServletRequest request, String name) {
+        String[] values = request.getParameterValues(name);
+        if (values != null && values.length > 1) {
+            throw bad("The parameter '" + name + "' is given more than once.");
+        }
+        return values == null ? null : values[0];
+    }
+
+    /** Of the two types, the one with the higher quality wins, then the one named first. A wildcard means text. */
+    private static boolean prefersJson(HttpServletRequest request) {
+        boolean json = false;
+        double best = 0;
+        for (MediaType type : acceptedTypes(request)) {
+            boolean text = type.includes(MediaType.TEXT_PLAIN);
+            // A named type beats a wildcard of the same quality, whose last digit is a thousandth.
+            double rank = type.getQualityValue() - (type.isConcrete() ? 0 : 0.0001);
+            if ((text || type.includes(MediaType.APPLICATION_JSON)) && rank > best) {
+                json = !text;
+                best = rank;
+            }
+        }
+        return json;
+    }
+
+    private static List<MediaType> acceptedTypes(HttpServletRequest request) {
+        try {
+            return MediaType.parseMediaTypes(Collections.list(request.getHeaders(HttpHeaders.ACCEPT)));
+        } catch (InvalidMediaTypeException malformed) {
+            throw bad("The Accept header is malformed. Send text/plain or application/json.");
+        }
+    }
+
+    private static Refusal bad(String detail) {
+        return new Refusal(HttpStatus.BAD_REQUEST, detail);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.idstarter.autoconfigure;
+
+import dev.idstarter.internal.hibernate.SequenceGenerator;
+import dev.idstarter.internal.hibernate.SequenceIntegrator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.util.ClassUtils;
+
+/** The resources that the stores load, and the classes that Hibernate instantiates by name. */
+final class IdStarterRuntimeHints implements RuntimeHintsRegistrar {
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+        hints.resources()
+                .registerPattern("dev/idstarter/jdbc/schema-*.sql")
+                .registerPattern("dev/idstarter/internal/redis/*.lua");
+        if (ClassUtils.isPresent("org.hibernate.SessionFactory", classLoader)) {
+            hints.reflection()
+                    .registerType(SequenceGenerator.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
+                    .registerType(SequenceIntegrator.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
+        }
+    }
+}

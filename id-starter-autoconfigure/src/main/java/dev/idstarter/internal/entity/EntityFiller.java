@@ -1,0 +1,166 @@
+package dev.idstarter.internal.entity;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
+import org.springframework.core.CollectionFactory;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Gives IDs to the unset members of an object and of the entities that it holds. An object is filled in place. A record
+ * can't be, so it is replaced by a copy, and so is each record, collection, array or map on the way to it.
+ */
+public final class EntityFiller {
+
+    private final EntityIds ids;
+    private final EntityShapes shapes;
+
+    /** {@code follows} picks the fields whose content the framework inserts along with their owner. */
+    public EntityFiller(EntityIds ids, Predicate<Field> follows) {
+        this.ids = ids;
+        this.shapes = new EntityShapes(ids, follows);
+    }
+
+    /** Checks the annotations of every class that a value of this type can hold, and takes no ID. */
+    public void check(ResolvableType type) {
+        shapes.mayHoldEntities(type, new HashSet<>());
+    }
+
+    /** Returns the value, or its filled copy. */
+    public Object fill(Object value) {
+        return Objects.requireNonNull(new Pass().visit(value));
+    }
+
+    /** As {@link #fill(Object)}, but of the entity's own members and fields only the chosen ones are looked at. */
+    public Object fill(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
+        return new Pass().visitEntity(entity, members, parts);
+    }
+
+    /** One walk. An object that is reached twice is filled once, and both references get the same copy. */
+    @SuppressWarnings("ReferenceEquality") // a copy is told from its original by identity
+    private final class Pass {
+
+        private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
+
+        @Nullable
+        Object visit(@Nullable Object value) {
+            if (value == null) {
+                return null;
+            }
+            Object known = results.putIfAbsent(value, value);
+            if (known != null) {
+                return known;
+            }
+            Object result;
+            if (value instanceof Map<?, ?> map) {
+                result = visitMap(map);
+            } else if (value instanceof Collection<?> collection) {
+                result = visitCollection(collection);
+            } else if (value instanceof Object[] array) {
+                result = visitArray(array);
+            } else {
+                result = visitEntity(value, member -> true, field -> true);
+            }
+            results.put(value, result);
+            return result;
+        }
+
+        Object visitEntity(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
+            EntityShapes.Shape shape = shapes.of(entity.getClass());
+            Map<String, @Nullable Object> components = new HashMap<>();
+            for (SequenceMember member : shape.members()) {
+                if (!member.isSetOn(entity) && members.test(member)) {
+                    if (entity instanceof Record) {
+                        components.put(member.property(), ids.next(member));
+                    } else {
+                        member.set(entity, ids.next(member));
+                    }
+                }
+            }
+            for (Field field : shape.parts()) {
+                Object part = parts.test(field) ? ReflectionUtils.getField(field, entity) : null;
+                Object filled = visit(part);
+                if (filled != part) {
+                    if (entity instanceof Record) {
+                        components.put(field.getName(), filled);
+                    } else {
+                        ReflectionUtils.setField(field, entity, filled);
+                    }
+                }
+            }
+            return components.isEmpty() ? entity : copyOfRecord(entity, components);
+        }
+
+        private Object visitMap(Map<?, ?> map) {
+            List<@Nullable Object> values = replacements(map.values());
+            if (values == null) {
+                return map;
+            }
+            Map<Object, @Nullable Object> copy = CollectionFactory.createApproximateMap(map, map.size());
+            Iterator<@Nullable Object> next = values.iterator();
+            map.keySet().forEach(key -> copy.put(key, next.next()));
+            return copy;
+        }
+
+        private Object visitCollection(Collection<?> collection) {
+            List<@Nullable Object> elements = replacements(collection);
+            if (elements == null) {
+                return collection;
+            }
+            Collection<@Nullable Object> copy =
+                    CollectionFactory.createApproximateCollection(collection, collection.size());
+            copy.addAll(elements);
+            return copy;
+        }
+
+        private Object visitArray(Object[] array) {
+            List<@Nullable Object> elements = replacements(Arrays.asList(array));
+            return elements == null ? array : elements.toArray(array.clone());
+        }
+
+        /** Visits the elements, and returns the results unless each is its original. */
+        private @Nullable List<@Nullable Object> replacements(Collection<?> elements) {
+            List<@Nullable Object> visited = new ArrayList<>(elements.size());
+            boolean replaced = false;
+            for (Object element : elements) {
+                Object result = visit(element);
+                visited.add(result);
+                replaced |= result != element;
+            }
+            return replaced ? visited : null;
+        }
+    }
+
+    private static Object copyOfRecord(Object original, Map<String, @Nullable Object> changes) {
+        RecordComponent[] components = original.getClass().getRecordComponents();
+        Class<?>[] types = new Class<?>[components.length];
+        @Nullable Object[] arguments = new Object[components.length];
+        for (int i = 0; i < components.length; i++) {
+            RecordComponent component = components[i];
+            ReflectionUtils.makeAccessible(component.getAccessor());
+            types[i] = component.getType();
+            arguments[i] = changes.getOrDefault(
+                    component.getName(), ReflectionUtils.invokeMethod(component.getAccessor(), original));
+        }
+        try {
+            Constructor<?> canonical = original.getClass().getDeclaredConstructor(types);
+            return BeanUtils.instantiateClass(canonical, arguments);
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException("Every record has a canonical constructor.", e);
+        }
+    }
+}

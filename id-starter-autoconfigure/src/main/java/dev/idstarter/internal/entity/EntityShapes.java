@@ -1,0 +1,90 @@
+package dev.idstarter.internal.entity;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ReflectionUtils;
+
+/** Works out from declared types which fields can lead to an annotated member, so that no other is ever read. */
+final class EntityShapes {
+
+    /** A class's annotated members, and the fields that may hold further entities. */
+    record Shape(List<SequenceMember> members, List<Field> parts) {}
+
+    private final EntityIds ids;
+    private final Predicate<Field> follows;
+    private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
+
+    EntityShapes(EntityIds ids, Predicate<Field> follows) {
+        this.ids = ids;
+        this.follows = follows;
+    }
+
+    Shape of(Class<?> type) {
+        return shapes.computeIfAbsent(type, this::inspect);
+    }
+
+    /** Visits every class that the type can hold, without a short cut, because the visit is what checks them. */
+    boolean mayHoldEntities(ResolvableType type, Set<Class<?>> seen) {
+        Class<?> raw = type.toClass();
+        if (raw.isArray()) {
+            return mayHoldEntities(type.getComponentType(), seen);
+        }
+        if (isOpen(raw) && !seen.add(raw)) {
+            return false;
+        }
+        if (Map.class.isAssignableFrom(raw)) {
+            return mayHoldEntities(type.asMap().getGeneric(1), seen);
+        }
+        if (Collection.class.isAssignableFrom(raw)) {
+            return mayHoldEntities(type.asCollection().getGeneric(0), seen);
+        }
+        if (!isOpen(raw)) {
+            return raw == Object.class;
+        }
+        boolean found = !ids.members(raw).isEmpty() || Modifier.isAbstract(raw.getModifiers());
+        for (Field field : fieldsOf(raw)) {
+            found |= mayHoldEntities(ResolvableType.forField(field, type), seen);
+        }
+        return found;
+    }
+
+    private Shape inspect(Class<?> type) {
+        if (!isOpen(type)) {
+            return new Shape(List.of(), List.of());
+        }
+        List<Field> parts = fieldsOf(type).stream()
+                .filter(field -> mayHoldEntities(ResolvableType.forField(field, type), new HashSet<>()))
+                .toList();
+        parts.forEach(ReflectionUtils::makeAccessible);
+        return new Shape(ids.members(type), parts);
+    }
+
+    private List<Field> fieldsOf(Class<?> type) {
+        List<Field> fields = new ArrayList<>();
+        ReflectionUtils.doWithFields(
+                type,
+                fields::add,
+                field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+                        && !field.isSynthetic()
+                        && isOpen(field.getDeclaringClass())
+                        && follows.test(field));
+        return fields;
+    }
+
+    /** False for the JDK's classes. */
+    private static boolean isOpen(Class<?> type) {
+        Module module = type.getModule();
+        return module.getClassLoader() != null
+                && module.getClassLoader() != ClassLoader.getPlatformClassLoader()
+                && module.isOpen(type.getPackageName(), EntityShapes.class.getModule());
+    }
+}

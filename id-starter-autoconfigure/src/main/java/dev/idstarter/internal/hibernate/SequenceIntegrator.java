@@ -1,0 +1,91 @@
+package dev.idstarter.internal.hibernate;
+
+import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.SequenceMember;
+import jakarta.persistence.Id;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.hibernate.boot.Metadata;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.event.service.spi.EventListenerRegistry;
+import org.hibernate.event.spi.EventType;
+import org.hibernate.event.spi.MergeEventListener;
+import org.hibernate.integrator.spi.Integrator;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.service.ServiceRegistry;
+import org.hibernate.service.spi.SessionFactoryServiceRegistry;
+
+/**
+ * Found by Hibernate as a service. Refuses each annotation that Hibernate would pass over, and installs the listeners
+ * in a factory that has annotated columns.
+ */
+public final class SequenceIntegrator implements Integrator {
+
+    @Override
+    public void integrate(Metadata metadata, BootstrapContext bootstrap, SessionFactoryImplementor factory) {
+        ((MetadataImplementor) metadata).visitRegisteredComponents(component -> refuseEmbedded(metadata, component));
+        ServiceRegistry services = factory.getServiceRegistry();
+        Map<Class<?>, List<SequenceMember>> columns = new HashMap<>();
+        for (PersistentClass entity : metadata.getEntityBindings()) {
+            List<SequenceMember> found = entity.getClassName() == null ? List.of() : columnsOf(entity);
+            if (!found.isEmpty()) {
+                columns.put(entity.getMappedClass(), found);
+            }
+        }
+        columns.values().stream()
+                .findAny()
+                .ifPresent(any -> listen(services, Map.copyOf(columns), EntityIdsSetting.read(services, any.get(0))));
+    }
+
+    private static void listen(ServiceRegistry services, Map<Class<?>, List<SequenceMember>> columns, EntityIds ids) {
+        EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
+        ColumnListener listener = new ColumnListener(columns, ids);
+        registry.getEventListenerGroup(EventType.PERSIST).prependListener(listener);
+        registry.getEventListenerGroup(EventType.PERSIST_ONFLUSH).prependListener(listener);
+        registry.getEventListenerGroup(EventType.PRE_UPDATE).prependListener(listener);
+
+        List<MergeEventListener> mergers = new ArrayList<>();
+        registry.getEventListenerGroup(EventType.MERGE).fireEventOnEachListener(mergers, (l, list) -> list.add(l));
+        registry.getEventListenerGroup(EventType.MERGE).clearListeners();
+        registry.getEventListenerGroup(EventType.MERGE).appendListener(new MergeListener(columns, ids, mergers));
+    }
+
+    private static List<SequenceMember> columnsOf(PersistentClass entity) {
+        List<SequenceMember> columns = SequenceMember.in(entity.getMappedClass()).stream()
+                .filter(member -> !member.has(Id.class))
+                .toList();
+        for (SequenceMember column : columns) {
+            if (entity.getPropertyClosure().stream()
+                    .noneMatch(mapped ->
+                            mapped.getName().equals(column.property()) && mapped.getValueGeneratorCreator() != null)) {
+                throw column.refusal(
+                        "Hibernate does not map from there.",
+                        "Put it on a persistent attribute: on the field where @Id is on a field, else on the getter.");
+            }
+        }
+        return columns;
+    }
+
+    private static void refuseEmbedded(Metadata metadata, Component component) {
+        String name = component.getComponentClassName();
+        // Hibernate also describes the keys of an entity with an @IdClass as a component, of the entity's class.
+        if (name != null && metadata.getEntityBinding(name) == null && !component.isEmbedded()) {
+            List<SequenceMember> members = SequenceMember.in(component.getComponentClass());
+            if (!members.isEmpty()) {
+                throw members.get(0)
+                        .refusal(
+                                "is part of an embeddable.",
+                                "Move it to the entity or to a @MappedSuperclass. For a composite key, use @IdClass.");
+            }
+        }
+    }
+
+    /** Abstract in Hibernate 6.6. */
+    @Override
+    public void disintegrate(SessionFactoryImplementor factory, SessionFactoryServiceRegistry services) {}
+}

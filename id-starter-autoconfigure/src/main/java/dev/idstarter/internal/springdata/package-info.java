@@ -1,0 +1,5 @@
+/** Internal, not offered to applications: the binding to Spring Data JDBC. */
+@NullMarked
+package dev.idstarter.internal.springdata;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,6 @@
+package com.example.datajdbc;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+@SpringBootApplication
+class Application {}

@@ -1,0 +1,112 @@
+package com.example.datajdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.idstarter.IdGenerator;
+import dev.idstarter.IdGenerators;
+import jakarta.annotation.PostConstruct;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.ClassUtils;
+
+class StartUpTest {
+
+    private final String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1";
+
+    static class EarlyTaker {
+        @Autowired
+        @Qualifier("order")
+        IdGenerator orderNumbers;
+
+        String taken;
+
+        @PostConstruct
+        void take() {
+            taken = orderNumbers.nextString();
+        }
+    }
+
+    static class EarlyLookUp {
+        final String taken;
+
+        EarlyLookUp(IdGenerators generators) {
+            taken = generators.get("key").nextString();
+        }
+    }
+
+    private SpringApplicationBuilder application(Class<?>... beans) {
+        return new SpringApplicationBuilder(beans)
+                .sources(Application.class)
+                .properties("spring.datasource.url=" + url);
+    }
+
+    private void assertMigrationComesFirst(String... arguments) {
+        for (Class<?> bean : new Class<?>[] {EarlyTaker.class, EarlyLookUp.class}) {
+            try (ConfigurableApplicationContext context = application(bean)
+                    .properties("spring.datasource.url=jdbc:h2:mem:" + UUID.randomUUID())
+                    .properties("id-starter.jdbc.initialize-schema=never", "spring.sql.init.mode=never")
+                    .run(arguments)) {
+                assertThat(context.getBean(bean))
+                        .hasFieldOrPropertyWithValue("taken", bean == EarlyTaker.class ? "NO1" : "1000");
+            }
+        }
+    }
+
+    @Test
+    void flywayMigratesBeforeABeanTakesAnIdDuringStartUp(@TempDir Path migrations) throws IOException {
+        Files.write(
+                migrations.resolve("V1__ids.sql"),
+                new ClassPathResource("dev/idstarter/jdbc/schema-h2.sql").getContentAsByteArray());
+        assertMigrationComesFirst("--spring.flyway.enabled=true", "--spring.flyway.locations=filesystem:" + migrations);
+    }
+
+    @Test
+    void liquibaseMigratesBeforeABeanTakesAnIdDuringStartUp() {
+        assertMigrationComesFirst("--spring.liquibase.enabled=true", "--spring.liquibase.analytics-enabled=false");
+    }
+
+    @Test
+    void lazyInitializationStillFillsEntities() {
+        try (ConfigurableApplicationContext context = application().run("--spring.main.lazy-initialization=true")) {
+            assertThat(context.getBean(Purchases.class).save(Purchase.of(null, null)))
+                    .isEqualTo(Purchase.of(1000L, "NO1"));
+        }
+    }
+
+    @Test
+    void unknownTagInAnAggregateIsRefusedAndLeavesTheStoreAlone() {
+        assertThatThrownBy(() -> application().run("--spring.config.name=none", "--id-starter.tags.key.start=1"))
+                .hasMessageContainingAll("Purchase.orderNo", "'order'");
+        assertThat(new JdbcTemplate(new DriverManagerDataSource(url, "sa", "")).queryForList("show tables"))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "org.hibernate.Session",
+                "org.apache.ibatis.session.SqlSession",
+                "org.springframework.data.redis.connection.RedisConnectionFactory",
+                "io.lettuce.core.RedisClient",
+                "org.springframework.boot.actuate.endpoint.annotation.Endpoint",
+                "io.micrometer.core.instrument.MeterRegistry",
+                "org.springframework.web.servlet.DispatcherServlet"
+            })
+    void applicationRunsWithout(String library) {
+        assertThat(ClassUtils.isPresent(library, null)).isFalse();
+    }
+}

@@ -1,0 +1,11 @@
+id-starter:
+  tags:
+    key:
+      start: 1000
+    order:
+      prefix: "NO"
+    edge:
+      start: 2147483647
+spring:
+  flyway.enabled: false
+  liquibase.enabled: false

@@ -1,0 +1,123 @@
+package com.example.plus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.baomidou.mybatisplus.annotation.IdType;
+import com.baomidou.mybatisplus.annotation.TableId;
+import com.baomidou.mybatisplus.core.mapper.BaseMapper;
+import com.baomidou.mybatisplus.extension.toolkit.Db;
+import dev.idstarter.IdGenerators;
+import dev.idstarter.entity.GeneratedSequence;
+import java.util.List;
+import org.apache.ibatis.annotations.Mapper;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.util.ClassUtils;
+
+@SpringBootTest
+@Transactional
+class MybatisPlusTest {
+
+    /** Left to itself, MyBatis-Plus would give this key a snowflake ID. */
+    abstract static class Keyed {
+        @TableId
+        @GeneratedSequence("key")
+        Long id;
+    }
+
+    static class Purchase extends Keyed {
+        @GeneratedSequence("order")
+        String orderNo;
+
+        String item;
+    }
+
+    static class Counted {
+        @TableId(type = IdType.AUTO)
+        @GeneratedSequence("key")
+        Long id;
+
+        String item = "tea";
+    }
+
+    @Mapper
+    interface Purchases extends BaseMapper<Purchase> {}
+
+    @Mapper
+    interface Counteds extends BaseMapper<Counted> {}
+
+    @Autowired
+    Purchases purchases;
+
+    @Autowired
+    IdGenerators generators;
+
+    private long lastKey;
+    private long lastOrder;
+
+    @BeforeEach
+    void noteTheCounters() {
+        lastKey = generators.get("key").nextLong();
+        lastOrder = generators.get("order").nextLong();
+    }
+
+    private void assertIsNext(int n, Purchase purchase) {
+        assertThat(List.of(purchase, purchases.selectById(lastKey + n)))
+                .extracting(row -> row.id, row -> row.orderNo)
+                .containsOnly(tuple(lastKey + n, "NO" + (lastOrder + n)));
+    }
+
+    @Test
+    void hibernateIsAbsent() {
+        assertThat(ClassUtils.isPresent("org.hibernate.Session", null)).isFalse();
+    }
+
+    @Test
+    void tableIdGetsOurId() {
+        Purchase purchase = new Purchase();
+        purchases.insert(purchase);
+        assertIsNext(1, purchase);
+    }
+
+    @Test
+    void autoIncrementTableIdGetsOurId(@Autowired Counteds counteds) {
+        Counted counted = new Counted();
+        counteds.insert(counted);
+        assertThat(counted.id).isEqualTo(lastKey + 1);
+        assertThat(counteds.selectList(null)).extracting(row -> row.id).containsExactly(lastKey + 1);
+    }
+
+    @Test
+    void batchesAndInsertOrUpdateGetOurIds() {
+        List<Purchase> rows = List.of(new Purchase(), new Purchase(), new Purchase(), new Purchase(), new Purchase());
+        purchases.insert(rows.subList(0, 2));
+        Db.saveBatch(rows.subList(2, 4));
+        purchases.insertOrUpdate(rows.get(4));
+        for (int i = 0; i < rows.size(); i++) {
+            assertIsNext(i + 1, rows.get(i));
+        }
+    }
+
+    @Test
+    void presetValuesAreKeptAndUpdatesTakeNoId() {
+        Purchase imported = new Purchase();
+        imported.id = 7L;
+        imported.orderNo = "imported";
+        purchases.insert(imported);
+        Purchase change = new Purchase();
+        change.id = 7L;
+        change.item = "tea";
+        purchases.updateById(change);
+        purchases.insertOrUpdate(change);
+
+        assertThat(purchases.selectList(null))
+                .extracting(row -> row.id, row -> row.orderNo, row -> row.item)
+                .containsExactly(tuple(7L, "imported", "tea"));
+        assertThat(generators.get("key").nextLong()).isEqualTo(lastKey + 1);
+        assertThat(generators.get("order").nextLong()).isEqualTo(lastOrder + 1);
+    }
+}

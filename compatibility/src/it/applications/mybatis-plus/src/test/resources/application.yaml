@@ -1,0 +1,6 @@
+id-starter:
+  tags:
+    key:
+      start: 1000
+    order:
+      prefix: "NO"

@@ -1,0 +1,6 @@
+package com.example.mybatis;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+@SpringBootApplication
+class Application {}

@@ -1,0 +1,8 @@
+id-starter:
+  tags:
+    key:
+      start: 1000
+    order:
+      prefix: "NO"
+    edge:
+      start: 2147483647

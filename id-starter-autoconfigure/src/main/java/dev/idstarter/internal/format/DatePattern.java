@@ -1,0 +1,147 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.value;
+
+import dev.idstarter.internal.SetupException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The date in an ID: year, month and day fields of fixed width, and separators. The fixed width is what keeps a date and
+ * the number after it from being read in two ways.
+ */
+public final class DatePattern {
+
+    public static final DatePattern NONE = new DatePattern("");
+
+    private static final Pattern FIELD = Pattern.compile("([A-Za-z])\\1*");
+
+    private final String text;
+    private final DateTimeFormatter formatter;
+
+    private DatePattern(String text) {
+        this.text = text;
+        // The defaults fill what the pattern lacks. 2000 is a leap year, so that MMdd reads 0229.
+        this.formatter = new DateTimeFormatterBuilder()
+                .appendPattern(text.replace('y', 'u'))
+                .parseDefaulting(ChronoField.YEAR, 2000)
+                .parseDefaulting(ChronoField.MONTH_OF_YEAR, 1)
+                .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
+                .toFormatter(Locale.ROOT)
+                .withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    /** Reads a pattern as the user wrote it; {@code none} is no date. */
+    public static DatePattern of(String tag, String written) {
+        if (written.isEmpty() || written.equalsIgnoreCase("none")) {
+            return NONE;
+        }
+        String text = written.replace('u', 'y');
+        String mistake = mistakeIn(text);
+        if (mistake != null) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has the date pattern " + quote(written) + ", but " + mistake + ".",
+                    "Set " + property(tag, "date-pattern") + " to " + corrected(text) + ", or to none for no date.");
+        }
+        return new DatePattern(text);
+    }
+
+    private static @Nullable String mistakeIn(String text) {
+        if (text.length() > 32
+                || Pattern.compile("[0-9'\\[\\]{}#\\p{C}]").matcher(text).find()) {
+            return "it may hold only yyyy, yy, MM, dd and separators such as - or /, 32 characters at most";
+        }
+        StringBuilder letters = new StringBuilder();
+        for (String field :
+                FIELD.matcher(text).results().map(MatchResult::group).toList()) {
+            if (!field.matches("yyyy|yy|MM|dd")) {
+                return field + " "
+                        + switch (field.charAt(0)) {
+                            case 'Y' -> "is the week-based year, which is wrong around New Year";
+                            case 'm' -> "is the minute";
+                            case 'D' -> "is the day of the year";
+                            case 'y', 'M', 'd' -> "is not a number of fixed width, so two IDs could read the same";
+                            default -> "is not a year, month or day field";
+                        };
+            }
+            if (letters.indexOf(field.substring(0, 1)) >= 0) {
+                return "it has " + field + " twice";
+            }
+            letters.append(field);
+        }
+        return letters.isEmpty() ? "it has no year, month or day field" : null;
+    }
+
+    private static String corrected(String text) {
+        String guess = FIELD.matcher(text)
+                .replaceAll(field -> switch (field.group().charAt(0)) {
+                    case 'y', 'Y' -> field.group().length() == 2 ? "yy" : "yyyy";
+                    case 'M', 'm' -> "MM";
+                    case 'd', 'D' -> "dd";
+                    default -> field.group();
+                });
+        return mistakeIn(guess) == null ? guess : "yyyyMMdd";
+    }
+
+    /** The configured reset, or else the finest field. One whose periods the pattern can't tell apart is refused. */
+    public Reset reset(String tag, @Nullable Reset configured) {
+        Reset finest = has('d') ? Reset.DAILY : has('M') ? Reset.MONTHLY : has('y') ? Reset.YEARLY : Reset.NEVER;
+        Reset reset = configured != null ? configured : finest;
+        String needed = reset.pattern();
+        if (!needed.chars().allMatch(letter -> has((char) letter))) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " resets " + value(reset) + ", but "
+                            + (isEmpty() ? "its IDs have no date" : "the date pattern " + quote(text) + " recurs")
+                            + ", so IDs would repeat.",
+                    "Set " + property(tag, "date-pattern") + " to " + needed + ", or " + property(tag, "reset")
+                            + " to never.");
+        }
+        return reset;
+    }
+
+    public boolean isEmpty() {
+        return text.isEmpty();
+    }
+
+    int width() {
+        return text.length();
+    }
+
+    boolean isAllDigits() {
+        return text.matches("[yMd]*");
+    }
+
+    /** The pattern with {@code placeholder} for each digit. */
+    String mask(char placeholder) {
+        return text.replaceAll("[yMd]", String.valueOf(placeholder));
+    }
+
+    String format(LocalDate day) {
+        return formatter.format(day);
+    }
+
+    /** The first day that the text denotes; null if the pattern has no year. */
+    @Nullable
+    LocalDate parse(String date) {
+        LocalDate day = LocalDate.parse(date, formatter);
+        return has('y') ? day : null;
+    }
+
+    private boolean has(char letter) {
+        return text.indexOf(letter) >= 0;
+    }
+
+    @Override
+    public String toString() {
+        return isEmpty() ? "none" : text;
+    }
+}

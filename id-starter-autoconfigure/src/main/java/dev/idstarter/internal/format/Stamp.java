@@ -1,0 +1,60 @@
+package dev.idstarter.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.LocalDate;
+import java.util.Arrays;
+
+/** Turns numbers into the IDs of one day, with the prefix and date rendered once. Numbers must fit the format's width. */
+public final class Stamp {
+
+    private final LocalDate day;
+    private final byte[] template;
+    private final int prefixEnd;
+    private final int dateEnd;
+    private final int digits;
+    private final boolean luhn;
+    private final long base;
+
+    Stamp(IdFormat format, LocalDate day) {
+        String date = format.pattern().format(day);
+        this.day = day;
+        this.digits = format.digits();
+        this.luhn = format.luhn();
+        this.template = (format.prefix() + date + "0".repeat(digits)).getBytes(UTF_8);
+        this.prefixEnd = format.prefix().getBytes(UTF_8).length;
+        this.dateEnd = template.length - digits;
+        this.base = date.isEmpty() || format.whyNotLong() != null ? 0 : Long.parseLong(date + "0".repeat(digits));
+    }
+
+    public LocalDate day() {
+        return day;
+    }
+
+    /** Only for a format that can be a {@code long}. */
+    public long toLong(long number) {
+        long id = base + number;
+        return luhn ? id * 10 + Luhn.of(id) : id;
+    }
+
+    public String toText(long number) {
+        int end = dateEnd + (digits > 0 ? digits : lengthOf(number));
+        byte[] id = Arrays.copyOf(template, luhn ? end + 1 : end);
+        int at = end;
+        for (long rest = number; rest > 0; rest /= 10) {
+            id[--at] = (byte) ('0' + rest % 10);
+        }
+        if (luhn) {
+            id[end] = (byte) ('0' + Luhn.of(id, prefixEnd, end));
+        }
+        return new String(id, UTF_8);
+    }
+
+    private static int lengthOf(long number) {
+        int length = 1;
+        for (long bound = 10; length < 19 && number >= bound; bound *= 10) {
+            length++;
+        }
+        return length;
+    }
+}

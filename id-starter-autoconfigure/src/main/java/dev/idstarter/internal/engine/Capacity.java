@@ -1,0 +1,88 @@
+package dev.idstarter.internal.engine;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.internal.format.IdFormat;
+import java.time.LocalDate;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** The numbers that a period has, as far as the format's width and the counter's column allow. */
+public final class Capacity {
+
+    private static final Log LOG = LogFactory.getLog(Capacity.class);
+
+    /** The highest number that the store can hold, and what to do when that is too low. */
+    public record Ceiling(long highest, String remedy) {
+        public static final Ceiling NONE = new Ceiling(Long.MAX_VALUE, "");
+    }
+
+    private final IdFormat format;
+    private final long widthMax;
+    private final long start;
+    private volatile Ceiling ceiling;
+    private LocalDate warned = LocalDate.MIN;
+
+    public Capacity(IdFormat format, long start, Ceiling ceiling) {
+        this.format = format;
+        this.widthMax = format.maxNumber();
+        this.start = start;
+        this.ceiling = ceiling;
+    }
+
+    public long highest() {
+        return Math.min(widthMax, ceiling.highest());
+    }
+
+    /** The limit that only a change of configuration lifts. */
+    public long highestOfWidth() {
+        return widthMax;
+    }
+
+    /** Whether the column is the limit. An operator may widen that at any time, so it is worth asking again. */
+    public boolean isLimitedByColumn() {
+        return ceiling.highest() < widthMax;
+    }
+
+    public void update(Ceiling now) {
+        ceiling = now;
+    }
+
+    public long size() {
+        return Math.max(1, highest() - start + 1);
+    }
+
+    /** The share that is used when the counter stands at {@code number}. */
+    public double shareAt(long number) {
+        return Math.max(0, Math.min(1, ((double) number - start + 1) / (double) size()));
+    }
+
+    /** Warns once per period when the counter reaches 80%. */
+    public synchronized void reached(LocalDate period, long number) {
+        if (shareAt(number) >= 0.8 && period.isAfter(warned)) {
+            warned = period;
+            LOG.warn("Tag " + quote(format.tag()) + " has used 80% of its " + grouped(size()) + " numbers"
+                    + format.reset().during(period) + ". " + remedy());
+        }
+    }
+
+    public SequenceExhaustedException exhausted(LocalDate period, long asked, long left) {
+        String during = format.reset().during(period);
+        String what = left <= 0
+                ? "has used all " + grouped(size()) + " numbers" + during
+                : "has " + grouped(left) + " numbers left" + during + ", too few for a batch of " + grouped(asked);
+        return new SequenceExhaustedException("Tag " + quote(format.tag()) + " " + what + ". " + remedy());
+    }
+
+    private String remedy() {
+        if (isLimitedByColumn()) {
+            return ceiling.remedy();
+        }
+        return format.digits() > 0 && format.digits() < IdFormat.MOST_DIGITS
+                ? "Raise " + property(format.tag(), "digits") + " (now " + format.digits() + ")."
+                : "No wider number fits a long, so go on with a new tag that has another prefix.";
+    }
+}

@@ -1,0 +1,24 @@
+package dev.idstarter.internal.segment;
+
+import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.format.Stamp;
+import java.time.LocalDate;
+
+/**
+ * The date that a tag's IDs carry, up to the instant {@code until}. A buffer also makes a new one when it drops what it
+ * holds, so a thread's block is valid exactly as long as its day is the buffer's.
+ */
+final class Day {
+
+    final LocalDate date;
+    final Stamp stamp;
+    final long until;
+
+    Day(TagContext tag, LocalDate date) {
+        this.date = date;
+        this.stamp = tag.format().stamp(date);
+        this.until = tag.format().pattern().isEmpty()
+                ? Long.MAX_VALUE
+                : tag.settings().startOf(date.plusDays(1));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.idstarter.internal.segment;
+
+import dev.idstarter.internal.engine.Rate;
+import dev.idstarter.internal.engine.TagContext;
+import java.time.Duration;
+
+/**
+ * When to reserve, and how much. The target is {@code headroom} at the recent rate; a busy tag holds between one and one
+ * and a half targets, and any other at most two steps.
+ *
+ * @param cap the most numbers to hold of one period
+ */
+record Sizing(long step, Duration headroom, long cap, long maxBuffer) {
+
+    static Sizing of(TagContext tag, SegmentSettings settings, int step) {
+        long cap = settings.maxBuffer();
+        if (tag.format().digits() > 0) {
+            // What a node holds is lost to the others, and to a restart, so it stays a small part of a narrow format.
+            long share = Math.max(1, (tag.format().maxNumber() - tag.settings().start() + 1) / 100);
+            cap = Math.min(cap, Math.max(share, settings.step() == null ? 0 : 2L * step));
+        }
+        return new Sizing(step, settings.headroom(), cap, settings.maxBuffer());
+    }
+
+    boolean adapts() {
+        return !headroom.isZero();
+    }
+
+    /** Short enough to follow demand well within the headroom, long enough that a burst counts only ten times. */
+    Duration rateSpan() {
+        return adapts() ? headroom.dividedBy(10) : Rate.USUAL_SPAN;
+    }
+
+    /** A tag that has not yet issued one step is not busy, however close together its calls were. */
+    long target(double rate, long issued) {
+        return issued < step ? 0 : (long) Math.min((double) cap, rate * (double) headroom.toMillis() / 1000);
+    }
+
+    /** A reservation is due when no more than this is held. */
+    long low(long level, long target) {
+        return Math.max(level / 2, Math.min(target, cap * 2 / 3));
+    }
+
+    /**
+     * How many numbers to reserve.
+     *
+     * @param heldElsewhere what the process holds of the tag's other period
+     */
+    long refill(long held, long heldElsewhere, long target) {
+        long room = Math.min(cap, maxBuffer - heldElsewhere) - held;
+        return Math.max(0, Math.min(room, Math.max(step, target + target / 2 - held)));
+    }
+
+    /** The largest block for one thread: small beside the cap, since every thread may hold one. */
+    int largestBlock() {
+        return (int) Math.max(1, Math.min(1024, cap / 256));
+    }
+}

@@ -1,0 +1,110 @@
+package dev.idstarter.internal.sharded;
+
+import dev.idstarter.internal.format.Reset;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+
+/** The latest sound state of each row that this node has seen, and whose turn it is. A row here never moves back. */
+final class SeenRows {
+
+    private final int shards;
+    private final Reset reset;
+    private final NavigableMap<Integer, Row> rows = new TreeMap<>();
+    private LocalDate turnPeriod = LocalDate.MIN;
+    private int turn;
+
+    SeenRows(int shards, Reset reset) {
+        this.shards = shards;
+        this.reset = reset;
+    }
+
+    int shards() {
+        return shards;
+    }
+
+    synchronized void saw(Row row) {
+        rows.merge(row.shard(), row, (known, latest) -> latest.isBehind(known, reset) ? known : latest);
+    }
+
+    synchronized Row row(int shard) {
+        return Objects.requireNonNull(rows.get(shard));
+    }
+
+    synchronized List<Row> rows() {
+        return List.copyOf(rows.values());
+    }
+
+    /** The latest period that any row has reached, or else today's. */
+    synchronized LocalDate period(LocalDate today) {
+        return rows.values().stream()
+                .map(row -> row.period(reset))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(reset.periodOf(today));
+    }
+
+    synchronized long highestIn(LocalDate period) {
+        return rows.values().stream()
+                .filter(row -> period.equals(row.period(reset)))
+                .mapToLong(Row::current)
+                .max()
+                .orElse(0);
+    }
+
+    /** At most how many numbers the rows have left. */
+    synchronized long room(LocalDate today, long highest) {
+        return rows.values().stream()
+                .mapToLong(row -> Math.min(Integer.MAX_VALUE, row.room(today, reset, highest)))
+                .sum();
+    }
+
+    /**
+     * The next shard that is not known to be full; -1 if there is none. A period's first turn goes to the lowest number:
+     * shard 0 in a new period, and after a restart the one that is due.
+     */
+    synchronized int nextTurn(LocalDate today, long highest) {
+        if (reset.periodOf(today).isAfter(turnPeriod)) {
+            turnPeriod = reset.periodOf(today);
+            turn = rows.values().stream()
+                    .min(lowestFirst(today))
+                    .map(Row::shard)
+                    .orElse(0);
+        }
+        for (int tries = 0; tries < shards; tries++) {
+            int shard = turn;
+            turn = (turn + 1) % shards;
+            if (row(shard).room(today, reset, highest) > 0) {
+                return shard;
+            }
+        }
+        return -1;
+    }
+
+    /** How many numbers each shard gives to a batch, so that it gets the lowest ones. */
+    synchronized int[] share(int count, LocalDate today, long highest) {
+        int[] shares = new int[shards];
+        PriorityQueue<Row> open = new PriorityQueue<>(lowestFirst(today));
+        rows.values().stream()
+                .filter(row -> row.room(today, reset, highest) > 0)
+                .forEach(open::add);
+        for (int i = 0; i < count && !open.isEmpty(); i++) {
+            Row row = open.remove().after(1, today, reset);
+            shares[row.shard()]++;
+            if (row.room(today, reset, highest) > 0) {
+                open.add(row);
+            }
+        }
+        turnPeriod = reset.periodOf(today);
+        turn = open.isEmpty() ? 0 : open.element().shard();
+        return shares;
+    }
+
+    private Comparator<Row> lowestFirst(LocalDate today) {
+        return Comparator.comparingLong((Row row) -> row.base(today, reset));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.idstarter.internal.sharded;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.format.Reset;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a tag's rows unless each keeps to its own remainder of one increment, so that their numbers never meet. */
+record ShardLayout(String tag, Reset reset) {
+
+    void check(List<Row> rows, LocalDate today) {
+        for (Row row : rows) {
+            if (row.increment() != rows.get(0).increment()) {
+                throw refused("Rows " + name(rows.get(0)) + " and " + name(row) + " have the increments "
+                        + rows.get(0).increment() + " and " + row.increment() + ", so their numbers could meet.");
+            }
+            if (row.increment() < rows.size() || row.first() < 1) {
+                throw refused("Row " + name(row) + " has increment " + row.increment() + " and default_value "
+                        + row.first() + ", but the tag has " + rows.size() + " rows and its numbers begin at 1.");
+            }
+            LocalDate period = row.period(reset);
+            if (period != null && !period.isBefore(reset.periodOf(today)) && row.current() + row.increment() < 1) {
+                throw refused("Row " + name(row) + " has current_value " + row.current() + ", but numbers begin at 1.");
+            }
+        }
+        requireApart(rows, null, today);
+        rows.stream()
+                .map(row -> row.period(reset))
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(period -> requireApart(rows, period, today));
+    }
+
+    /**
+     * Refuses rows that share a remainder in a period.
+     *
+     * @param period null for one that no row has entered
+     */
+    private void requireApart(List<Row> rows, @Nullable LocalDate period, LocalDate today) {
+        Map<Long, Row> byRemainder = new HashMap<>();
+        for (Row row : rows) {
+            LocalDate own = row.period(reset);
+            long number = row.first();
+            if (period != null && own != null && !own.isBefore(period)) {
+                // A past date beside a value below the first is a placeholder that has issued nothing.
+                boolean placeholder = period.isBefore(reset.periodOf(today)) && row.current() < row.first();
+                number = own.equals(period) && !placeholder ? row.current() : row.first();
+            }
+            Row other = byRemainder.put(Math.floorMod(number, row.increment()), row);
+            if (other != null) {
+                throw refused("The numbers of rows " + name(other) + " and " + name(row) + " could meet: their "
+                        + (period == null ? "default_value" : "current_value") + " leaves the same remainder of the"
+                        + " increment " + row.increment() + ".");
+            }
+        }
+    }
+
+    String name(Row row) {
+        return quote(tag + "_" + row.shard());
+    }
+
+    SetupException refused(String problem) {
+        return new SetupException(
+                "Tag " + quote(tag) + " can't use its rows. " + problem,
+                "With N rows named " + quote(tag + "_0") + " and up, give each the increment N and row k the"
+                        + " default_value start + k. Raise each current_value to its default_value plus a multiple of N.");
+    }
+}

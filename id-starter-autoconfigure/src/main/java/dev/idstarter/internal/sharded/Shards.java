@@ -1,0 +1,207 @@
+package dev.idstarter.internal.sharded;
+
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Capacity;
+import dev.idstarter.internal.engine.Gate;
+import dev.idstarter.internal.engine.Run;
+import dev.idstarter.internal.engine.StopGuard;
+import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.Verifier.Check;
+import dev.idstarter.internal.format.Reset;
+import dev.idstarter.internal.format.Stamp;
+import dev.idstarter.internal.sharded.ShardStore.Change;
+import dev.idstarter.internal.sharded.ShardStore.Probe;
+import dev.idstarter.internal.sharded.ShardStore.Reading;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes numbers from one tag's rows, one row per transaction. Runs on store threads.
+ *
+ * <p>Invariant: a row's numbers and their date are computed from the row as it stands under its lock, and leave only after
+ * the commit. The row must be no lower than this node had seen before it asked, and must keep to a remainder that was
+ * checked against all the other rows.
+ */
+final class Shards implements GroupCommit.Source {
+
+    /** How often a changed record or row may send a transaction back to a full check before the call backs off. */
+    private static final int RECHECKS = 3;
+
+    private final TagContext tag;
+    private final ShardStore store;
+    private final StopGuard guard;
+    private final SeenRows seen;
+    private final Probe probe;
+    private final Reset reset;
+    private volatile @Nullable Stamp stamp;
+
+    Shards(TagContext tag, ShardStore store, StopGuard guard, SeenRows seen) {
+        this.tag = tag;
+        this.store = store;
+        this.guard = guard;
+        this.seen = seen;
+        this.probe = new Probe(tag.tag(), tag.settings().start());
+        this.reset = tag.format().reset();
+    }
+
+    @Override
+    public Run takeSome(int most) {
+        tag.gate().pass().requireOpen();
+        LocalDate today = tag.today();
+        do {
+            for (int tries = 0; tries < seen.shards(); tries++) {
+                int shard = seen.nextTurn(today, tag.capacity().highest());
+                Run run = shard < 0 ? null : take(shard, most, today);
+                if (run != null) {
+                    return run;
+                }
+            }
+        } while (seen.room(today, tag.capacity().highest()) > 0 || columnHasGrown());
+        throw tag.capacity().exhausted(reset.periodOf(today), 1, 0);
+    }
+
+    @Override
+    public List<Run> takeAll(int count) {
+        LocalDate today = tag.today();
+        List<Run> runs = new ArrayList<>();
+        int missing = count;
+        while (missing > 0) {
+            verify();
+            long room = seen.room(today, tag.capacity().highest());
+            if (room < missing && !columnHasGrown()) {
+                throw tag.capacity().exhausted(reset.periodOf(today), count, room);
+            }
+            int[] shares = room < missing
+                    ? new int[0]
+                    : seen.share(missing, today, tag.capacity().highest());
+            for (int shard = 0; shard < shares.length; shard++) {
+                Run run = shares[shard] == 0 ? null : take(shard, shares[shard], today);
+                if (run != null) {
+                    runs.add(run);
+                    missing -= run.count();
+                }
+            }
+        }
+        return interleaved(runs);
+    }
+
+    private static List<Run> interleaved(List<Run> runs) {
+        if (runs.size() == 1) {
+            return runs;
+        }
+        List<Run> singles = new ArrayList<>();
+        for (Run run : runs) {
+            for (int i = 0; i < run.count(); i++) {
+                singles.add(new Run(run.stamp(), run.number(i), 1, 1));
+            }
+        }
+        singles.sort(
+                Comparator.<Run, LocalDate>comparing(run -> run.stamp().day()).thenComparingLong(Run::first));
+        return singles;
+    }
+
+    private boolean columnHasGrown() {
+        Capacity capacity = tag.capacity();
+        long before = capacity.highest();
+        if (capacity.isLimitedByColumn()) {
+            capacity.update(store.ceiling(true));
+        }
+        return capacity.highest() > before;
+    }
+
+    /** Takes up to {@code most} numbers from one row; null if it is full. */
+    private @Nullable Run take(int shard, int most, LocalDate today) {
+        long highest = tag.capacity().highest();
+        for (int tries = 0; tries < RECHECKS; tries++) {
+            Gate.Pass pass = tag.gate().pass().requireOpen();
+            Row checked = seen.row(shard);
+            Change change = store.change(probe, shard, guard.known().stops(), row -> {
+                        long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
+                        return count == 0 ? row : row.after(count, today, reset);
+                    })
+                    .orElse(null);
+            if (change != null && change.before().isBehind(checked, reset)) {
+                guard.review(pass, store.record(tag.tag()), seen.period(today), checked.period(reset));
+            } else if (change == null || !isSound(change.before(), checked)) {
+                verify();
+            } else if (tag.gate().isCurrent(pass)) {
+                return issued(change, today);
+            }
+        }
+        tag.gate().pass().requireOpen();
+        throw new StoreUnavailableException("The rows or the state record keep changing.");
+    }
+
+    private boolean isSound(Row row, Row checked) {
+        return !row.isBehind(checked, reset) && row.continues(checked, reset);
+    }
+
+    private @Nullable Run issued(Change change, LocalDate today) {
+        Row after = change.after();
+        seen.saw(after);
+        if (after.equals(change.before())) {
+            return null;
+        }
+        LocalDate day = after.dayFor(today);
+        tag.capacity().reached(reset.periodOf(day), after.current());
+        long base = change.before().base(today, reset);
+        int count = (int) ((after.current() - base) / after.increment());
+        return new Run(stampOf(day), base + after.increment(), after.increment(), count);
+    }
+
+    private Stamp stampOf(LocalDate day) {
+        Stamp cached = stamp;
+        if (cached == null || !cached.day().equals(day)) {
+            cached = tag.format().stamp(day);
+            stamp = cached;
+        }
+        return cached;
+    }
+
+    private void verify() {
+        Check<Probe, Supplier<Reading>> check = check(() -> {});
+        check.judge().accept(Objects.requireNonNull(store.read(List.of(probe)).get(tag.tag())));
+        tag.gate().pass().requireOpen();
+    }
+
+    /** This tag's part in a round of verification. */
+    Check<Probe, Supplier<Reading>> check(Runnable passed) {
+        Gate.Pass pass = tag.gate().pass();
+        List<Row> before = seen.rows();
+        return new Check<>(tag.tag(), probe, reading -> {
+            try {
+                judge(pass, before, reading.get());
+                passed.run();
+            } catch (SetupException e) {
+                guard.refuse(pass, e);
+            }
+        });
+    }
+
+    private void judge(Gate.Pass pass, List<Row> before, Reading reading) {
+        LocalDate today = tag.today();
+        TagRecord record = reading.record();
+        List<Row> rows = reading.rows();
+        boolean rewound =
+                rows.stream().filter(row -> row.shard() < seen.shards()).count() < seen.shards()
+                        || before.stream().anyMatch(row -> rows.get(row.shard()).isBehind(row, reset));
+        if (!rewound && record != null && record.mark() == null) {
+            ShardLayout layout = new ShardLayout(tag.tag(), reset);
+            layout.check(rows, today);
+            if (!before.isEmpty() && before.get(0).increment() != rows.get(0).increment()) {
+                throw layout.refused("Their increment has changed from "
+                        + before.get(0).increment() + ", so new numbers could meet earlier ones.");
+            }
+            // Before the gate opens, since a transaction relies on every row having been seen.
+            rows.subList(0, seen.shards()).forEach(seen::saw);
+        }
+        guard.review(pass, record, seen.period(today), rewound ? seen.period(today) : null);
+    }
+}

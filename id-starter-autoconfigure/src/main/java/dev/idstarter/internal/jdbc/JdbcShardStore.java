@@ -1,0 +1,221 @@
+package dev.idstarter.internal.jdbc;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Capacity.Ceiling;
+import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.jdbc.Connections.Session;
+import dev.idstarter.internal.sharded.Row;
+import dev.idstarter.internal.sharded.ShardStore;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
+/** Sharded-step in the sequence table. */
+final class JdbcShardStore extends StateTable implements ShardStore {
+
+    JdbcShardStore(Database database, Schema schema) {
+        super(database, schema);
+    }
+
+    private Table table() {
+        return schema.sequences();
+    }
+
+    /** In the order that {@link #row} reads. */
+    private String columns() {
+        return "current_value, " + table().quoted("increment") + ", cur_date, default_value, seq_len, prefix";
+    }
+
+    private static Row row(ResultSet result, int shard, long start) throws SQLException {
+        long current = result.getLong(1);
+        boolean blank = result.wasNull();
+        long increment = result.getLong(2);
+        LocalDate date = result.getObject(3, LocalDate.class);
+        long first = result.getLong(4);
+        first = result.wasNull() ? start + shard : first;
+        int digits = result.getInt(5);
+        String prefix = result.getString(6);
+        // A dated row without a value has lost it. No increment makes the row fail every check.
+        return new Row(
+                shard,
+                current,
+                blank && date != null ? 0 : increment,
+                date,
+                first,
+                digits > 0 ? digits : null,
+                prefix == null ? null : prefix.strip());
+    }
+
+    @Override
+    public Map<String, Supplier<Reading>> read(List<Probe> probes) {
+        List<String> tags = probes.stream().map(Probe::tag).toList();
+        return database.transact(session -> {
+            Map<String, Map<String, String>> records = records(session, tags);
+            Map<String, List<Row>> rows = rows(session, probes);
+            Map<String, Supplier<Reading>> readings = new HashMap<>();
+            for (String tag : tags) {
+                readings.put(
+                        tag,
+                        () -> new Reading(
+                                TagRecord.fromFields(tag, records.getOrDefault(tag, Map.of())),
+                                sorted(tag, rows.getOrDefault(tag, List.of()))));
+            }
+            return readings;
+        });
+    }
+
+    private Map<String, List<Row>> rows(Session session, List<Probe> probes) {
+        Table table = table();
+        if (!table.exists() || probes.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Long> starts = probes.stream().collect(Collectors.toMap(Probe::tag, Probe::start));
+        Map<String, List<Row>> rows = new HashMap<>();
+        RowCallbackHandler collect = result -> {
+            Matcher name =
+                    Lookalikes.SHARD_NAME.matcher(table.unpadded("name", Objects.toString(result.getString(7), "")));
+            Long start = name.matches() ? starts.get(name.group(1)) : null;
+            if (start != null) {
+                rows.computeIfAbsent(name.group(1), tag -> new ArrayList<>())
+                        .add(row(result, Integer.parseInt(name.group(2)), start));
+            }
+        };
+        String pattern = probes.size() == 1 ? Lookalikes.escaped(probes.get(0).tag()) + "!_%" : "%";
+        session.jdbc.query(
+                "SELECT " + columns() + ", name FROM " + table.name() + " WHERE name LIKE ? ESCAPE '!'",
+                collect,
+                pattern);
+        return rows;
+    }
+
+    private List<Row> sorted(String tag, List<Row> rows) {
+        if (rows.stream().map(Row::shard).distinct().count() < rows.size()) {
+            throw new SetupException(
+                    "Table " + table().name() + " has two rows of one name for tag " + quote(tag) + ".",
+                    "Keep only the one that is further on, then add the key: ALTER TABLE " + table().name()
+                            + " ADD UNIQUE (name);");
+        }
+        return rows.stream().sorted(Comparator.comparingInt(Row::shard)).toList();
+    }
+
+    @Override
+    public Optional<Change> change(Probe tag, int shard, long stops, UnaryOperator<Row> change) {
+        String name = tag.tag() + "_" + shard;
+        return database.transact(session -> {
+            List<Optional<Row>> rows = session.jdbc.query(
+                    "SELECT " + columns() + ", " + stopsWhileClear() + " FROM " + table().name()
+                            + " WHERE name = ? FOR UPDATE",
+                    (result, i) -> result.getLong(7) == stops && !result.wasNull()
+                            ? Optional.of(row(result, shard, tag.start()))
+                            : Optional.empty(),
+                    tag.tag(),
+                    name);
+            Row before = rows.size() == 1 ? rows.get(0).orElse(null) : null;
+            if (before == null) {
+                return Optional.<Change>empty();
+            }
+            Row after = change.apply(before);
+            if (!after.equals(before)) {
+                session.jdbc.update(
+                        "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?",
+                        after.current(),
+                        after.date(),
+                        name);
+            }
+            return Optional.of(new Change(before, after));
+        });
+    }
+
+    @Override
+    public boolean create(@Nullable TagRecord expected, TagRecord next, List<Row> rows) {
+        String tag = next.tag();
+        Table table = table();
+        boolean created = replace(expected, next, session -> {
+            for (Row row : rows) {
+                table.insert(
+                        tag,
+                        () -> session.jdbc.update(
+                                "INSERT INTO " + table.name() + " (" + columns() + ", name) VALUES (" + marks(7) + ")",
+                                row.current(),
+                                row.increment(),
+                                row.date(),
+                                row.first(),
+                                row.digits(),
+                                row.prefix(),
+                                tag + "_" + row.shard()));
+            }
+            if (!rows.isEmpty()
+                    && !rows.equals(sorted(
+                            tag, rows(session, List.of(new Probe(tag, 1))).getOrDefault(tag, List.of())))) {
+                throw table.altered(tag);
+            }
+        });
+        // One row at a time and outside the record's transaction, so that no transaction holds two rows.
+        int digits = next.shape().digits();
+        for (int shard = 0; created && rows.isEmpty() && shard < next.shape().shards(); shard++) {
+            String name = tag + "_" + shard;
+            database.transact(session -> session.jdbc.update(
+                    "UPDATE " + table.name() + " SET seq_len = ? WHERE name = ? AND seq_len < ?",
+                    digits,
+                    name,
+                    digits));
+        }
+        return created;
+    }
+
+    @Override
+    public void inspect(TagSettings settings) {
+        database.transact(session -> {
+            Lookalikes lookalikes = new Lookalikes(session, schema, settings.tag());
+            lookalikes.requireNone(lookalikes.counters(), schema.segments(), "segment");
+            return lookalikes.shards();
+        });
+    }
+
+    @Override
+    public void requireRoom(String tag, List<Row> rows) {
+        Row last = rows.get(rows.size() - 1);
+        table().requireFits(tag, "name", tag + "_" + last.shard());
+        table().requireFits(tag, "prefix", Objects.requireNonNullElse(last.prefix(), ""));
+        table().requireBelowCeiling(tag, "current_value", last.first());
+        table().requireBelowCeiling(tag, "default_value", last.first());
+    }
+
+    @Override
+    public Ceiling ceiling(boolean askAgain) {
+        if (askAgain) {
+            schema.refresh();
+        }
+        return table().ceiling("current_value");
+    }
+
+    @Override
+    public String resumeSteps(TagRecord record, String counterSuffix, Mark mark) {
+        String increment = table().quoted("increment");
+        String names = IntStream.range(0, record.shape().shards())
+                .mapToObj(shard -> literal(record.tag() + "_" + shard))
+                .collect(Collectors.joining(", "));
+        return "UPDATE " + table().name() + " SET current_value = default_value + " + increment + " * CEIL(<N> * 1.0 / "
+                + increment + "), cur_date = '" + mark.period() + "' WHERE name IN (" + names + "); "
+                + clearMark(record.tag())
+                + " If a row is lost, first insert it again like the others, with its own default_value.";
+    }
+}

@@ -1,0 +1,85 @@
+package dev.idstarter.internal.jdbc;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.jdbc.Connections.Session;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the rows that a tag without a record may have had under older code. Passing one over would start a second counter
+ * at 1, so a name that differs only in case, accents or spaces is refused, whatever the table's collation.
+ */
+record Lookalikes(Session session, Schema schema, String tag) {
+
+    static final Pattern SHARD_NAME = Pattern.compile("(.+)_(0|[1-9][0-9]{0,8})");
+
+    /** Text that matches only itself in {@code LIKE ? ESCAPE '!'}. */
+    static String escaped(String text) {
+        return text.replaceAll("[!%_]", "!$0");
+    }
+
+    /** The tag's rows in the segment table. */
+    List<String> counters() {
+        Table table = schema.segments();
+        List<String> names = similar(table, "biz_tag", "@%");
+        for (String name : names) {
+            if (!name.equals(tag) && !name.startsWith(tag + "@")) {
+                throw refusal(tag, name, table);
+            }
+        }
+        return names;
+    }
+
+    /** The tag's rows in the sequence table. */
+    List<String> shards() {
+        Table table = schema.sequences();
+        List<String> names = similar(table, "name", "!_%").stream()
+                .filter(name -> {
+                    Matcher shard = SHARD_NAME.matcher(name.strip());
+                    return shard.matches() && shard.group(1).length() == tag.length();
+                })
+                .toList();
+        for (String name : names) {
+            if (!name.startsWith(tag + "_") || !name.equals(name.strip())) {
+                throw refusal(tag, name, table);
+            }
+        }
+        return names;
+    }
+
+    private List<String> similar(Table table, String column, String ending) {
+        if (!table.has(column)) {
+            return List.of();
+        }
+        String plain = "LOWER(TRIM(" + column + "))";
+        return session.jdbc.query(
+                "SELECT " + column + " FROM " + table.name() + " WHERE " + plain + " = LOWER(?) OR " + plain
+                        + " LIKE LOWER(?) ESCAPE '!'",
+                (row, i) -> table.unpadded(column, Objects.requireNonNull(row.getString(1))),
+                tag,
+                escaped(tag) + ending);
+    }
+
+    static SetupException refusal(String tag, String name, Table table) {
+        return new SetupException(
+                "Tag " + quote(tag) + " is spelt differently from the row " + quote(name) + " in " + table.name()
+                        + ", but only in case, accents or spaces. A second counter beside that row could repeat its IDs.",
+                "Spell the tag as the row does, or rename the row. If they are unrelated, give the tag another name.");
+    }
+
+    /** Refuses the tag if the other strategy's table has these rows of it. */
+    void requireNone(List<String> names, Table table, String strategy) {
+        if (!names.isEmpty()) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " is not configured with strategy " + strategy + ", but " + table.name()
+                            + " has its row " + quote(names.get(0)) + ". A new counter would begin again.",
+                    "Set " + property(tag, "strategy") + " to " + strategy
+                            + ". If the tag has rows in both tables, rename those that are out of use.");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.idstarter.internal.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.jdbc.support.JdbcUtils;
+
+/** Connections from a data source that is not the starter's. Each goes back as it came. */
+record SharedPool(DataSource source, Patience patience) implements Connections {
+
+    private static final Log LOG = LogFactory.getLog(SharedPool.class);
+
+    @Override
+    public Session borrow() throws SQLException {
+        Connection connection = source.getConnection();
+        try {
+            return new Loan(connection, patience);
+        } catch (SQLException | RuntimeException e) {
+            JdbcUtils.closeConnection(connection);
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {}
+
+    private static final class Loan extends Session {
+        private final int networkTimeout;
+        private final boolean autoCommit;
+        private final boolean readOnly;
+        private final int isolation;
+
+        Loan(Connection connection, Patience patience) throws SQLException {
+            super(connection);
+            networkTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, patience.networkMillis());
+            autoCommit = connection.getAutoCommit();
+            if (!autoCommit) {
+                // A pool's own test query may have begun a transaction, in which the settings below can't change.
+                connection.rollback();
+            }
+            readOnly = connection.isReadOnly();
+            isolation = connection.getTransactionIsolation();
+            configure(false, false, Connection.TRANSACTION_READ_COMMITTED);
+            jdbc.setQueryTimeout(patience.statementSeconds());
+        }
+
+        private void configure(boolean commitsItself, boolean onlyReads, int level) throws SQLException {
+            if (readOnly) {
+                connection.setReadOnly(onlyReads);
+            }
+            if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+                connection.setTransactionIsolation(level);
+            }
+            if (autoCommit) {
+                connection.setAutoCommit(commitsItself);
+            }
+        }
+
+        @Override
+        void release(boolean committed) {
+            try {
+                if (!committed) {
+                    connection.rollback();
+                }
+                configure(autoCommit, readOnly, isolation);
+                connection.setNetworkTimeout(Runnable::run, networkTimeout);
+            } catch (SQLException e) {
+                LOG.debug("Could not reset a broken connection", e);
+            } finally {
+                JdbcUtils.closeConnection(connection);
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.idstarter.autoconfigure;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.IdGenerator;
+import dev.idstarter.IdGenerators;
+import dev.idstarter.UnknownTagException;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.beans.factory.BeanFactory;
+
+/** Gives out each tag's bean, so that an application's replacement or a test's mock applies everywhere. */
+final class BeanIdGenerators implements IdGenerators {
+
+    private final Set<String> configured;
+    private final Issuers issuers;
+    private final BeanFactory beans;
+    private final Map<String, IdGenerator> found = new ConcurrentHashMap<>();
+
+    BeanIdGenerators(Set<String> configured, Issuers issuers, BeanFactory beans) {
+        this.configured = configured;
+        this.issuers = issuers;
+        this.beans = beans;
+    }
+
+    @Override
+    public IdGenerator get(String tag) {
+        IdGenerator generator = found.get(tag);
+        if (generator == null) {
+            generator = configured.contains(tag) && beans.containsBean(TagNames.beanName(tag))
+                    ? beans.getBean(TagNames.beanName(tag), IdGenerator.class)
+                    : issuers.find(tag);
+            if (generator == null) {
+                throw new UnknownTagException(
+                        "There is no tag " + quote(tag) + ". Add it under id-starter.tags; names are case-sensitive.");
+            }
+            found.put(tag, generator);
+        }
+        return generator;
+    }
+
+    @Override
+    public Set<String> tags() {
+        Set<String> tags = new LinkedHashSet<>(configured);
+        tags.addAll(issuers.tags());
+        return Collections.unmodifiableSet(tags);
+    }
+}

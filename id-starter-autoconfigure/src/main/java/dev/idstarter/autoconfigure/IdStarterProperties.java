@@ -1,0 +1,69 @@
+package dev.idstarter.autoconfigure;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings that all tags share, as they are written. {@link SettingsReader} binds and checks them.
+ *
+ * @param enabled Whether to configure the generators at all.
+ * @param zone Time zone of dates and resets, unless a tag sets its own. Defaults to the JVM's.
+ * @param timeout Longest that one call waits for the store.
+ * @param maxClockSkew How far this node's clock may run ahead of the store's before dates are held back.
+ * @param verifyInterval How often to look for a rewound counter between reservations. 0 switches that off.
+ * @param createMissing Whether to create a tag that the store has never seen. If false, such a tag fails start-up.
+ * @param discoverTags Whether IdGenerators.get also serves tags that exist only as rows in the database.
+ */
+@ConfigurationProperties("id-starter")
+record IdStarterProperties(
+        @DefaultValue("true") boolean enabled,
+        @Nullable ZoneId zone,
+        @DefaultValue("3s") Duration timeout,
+        @DefaultValue("5m") Duration maxClockSkew,
+        @DefaultValue("5s") Duration verifyInterval,
+        @DefaultValue("true") boolean createMissing,
+        @DefaultValue("false") boolean discoverTags,
+        @DefaultValue Jdbc jdbc,
+        @DefaultValue Redis redis) {
+
+    /**
+     * The tables.
+     *
+     * @param initializeSchema When to create missing tables.
+     * @param segmentLayout Convention of the segment table. Use leaf to share a live Meituan Leaf table.
+     * @param segmentTable Table of segment counters. Defaults to leafsegment, or to leaf_alloc for the leaf layout.
+     * @param sequenceTable Table of sharded-step rows.
+     * @param stateTable Table of the tags' state records.
+     */
+    record Jdbc(
+            @DefaultValue("embedded") InitializeSchema initializeSchema,
+            @DefaultValue("default") SegmentLayout segmentLayout,
+            @Nullable String segmentTable,
+            @DefaultValue("id_sequence") String sequenceTable,
+            @DefaultValue("id_tag_state") String stateTable) {}
+
+    /**
+     * The keys.
+     *
+     * @param keyPrefix Text before each Redis key.
+     */
+    record Redis(@DefaultValue("id:") String keyPrefix) {}
+
+    /** Boot's own enum for this is missing from an application without SQL. */
+    enum InitializeSchema {
+        /** Only in an in-memory database. */
+        EMBEDDED,
+        ALWAYS,
+        NEVER
+    }
+
+    enum SegmentLayout {
+        /** A column desc, and max_id is the highest number reserved. */
+        DEFAULT,
+        /** A column description, and max_id is the next number to reserve. */
+        LEAF
+    }
+}

@@ -1,0 +1,7 @@
+package dev.idstarter.autoconfigure;
+
+import dev.idstarter.internal.jdbc.JdbcSettings;
+import java.util.Map;
+
+/** The whole checked configuration. */
+record Settings(IdStarterProperties shared, JdbcSettings jdbc, Map<String, TagConfig> tags) {}

@@ -1,0 +1,45 @@
+package dev.idstarter.autoconfigure;
+
+import dev.idstarter.internal.engine.Issuer;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+/** Defines one bean per tag, unless the application has one of that name, and gives either the tag as its qualifier. */
+final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
+
+    private final ConfigurableEnvironment environment;
+
+    TagBeanRegistrar(Environment environment) {
+        this.environment = (ConfigurableEnvironment) environment;
+    }
+
+    @Override
+    public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+        for (String tag : WrittenTags.in(environment).keySet()) {
+            String name = TagNames.beanName(tag);
+            if (!registry.containsBeanDefinition(name)) {
+                registry.registerBeanDefinition(name, definition(tag));
+            }
+            if (registry.getBeanDefinition(name) instanceof AbstractBeanDefinition definition) {
+                definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, tag));
+            }
+        }
+    }
+
+    /** A factory method with a plain argument, which Spring AOT can turn into code. */
+    private static RootBeanDefinition definition(String tag) {
+        RootBeanDefinition definition = new RootBeanDefinition();
+        definition.setTargetType(Issuer.class);
+        definition.setFactoryBeanName(IdStarterAutoConfiguration.ISSUERS);
+        definition.setUniqueFactoryMethodName("configured");
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, tag);
+        return definition;
+    }
+}

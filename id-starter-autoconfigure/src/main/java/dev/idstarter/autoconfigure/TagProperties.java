@@ -1,0 +1,70 @@
+package dev.idstarter.autoconfigure;
+
+import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.format.Reset;
+import java.time.Duration;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * One tag's settings as they are written. The annotation is for the IDE metadata alone; {@link SettingsReader} binds them.
+ *
+ * @param strategy How numbers are taken: segment serves reserved ranges from memory, sharded-step commits each ID.
+ * @param store Where the counter is kept. Changing it starts a new counter.
+ * @param prefix Text before each ID. Quote it in YAML. For sharded-step it defaults to the rows' prefix.
+ * @param datePattern Date in each ID, from yyyy, yy, MM, dd and separators, or none. Defaults to none for segment and to
+ *     yyyyMMdd for sharded-step.
+ * @param reset How often the numbers begin again. Defaults to the date pattern's finest field.
+ * @param digits Width to which the number is padded, 1 to 18. It may only be raised later. Defaults to no padding for
+ *     segment, and to the rows' width or 8 for sharded-step.
+ * @param checkDigit Check digit after the number.
+ * @param start First number of a new counter, and of each period.
+ * @param zone Time zone of this tag's dates and resets. Defaults to id-starter.zone.
+ * @param floorQuery SQL that selects the highest ID issued so far. At each start-up the counter is raised above it.
+ * @param description Text stored in a new segment row.
+ * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000.
+ * @param headroom Store outage to ride out at the recent rate (segment). 0 fixes each reservation at step.
+ * @param maxBuffer Most numbers that one process holds (segment).
+ * @param prefill Whether start-up waits for the first reservation (segment).
+ * @param ordering Whether IDs rise within the process, or only within each thread, which scales with cores (segment).
+ * @param shards Number of rows, 1 to 256 (sharded-step). Defaults to the existing rows' count, or to 5.
+ */
+@ConfigurationProperties("id-starter.tags.*")
+record TagProperties(
+        @DefaultValue("segment") Strategy strategy,
+        @DefaultValue("jdbc") Store store,
+        @Nullable String prefix,
+        @Nullable String datePattern,
+        @Nullable Reset reset,
+        @Nullable Integer digits,
+        @DefaultValue("none") CheckDigit checkDigit,
+        @DefaultValue("1") long start,
+        @Nullable ZoneId zone,
+        @Nullable String floorQuery,
+        @Nullable String description,
+        @Nullable Integer step,
+        @DefaultValue("5m") Duration headroom,
+        @DefaultValue("10000000") long maxBuffer,
+        @DefaultValue("true") boolean prefill,
+        @DefaultValue("process") Ordering ordering,
+        @Nullable Integer shards) {
+
+    enum Store {
+        JDBC,
+        REDIS,
+        /** The application's SegmentSource bean. */
+        CUSTOM
+    }
+
+    enum CheckDigit {
+        NONE,
+        LUHN
+    }
+
+    enum Ordering {
+        PROCESS,
+        THREAD
+    }
+}

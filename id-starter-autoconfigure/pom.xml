@@ -160,6 +160,11 @@
       <artifactId>spring-boot-data-redis</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,12 @@
+package dev.idstarter.stores;
+
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.testservers.RedisCluster;
+
+class RedisClusterStoreTest extends SegmentContract<RedisBackend> {
+
+    @Override
+    RedisBackend newBackend() {
+        return RedisBackend.on(RedisCluster.shared());
+    }
+}

@@ -1,0 +1,11 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%d{HH:mm:ss.SSS} %-5level [%thread] %logger - %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.idstarter" level="INFO"/>
+  <root level="WARN">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>

@@ -3,12 +3,13 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.internal.hibernate.SequenceGenerator;
 import dev.idstarter.internal.hibernate.SequenceIntegrator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.util.ClassUtils;
 
-/** The resources that the stores load, and the classes that Hibernate instantiates by name. */
+/** The resources that the stores load, the records that properties are bound to, and the classes that Hibernate instantiates by name. */
 final class IdStarterRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
@@ -16,6 +17,8 @@ final class IdStarterRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources()
                 .registerPattern("dev/idstarter/jdbc/schema-*.sql")
                 .registerPattern("dev/idstarter/internal/redis/*.lua");
+        new BindingReflectionHintsRegistrar()
+                .registerReflectionHints(hints.reflection(), IdStarterProperties.class, TagProperties.class);
         if (ClassUtils.isPresent("org.hibernate.SessionFactory", classLoader)) {
             hints.reflection()
                     .registerType(SequenceGenerator.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)

@@ -21,6 +21,7 @@
     <module>id-starter-autoconfigure</module>
     <module>id-starter</module>
     <module>sample-app</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>

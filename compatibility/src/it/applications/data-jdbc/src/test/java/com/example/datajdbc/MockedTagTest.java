@@ -12,7 +12,8 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
-@SpringBootTest
+/** There is no Redis here: a mocked tag needs no store. */
+@SpringBootTest(properties = "id-starter.tags.order.store=redis")
 @Import(MockedTagTest.Checkout.class)
 class MockedTagTest {
 

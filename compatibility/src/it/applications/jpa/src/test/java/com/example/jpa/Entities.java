@@ -8,6 +8,8 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
+import jakarta.persistence.Inheritance;
+import jakarta.persistence.InheritanceType;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.OneToMany;
@@ -18,6 +20,8 @@ import jakarta.validation.constraints.NotNull;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import org.hibernate.annotations.DynamicInsert;
+import org.hibernate.annotations.DynamicUpdate;
 
 final class Entities {
 
@@ -85,6 +89,17 @@ final class Entities {
         @Id
         @GeneratedValue(strategy = GenerationType.SEQUENCE)
         Long id;
+    }
+
+    @Entity(name = "Document")
+    @Inheritance(strategy = InheritanceType.JOINED)
+    abstract static class Document extends Keyed<Long> {}
+
+    @Entity(name = "Contract")
+    @DynamicInsert
+    @DynamicUpdate
+    static class Contract extends Document {
+        String party;
     }
 
     @Entity(name = "Primitives")

@@ -7,6 +7,7 @@ import com.example.jpa.Entities.ByGetters;
 import com.example.jpa.Entities.ByIdentity;
 import com.example.jpa.Entities.BySequence;
 import com.example.jpa.Entities.Composite;
+import com.example.jpa.Entities.Contract;
 import com.example.jpa.Entities.IntegerKey;
 import com.example.jpa.Entities.Keyed;
 import com.example.jpa.Entities.Legacy;
@@ -60,7 +61,7 @@ class EntitiesTest extends JpaTest {
     }
 
     static Stream<Arguments> anyKey() {
-        return eachWayWith(Purchase.class, Versioned.class, ByIdentity.class, BySequence.class);
+        return eachWayWith(Purchase.class, Versioned.class, Contract.class, ByIdentity.class, BySequence.class);
     }
 
     static Stream<Arguments> ourKey() {

@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -38,6 +39,8 @@ public final class IdController {
     private final IdGenerators generators;
     private final TagCatalog catalog;
     private final Predicate<String> served;
+    // The catalog remembers every check, so it is asked once for each tag.
+    private final Map<String, Boolean> numeric = new ConcurrentHashMap<>();
 
     public IdController(IdGenerators generators, TagCatalog catalog, Predicate<String> served) {
         this.generators = generators;
@@ -105,7 +108,7 @@ public final class IdController {
         try {
             return generator.nextLong();
         } catch (IdGenerationException failure) {
-            if (failure.getClass() == IdGenerationException.class && !fitsLong(tag)) {
+            if (failure.getClass() == IdGenerationException.class && !numeric.computeIfAbsent(tag, this::fitsLong)) {
                 throw new Refusal(
                         HttpStatus.BAD_REQUEST,
                         "The IDs of tag " + Text.quote(tag) + " are not 64-bit numbers. Use /sequence/getSequence.");

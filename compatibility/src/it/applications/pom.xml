@@ -15,6 +15,7 @@
     <module>mybatis-plus</module>
     <module>data-jdbc</module>
     <module>redis</module>
+    <module>service</module>
   </modules>
 
   <properties>

@@ -1,0 +1,77 @@
+package dev.idstarter.harness;
+
+import dev.idstarter.internal.engine.Capacity.Ceiling;
+import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.TagRecord;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+
+/** The state record of one tag in memory, for a {@link Rig}, and the faults that both kinds of store can have. */
+public abstract class MemoryRecords implements RecordStore {
+
+    /** Later than a rig's clock unless a test says otherwise, so that it sets no limit. */
+    public volatile Instant now = Instant.parse("2030-01-01T00:00:00Z");
+
+    /** Runs before each reservation, and may throw. */
+    public volatile Runnable beforeReserving = () -> {};
+
+    /** Runs before the record is read alone or replaced, and may throw. */
+    public volatile Runnable beforeRecord = () -> {};
+
+    TagRecord record;
+
+    /** Holds up reservations until the result is run. */
+    public final Runnable hold() {
+        CountDownLatch released = new CountDownLatch(1);
+        beforeReserving = () -> {
+            try {
+                released.await();
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        };
+        return released::countDown;
+    }
+
+    /** Writes the mark, null for none, and the count of stops, as another node or an operator would. */
+    public final synchronized void mark(Mark mark, long stops) {
+        record = new TagRecord(record.tag(), record.shape(), record.newest(), record.previous(), mark, stops);
+    }
+
+    final boolean admits(long stops) {
+        return record != null && record.mark() == null && record.stops() == stops;
+    }
+
+    @Override
+    public final synchronized TagRecord record(String tag) {
+        beforeRecord.run();
+        return record;
+    }
+
+    @Override
+    public final synchronized boolean replace(TagRecord expected, TagRecord next) {
+        beforeRecord.run();
+        boolean unchanged = Objects.equals(expected, record);
+        if (unchanged) {
+            record = next;
+        }
+        return unchanged;
+    }
+
+    @Override
+    public final long time() {
+        return now.toEpochMilli();
+    }
+
+    @Override
+    public final Ceiling ceiling(boolean askAgain) {
+        return Ceiling.NONE;
+    }
+
+    @Override
+    public final String resumeSteps(TagRecord stopped, String counterSuffix, Mark mark) {
+        return "raise " + stopped.tag() + counterSuffix;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.idstarter.harness;
+
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.sharded.Row;
+import dev.idstarter.internal.sharded.ShardStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The rows of one sharded-step tag in memory. */
+public final class MemoryShards extends MemoryRecords implements ShardStore {
+
+    private final List<Row> rows = new ArrayList<>();
+    private final List<Integer> locked = new ArrayList<>();
+
+    /** The shard of each transaction since this was last asked. */
+    public synchronized List<Integer> transactions() {
+        List<Integer> since = List.copyOf(locked);
+        locked.clear();
+        return since;
+    }
+
+    public synchronized void set(int shard, long value) {
+        Row row = rows.get(shard);
+        rows.set(shard, new Row(shard, value, row.increment(), row.date(), row.first(), row.digits(), row.prefix()));
+    }
+
+    @Override
+    public synchronized Map<String, Supplier<Reading>> read(List<Probe> probes) {
+        Reading reading = new Reading(record, List.copyOf(rows));
+        return Map.of("t", () -> reading);
+    }
+
+    @Override
+    public Optional<Change> change(Probe tag, int shard, long stops, UnaryOperator<Row> change) {
+        beforeReserving.run();
+        synchronized (this) {
+            if (!admits(stops)) {
+                return Optional.empty();
+            }
+            locked.add(shard);
+            Row after = change.apply(rows.get(shard));
+            return Optional.of(new Change(rows.set(shard, after), after));
+        }
+    }
+
+    @Override
+    public synchronized boolean create(TagRecord expected, TagRecord next, List<Row> newRows) {
+        boolean replaced = replace(expected, next);
+        if (replaced) {
+            rows.addAll(newRows);
+        }
+        return replaced;
+    }
+
+    @Override
+    public void inspect(TagSettings settings) {}
+
+    @Override
+    public void requireRoom(String tag, List<Row> newRows) {}
+}

@@ -14,8 +14,8 @@ final class Holding {
     /** How much was held after the latest reservation. */
     long level;
 
-    /** Whether a fetch is in flight, or its retry is waiting. */
-    boolean fetching;
+    /** The size of the fetch that is in flight, or whose retry is waiting; 0 if there is none. */
+    long asked;
 
     /** Whether to keep this holding filled. An idle tag opens no counter for a new period. */
     boolean wanted;
@@ -25,6 +25,10 @@ final class Holding {
 
     Holding(LocalDate period) {
         this.period = period;
+    }
+
+    boolean isFetching() {
+        return asked > 0;
     }
 
     long count() {

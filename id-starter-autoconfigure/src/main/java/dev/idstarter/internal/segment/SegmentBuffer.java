@@ -53,7 +53,7 @@ final class SegmentBuffer {
     CountDownLatch start() {
         tag.gate().onChange(this::gateChanged);
         change(() -> shelf.current().wanted = true);
-        return locked(() -> shelf.current().fetching) ? firstReply : new CountDownLatch(0);
+        return locked(() -> shelf.current().isFetching()) ? firstReply : new CountDownLatch(0);
     }
 
     List<Run> take(int count) {
@@ -113,27 +113,34 @@ final class SegmentBuffer {
         if (tag.gate().pass().isShut()) {
             return;
         }
-        long batched = waiters.inBatches();
-        long target = sizing.target(rate.update(shelf.issued()) + rate.ofBurst(batched), shelf.issued() + batched);
         Holding current = shelf.current();
-        Holding next = shelf.next();
-        if (!current.fetching) {
-            refill(current, next == null ? 0 : next.count(), target);
+        Holding next = isNextPeriodDue() ? shelf.prepareNext() : shelf.next();
+        Sizing each = next == null ? sizing : sizing.shared();
+        long batched = waiters.inBatches();
+        long target = each.target(rate.update(shelf.issued()) + rate.ofBurst(batched), shelf.issued() + batched);
+        if (!current.isFetching()) {
+            refill(current, each, next == null ? 0 : next.count() + next.asked, target);
         }
-        long nextBegins = tag.settings().endOf(current.period);
-        if (shelf.hasIssuedThisPeriod()
-                && sizing.adapts()
-                && !tag.link().clock().isBefore(nextBegins - sizing.headroom().toMillis())) {
-            next = shelf.prepareNext();
-            if (next.wanted && !next.fetching && next.count() <= sizing.low(next.level, target)) {
-                fetch(next, Math.min(left(next), sizing.refill(next.count(), shelf.held(), target)));
+        if (next != null && next.wanted && !next.isFetching() && next.count() <= each.low(next.level, target)) {
+            long size = each.refill(next.count(), shelf.held() + current.asked, target);
+            // Taking each bit of room as the current period frees it would be one reservation after another.
+            if (next.count() == 0 || size == each.refill(next.count(), 0, target)) {
+                fetch(next, Math.min(left(next), size));
             }
         }
-        long untilDue = current.count() - sizing.low(current.level, target) - 1;
-        shelf.openWindow(current.fetching || untilDue < 0 ? Long.MAX_VALUE : untilDue);
+        long untilDue = current.count() - each.low(current.level, target) - 1;
+        shelf.openWindow(current.isFetching() || untilDue < 0 ? Long.MAX_VALUE : untilDue);
     }
 
-    private void refill(Holding current, long heldOfNext, long target) {
+    private boolean isNextPeriodDue() {
+        long due =
+                tag.settings().endOf(shelf.current().period) - sizing.headroom().toMillis();
+        return shelf.hasIssuedThisPeriod()
+                && sizing.adapts()
+                && !tag.link().clock().isBefore(due);
+    }
+
+    private void refill(Holding current, Sizing each, long heldOfNext, long target) {
         long held = shelf.held();
         long left = left(current);
         if (waiters.demand() > held + left) {
@@ -143,9 +150,9 @@ final class SegmentBuffer {
             }
             waiters.refuseBeyond(held + left, tag.capacity(), current.period);
         }
-        if (waiters.size() > 0 || (current.wanted && held <= sizing.low(current.level, target))) {
+        if (waiters.size() > 0 || (current.wanted && held <= each.low(current.level, target))) {
             long forSingles = sizing.adapts() ? waiters.singles() : Math.min(1, waiters.singles());
-            long size = Math.max(sizing.refill(held, heldOfNext, target), forSingles);
+            long size = Math.max(each.refill(held, heldOfNext, target), forSingles);
             fetch(current, Math.min(left, size + waiters.inBatches()));
         }
     }
@@ -157,7 +164,7 @@ final class SegmentBuffer {
 
     private void fetch(Holding holding, long count) {
         if (count > 0) {
-            holding.fetching = true;
+            holding.asked = count;
             Ask ask = new Ask(tag.gate().pass(), holding.period, seen.in(holding.period), count);
             tag.link().attempt(() -> counters.reserve(ask), outcome -> arrived(holding, ask, outcome));
         }
@@ -169,7 +176,7 @@ final class SegmentBuffer {
         Throwable failure = outcome.failure();
         if (reply != null) {
             change(() -> {
-                holding.fetching = false;
+                holding.asked = 0;
                 if (!ask.pass().isShut() && tag.gate().isCurrent(ask.pass())) {
                     accept(holding, reply);
                 }
@@ -182,7 +189,7 @@ final class SegmentBuffer {
                     }
                 });
             }
-            tag.link().after(pause, () -> change(() -> holding.fetching = false));
+            tag.link().after(pause, () -> change(() -> holding.asked = 0));
         }
         firstReply.countDown();
     }
@@ -225,7 +232,7 @@ final class SegmentBuffer {
     boolean isFetching() {
         return locked(() -> {
             Holding next = shelf.next();
-            return shelf.current().fetching || (next != null && next.fetching);
+            return shelf.current().isFetching() || (next != null && next.isFetching());
         });
     }
 

@@ -22,6 +22,11 @@ record Sizing(long step, Duration headroom, long cap, long maxBuffer) {
         return new Sizing(step, settings.headroom(), cap, settings.maxBuffer());
     }
 
+    /** The sizing of each of two periods that are held together. */
+    Sizing shared() {
+        return new Sizing(step, headroom, Math.min(cap, Math.max(1, maxBuffer / 2)), maxBuffer);
+    }
+
     boolean adapts() {
         return !headroom.isZero();
     }
@@ -36,15 +41,16 @@ record Sizing(long step, Duration headroom, long cap, long maxBuffer) {
         return issued < step ? 0 : (long) Math.min((double) cap, rate * (double) headroom.toMillis() / 1000);
     }
 
-    /** A reservation is due when no more than this is held. */
+    /** A reservation is due when no more than this is held. It leaves room for a step where the cap allows. */
     long low(long level, long target) {
-        return Math.max(level / 2, Math.min(target, cap * 2 / 3));
+        long most = Math.min(cap * 2 / 3, Math.max(cap / 2, cap - step));
+        return Math.max(Math.min(level, cap) / 2, Math.min(target, most));
     }
 
     /**
      * How many numbers to reserve.
      *
-     * @param heldElsewhere what the process holds of the tag's other period
+     * @param heldElsewhere what the process holds, or has asked for, of the tag's other period
      */
     long refill(long held, long heldElsewhere, long target) {
         long room = Math.min(cap, maxBuffer - heldElsewhere) - held;

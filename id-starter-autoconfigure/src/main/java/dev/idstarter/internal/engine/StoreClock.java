@@ -53,6 +53,11 @@ public final class StoreClock {
         return Math.min(mine, limit);
     }
 
+    /** Whether the limit has lately applied. The last reading may be at fault: a suspended machine misses time. */
+    boolean isLimiting() {
+        return limited.get();
+    }
+
     /** Costs one read of the node's clock while the answer is yes. */
     public boolean isBefore(long millis) {
         return own.millis() < millis || millis() < millis;

@@ -19,7 +19,7 @@ public record TagContext(
     }
 
     public boolean isTroubled() {
-        return gate.pass().isShut() || monitor.isStoreDown();
+        return gate.pass().isShut() || monitor.isStoreDown() || link.clock().isLimiting();
     }
 
     public LocalDate today() {

@@ -8,6 +8,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.function.ToLongFunction;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -19,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Invariant: every request to the store takes the {@link Gate.Pass} first and presents it with the reply. The pass
  * changes at each stop and resume, so a reply from before one is ignored, in whatever order replies arrive. A rewind that
- * this node has found keeps the tag stopped here until the mark is in the store, even if the counter is overtaken.
+ * this node has found keeps the tag stopped here until the mark is in the store, even if the counter is overtaken. A
+ * mark only rises, by period and then by number, since the steps to resume mend the period that it names.
  */
 public final class StopGuard {
 
     private static final Log LOG = LogFactory.getLog(StopGuard.class);
+    private static final Comparator<Mark> RISING =
+            Comparator.comparing(Mark::period).thenComparingLong(Mark::number);
 
     private final Gate gate;
     private final RecordStore store;
@@ -33,6 +37,7 @@ public final class StopGuard {
 
     private volatile TagRecord known;
     private @Nullable Mark unwritten;
+    private @Nullable LocalDate announced;
 
     public StopGuard(
             Gate gate,
@@ -59,10 +64,11 @@ public final class StopGuard {
      *
      * @param found the record; null if it is lost
      * @param period the period to name if only the record is lost
-     * @param rewound the period whose counter is lost or below what this node had seen before it asked; null if none
+     * @param rewound the least mark for a counter that is lost or below what this node had seen before it asked; null if
+     *     there is none
      * @return whether the reply is current and the tag may issue
      */
-    public boolean review(Gate.Pass pass, @Nullable TagRecord found, LocalDate period, @Nullable LocalDate rewound) {
+    public boolean review(Gate.Pass pass, @Nullable TagRecord found, LocalDate period, @Nullable Mark rewound) {
         if (found != null) {
             found.admitting(own);
         }
@@ -72,11 +78,14 @@ public final class StopGuard {
                 return false;
             }
             if (found != null && found.mark() != null) {
-                mark = raised(found.mark());
+                mark = raised(higher(higher(found.mark(), unwritten), rewound));
             } else if (found != null && rewound == null && unwritten == null) {
                 return proceed(pass, found);
             } else {
-                mark = raised(unwritten != null ? unwritten : new Mark(rewound != null ? rewound : period, 0));
+                mark = raised(
+                        unwritten != null
+                                ? higher(unwritten, rewound)
+                                : rewound != null ? rewound : new Mark(period, 0));
                 unwritten = mark;
             }
             stop(mark);
@@ -113,6 +122,10 @@ public final class StopGuard {
         return found.opening(known.newest()).opening(known.previous());
     }
 
+    private static Mark higher(Mark mark, @Nullable Mark other) {
+        return other != null && RISING.compare(other, mark) > 0 ? other : mark;
+    }
+
     private Mark raised(Mark mark) {
         return new Mark(mark.period(), Math.max(mark.number(), highestSeen.applyAsLong(mark.period())));
     }
@@ -124,14 +137,17 @@ public final class StopGuard {
         String message = problem + " To resume, choose N above that and above the highest number in your own data, with"
                 + " a margin for what other nodes held. Then raise the counter and clear the mark: "
                 + store.resumeSteps(known, reset.suffix(mark.period()), mark);
-        if (gate.shut(() -> new CounterRewoundException(message), problem)) {
+        if (gate.shut(() -> new CounterRewoundException(message), problem)
+                || !mark.period().equals(announced)) {
+            announced = mark.period();
             LOG.error(message);
         }
     }
 
     private void write(Mark mark, @Nullable TagRecord lastRead) {
         boolean discovery = lastRead == null || lastRead.mark() == null;
-        for (TagRecord found = lastRead; ; found = store.record(known.tag())) {
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+            TagRecord found = tries == 0 ? lastRead : store.record(known.tag());
             Mark stored = found == null ? null : found.mark();
             if (stored == null && !discovery) {
                 // An operator has cleared the mark since. The next review compares the counter itself.
@@ -140,7 +156,7 @@ public final class StopGuard {
             TagRecord base = found == null ? known : remembering(found);
             TagRecord next = stored == null
                     ? base.marked(mark, Math.max(base.stops(), known.stops()) + 1)
-                    : base.marked(raised(stored), base.stops());
+                    : base.marked(raised(higher(stored, mark)), base.stops());
             if (next.equals(found) || store.replace(found, next)) {
                 synchronized (this) {
                     unwritten = null;
@@ -149,5 +165,6 @@ public final class StopGuard {
                 return;
             }
         }
+        throw TagRecord.declined(known.tag());
     }
 }

@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.value;
 
+import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.DateTimeException;
@@ -29,6 +30,9 @@ public record TagRecord(
         long stops) {
 
     public static final int VERSION = 1;
+
+    /** How often a conditional write is tried in a row. One that the store always declines must not keep a thread. */
+    public static final int MOST_TRIES = 10;
 
     /**
      * The settings on which uniqueness depends, as property values.
@@ -59,6 +63,12 @@ public record TagRecord(
 
     public static TagRecord of(String tag, Shape shape) {
         return new TagRecord(tag, shape, null, null, null, 0);
+    }
+
+    /** What to throw after {@link #MOST_TRIES}. */
+    public static StoreUnavailableException declined(String tag) {
+        return new StoreUnavailableException("The store has declined " + MOST_TRIES + " writes in a row for tag "
+                + quote(tag) + ". If that lasts, look for a trigger or a hand edit on its counter or state record.");
     }
 
     /** This record as a node with these settings would leave it. Throws if the node's IDs could repeat earlier ones. */

@@ -81,7 +81,7 @@ record SegmentOpener(
 
     /** Leaves the store with a record that admits this node and, unless the tag is stopped, has opened the period. */
     private TagRecord enter(LocalDate period) {
-        while (true) {
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
             Reading reading = read(period);
             TagRecord found = reading.record();
             TagRecord next = admitted(found);
@@ -95,6 +95,7 @@ record SegmentOpener(
                 return next;
             }
         }
+        throw TagRecord.declined(settings.tag());
     }
 
     private TagRecord admitted(@Nullable TagRecord found) {

@@ -3,6 +3,7 @@ package dev.idstarter.internal.segment;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.Gate;
+import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.StopGuard;
 import dev.idstarter.internal.engine.TagContext;
 import dev.idstarter.internal.engine.TagRecord;
@@ -47,7 +48,7 @@ final class StoredCounters implements Counters {
     public Reply reserve(Ask ask) {
         LocalDate period = ask.period();
         Capacity capacity = tag.capacity();
-        while (true) {
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
             TagRecord known = guard.known();
             Knowledge before = new Knowledge(period, Math.max(ask.seen(), seen.in(period)), known.hasOpened(period));
             if (!isNew(period, known) && ask.count() <= capacity.highest()) {
@@ -67,6 +68,7 @@ final class StoredCounters implements Counters {
                 return reply;
             }
         }
+        throw TagRecord.declined(tag.tag());
     }
 
     /** Finds out why the counter did not advance; null if it is worth trying again. */
@@ -128,9 +130,9 @@ final class StoredCounters implements Counters {
     }
 
     private boolean review(Gate.Pass pass, List<Knowledge> before, Reading reading) {
-        LocalDate rewound = before.stream()
+        Mark rewound = before.stream()
                 .filter(knowledge -> isRewound(knowledge, reading))
-                .map(Knowledge::period)
+                .map(knowledge -> new Mark(knowledge.period(), 0))
                 .findFirst()
                 .orElse(null);
         if (!guard.review(pass, reading.record(), before.get(0).period(), rewound)) {

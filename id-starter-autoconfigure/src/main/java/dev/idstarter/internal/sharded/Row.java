@@ -71,14 +71,26 @@ public record Row(
         return now == null || now.isBefore(then) || (now.equals(then) && current < earlier.current);
     }
 
+    /** Whether an edit has put the row where it will reach numbers that another row had issued. */
+    boolean trails(Row earlier, Reset reset) {
+        LocalDate period = period(reset);
+        return current >= first
+                && current < earlier.current
+                && increment == earlier.increment
+                && (earlier.current - current) % increment == 0
+                && period != null
+                && period.equals(earlier.period(reset));
+    }
+
     /** Whether the row issues the same class of numbers as one that has passed {@link ShardLayout#check}. */
     boolean continues(Row checked, Reset reset) {
         LocalDate period = period(reset);
         return increment == checked.increment
                 && first == checked.first
                 && (period == null
-                        || (current >= first && (current - first) % increment == 0)
-                        || (period.equals(checked.period(reset)) && (current - checked.current) % increment == 0));
+                        || (period.equals(checked.period(reset))
+                                ? (current - checked.current) % increment == 0
+                                : current >= first && (current - first) % increment == 0));
     }
 
     private Row at(long value, LocalDate day) {

@@ -1,13 +1,17 @@
 package dev.idstarter.internal.sharded;
 
+import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** The latest sound state of each row that this node has seen, and whose turn it is. A row here never moves back. */
 final class SeenRows {
@@ -39,17 +43,25 @@ final class SeenRows {
         return List.copyOf(rows.values());
     }
 
-    /** The latest period that any row has reached, or else today's. */
-    synchronized LocalDate period(LocalDate today) {
-        return rows.values().stream()
+    /**
+     * How far the tag is known to have come, counting these rows too. The steps to resume give every row the mark's period,
+     * so it is the latest in which any node may have issued.
+     */
+    synchronized Mark reach(LocalDate today, List<Row> read) {
+        List<Row> all = Stream.concat(rows.values().stream(), read.stream()).toList();
+        LocalDate period = all.stream()
                 .map(row -> row.period(reset))
                 .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElse(reset.periodOf(today));
+                .reduce(reset.periodOf(today), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return new Mark(period, highest(all, period));
     }
 
     synchronized long highestIn(LocalDate period) {
-        return rows.values().stream()
+        return highest(rows.values(), period);
+    }
+
+    private long highest(Collection<Row> among, LocalDate period) {
+        return among.stream()
                 .filter(row -> period.equals(row.period(reset)))
                 .mapToLong(Row::current)
                 .max()

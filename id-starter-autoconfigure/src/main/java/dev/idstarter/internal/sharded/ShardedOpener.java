@@ -48,12 +48,7 @@ record ShardedOpener(
 
     @Override
     public Issuer open(@Nullable Floor floor) {
-        Reading found;
-        Plan plan;
-        do {
-            found = read();
-            plan = plan(found);
-        } while (!plan.record().equals(found.record()) && !store.create(found.record(), plan.record(), plan.newRows()));
+        Plan plan = enter();
         TagRecord record = plan.record();
         int count = record.shape().shards();
         for (int shard = 0; floor != null && shard < count; shard++) {
@@ -68,6 +63,18 @@ record ShardedOpener(
         // The tag may be stopped or lost already. It then starts stopped, and resumes with the other nodes.
         rows.check(() -> {}).judge().accept(this::read);
         return new ShardedIssuer(tag, rows, seen, verifier);
+    }
+
+    /** Leaves the store with the rows and a record that admits this node. */
+    private Plan enter() {
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+            Reading found = read();
+            Plan plan = plan(found);
+            if (plan.record().equals(found.record()) || store.create(found.record(), plan.record(), plan.newRows())) {
+                return plan;
+            }
+        }
+        throw TagRecord.declined(settings.tag());
     }
 
     private Plan plan(Reading found) {

@@ -4,6 +4,7 @@ import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.Gate;
+import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StopGuard;
 import dev.idstarter.internal.engine.TagContext;
@@ -19,6 +20,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +39,18 @@ final class Shards implements GroupCommit.Source {
     /** How often a changed record or row may send a transaction back to a full check before the call backs off. */
     private static final int RECHECKS = 3;
 
+    /** The most numbers that another transaction of this node can be taking: the largest batch. */
+    private static final int RIVAL = 100_000;
+
     private final TagContext tag;
     private final ShardStore store;
     private final StopGuard guard;
     private final SeenRows seen;
     private final Probe probe;
     private final Reset reset;
+    /** A batch that may not fit runs alone, so that the room that it has counted is still there when it takes it. */
+    private final ReadWriteLock turns = new ReentrantReadWriteLock();
+
     private volatile @Nullable Stamp stamp;
 
     Shards(TagContext tag, ShardStore store, StopGuard guard, SeenRows seen) {
@@ -53,6 +64,32 @@ final class Shards implements GroupCommit.Source {
 
     @Override
     public Run takeSome(int most) {
+        return holding(turns.readLock(), () -> fromNextRow(most));
+    }
+
+    @Override
+    public List<Run> takeAll(int count) {
+        boolean tight = seen.room(tag.today(), tag.capacity().highest()) < count + RIVAL;
+        return holding(tight ? turns.writeLock() : turns.readLock(), () -> fromAllRows(count));
+    }
+
+    private <T> T holding(Lock turn, Supplier<T> work) {
+        try {
+            if (!turn.tryLock(tag.link().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
+                throw new StoreUnavailableException("An earlier transaction has not ended.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreUnavailableException("Interrupted before the transaction began.", e);
+        }
+        try {
+            return work.get();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private Run fromNextRow(int most) {
         tag.gate().pass().requireOpen();
         LocalDate today = tag.today();
         do {
@@ -67,8 +104,7 @@ final class Shards implements GroupCommit.Source {
         throw tag.capacity().exhausted(reset.periodOf(today), 1, 0);
     }
 
-    @Override
-    public List<Run> takeAll(int count) {
+    private List<Run> fromAllRows(int count) {
         LocalDate today = tag.today();
         List<Run> runs = new ArrayList<>();
         int missing = count;
@@ -128,7 +164,7 @@ final class Shards implements GroupCommit.Source {
                     })
                     .orElse(null);
             if (change != null && change.before().isBehind(checked, reset)) {
-                guard.review(pass, store.record(tag.tag()), seen.period(today), checked.period(reset));
+                stop(pass, today);
             } else if (change == null || !isSound(change.before(), checked)) {
                 verify();
             } else if (tag.gate().isCurrent(pass)) {
@@ -137,6 +173,21 @@ final class Shards implements GroupCommit.Source {
         }
         tag.gate().pass().requireOpen();
         throw new StoreUnavailableException("The rows or the state record keep changing.");
+    }
+
+    /** The other rows may have gone on to a later period. A store that can't tell must not undo the finding. */
+    private void stop(Gate.Pass pass, LocalDate today) {
+        Reading reading = new Reading(guard.known(), List.of());
+        try {
+            reading = read().get();
+        } finally {
+            Mark reach = seen.reach(today, reading.rows());
+            guard.review(pass, reading.record(), reach.period(), reach);
+        }
+    }
+
+    private Supplier<Reading> read() {
+        return Objects.requireNonNull(store.read(List.of(probe)).get(tag.tag()));
     }
 
     private boolean isSound(Row row, Row checked) {
@@ -167,7 +218,7 @@ final class Shards implements GroupCommit.Source {
 
     private void verify() {
         Check<Probe, Supplier<Reading>> check = check(() -> {});
-        check.judge().accept(Objects.requireNonNull(store.read(List.of(probe)).get(tag.tag())));
+        check.judge().accept(read());
         tag.gate().pass().requireOpen();
     }
 
@@ -189,10 +240,14 @@ final class Shards implements GroupCommit.Source {
         LocalDate today = tag.today();
         TagRecord record = reading.record();
         List<Row> rows = reading.rows();
-        boolean rewound =
-                rows.stream().filter(row -> row.shard() < seen.shards()).count() < seen.shards()
-                        || before.stream().anyMatch(row -> rows.get(row.shard()).isBehind(row, reset));
-        if (!rewound && record != null && record.mark() == null) {
+        Mark reach = seen.reach(today, rows);
+        Mark mark = null;
+        if (record != null && record.mark() != null) {
+            // Not the rows' numbers, which an operator may be raising just now.
+            mark = new Mark(reach.period(), 0);
+        } else if (record == null || isRewound(before, rows)) {
+            mark = reach;
+        } else {
             ShardLayout layout = new ShardLayout(tag.tag(), reset);
             layout.check(rows, today);
             if (!before.isEmpty() && before.get(0).increment() != rows.get(0).increment()) {
@@ -202,6 +257,13 @@ final class Shards implements GroupCommit.Source {
             // Before the gate opens, since a transaction relies on every row having been seen.
             rows.subList(0, seen.shards()).forEach(seen::saw);
         }
-        guard.review(pass, record, seen.period(today), rewound ? seen.period(today) : null);
+        guard.review(pass, record, reach.period(), mark);
+    }
+
+    private boolean isRewound(List<Row> before, List<Row> rows) {
+        return rows.stream().filter(row -> row.shard() < seen.shards()).count() < seen.shards()
+                || before.stream()
+                        .anyMatch(earlier -> rows.get(earlier.shard()).isBehind(earlier, reset)
+                                || rows.stream().anyMatch(row -> row.trails(earlier, reset)));
     }
 }

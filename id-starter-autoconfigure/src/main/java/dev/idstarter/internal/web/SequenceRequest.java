@@ -29,7 +29,12 @@ record SequenceRequest(String tag, int count, boolean json) {
     }
 
     private static @Nullable String parameter(HttpServletRequest request, String name) {
-        String[] values = request.getParameterValues(name);
+        String[] values;
+        try {
+            values = request.getParameterValues(name);
+        } catch (IllegalStateException undecodable) {
+            throw bad("The query is malformed. Percent-encode it as UTF-8.");
+        }
         if (values != null && values.length > 1) {
             throw bad("The parameter '" + name + "' is given more than once.");
         }

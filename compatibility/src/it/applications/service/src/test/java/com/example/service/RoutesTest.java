@@ -111,6 +111,11 @@ class RoutesTest extends ServiceCaller {
     }
 
     @Test
+    void queryThatIsNotUtf8IsABadRequest() {
+        assertReply(get(SEQUENCE + "user&count=%FF"), 400, "application/problem+json");
+    }
+
+    @Test
     void headAndRefusedRequestsUseNoId() {
         long before = Long.parseLong(get(LEAF + "counted").body());
 

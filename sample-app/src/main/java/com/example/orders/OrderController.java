@@ -1,11 +1,8 @@
 package com.example.orders;
 
-import dev.idstarter.StoreUnavailableException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ProblemDetail;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -47,11 +44,5 @@ class OrderController {
     @GetMapping
     List<OrderView> list() {
         return orders.findAllByOrderByIdDesc().stream().map(OrderView::of).toList();
-    }
-
-    @ExceptionHandler(StoreUnavailableException.class)
-    ProblemDetail storeUnavailable() {
-        return ProblemDetail.forStatusAndDetail(
-                HttpStatus.SERVICE_UNAVAILABLE, "No order number is available. Try again shortly.");
     }
 }

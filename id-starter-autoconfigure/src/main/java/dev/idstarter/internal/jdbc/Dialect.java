@@ -24,8 +24,9 @@ enum Dialect {
         }
 
         @Override
-        String widen(String table, String column) {
-            return "ALTER TABLE " + table + " MODIFY " + column + " bigint NOT NULL DEFAULT 0";
+        String widen(String table, String column, boolean nullable) {
+            return "ALTER TABLE " + table + " MODIFY " + column + " bigint" + (nullable ? "" : " NOT NULL")
+                    + " DEFAULT 0";
         }
 
         /** MySQL can't time out an idle transaction alone, so the whole session ends when its node falls silent. */
@@ -45,18 +46,17 @@ enum Dialect {
         }
 
         @Override
-        void requireTransactions(JdbcTemplate jdbc, String table) {
+        @Nullable
+        String plainEngine(JdbcTemplate jdbc, String table) {
             for (Map<String, @Nullable Object> row : jdbc.queryForList("SHOW CREATE TABLE " + table)) {
                 Matcher engine = Pattern.compile(
                                 "\\) ENGINE=(MyISAM|MRG_MyISAM|Aria|MEMORY|CSV)", Pattern.CASE_INSENSITIVE)
                         .matcher(String.valueOf(row.get("Create Table")));
                 if (engine.find()) {
-                    throw new SetupException(
-                            "Table " + table + " uses the engine " + engine.group(1)
-                                    + ", which has no transactions, so two nodes could reserve the same numbers.",
-                            "Run: ALTER TABLE " + table + " ENGINE = InnoDB;");
+                    return engine.group(1);
                 }
             }
+            return null;
         }
     },
 
@@ -112,7 +112,8 @@ enum Dialect {
         return "\"" + column + "\"";
     }
 
-    String widen(String table, String column) {
+    /** It keeps NULLs, since a lost value that became 0 would be issued again. */
+    String widen(String table, String column, boolean nullable) {
         return "ALTER TABLE " + table + " ALTER COLUMN " + column + " SET DATA TYPE bigint";
     }
 
@@ -134,5 +135,9 @@ enum Dialect {
     /** The settings that can lose a commit, each as a sentence. */
     abstract List<String> risks(JdbcTemplate jdbc);
 
-    void requireTransactions(JdbcTemplate jdbc, String table) {}
+    /** The table's storage engine if that has no transactions; otherwise null. */
+    @Nullable
+    String plainEngine(JdbcTemplate jdbc, String table) {
+        return null;
+    }
 }

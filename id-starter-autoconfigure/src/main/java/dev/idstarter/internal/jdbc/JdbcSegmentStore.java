@@ -7,6 +7,7 @@ import dev.idstarter.internal.engine.Capacity.Ceiling;
 import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.jdbc.Connections.Session;
 import dev.idstarter.internal.segment.SegmentStore;
 import java.time.LocalDate;
@@ -50,7 +51,7 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
         List<String> names = probes.stream()
                 .flatMap(probe -> probe.suffixes().stream().map(suffix -> probe.tag() + suffix))
                 .toList();
-        return database.transact(session -> {
+        return readByName(table(), "biz_tag", tags, session -> {
             Map<String, Map<String, String>> records = records(session, tags);
             Map<String, List<Stored>> rows = rows(session, names);
             Map<String, Supplier<Reading>> readings = new HashMap<>();
@@ -139,7 +140,7 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
     }
 
     private String touch() {
-        return table().has("update_time") ? ", update_time = CURRENT_TIMESTAMP" : "";
+        return table().hasUpdateTime() ? ", update_time = CURRENT_TIMESTAMP" : "";
     }
 
     @Override
@@ -158,54 +159,48 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
             String suffix,
             Counter counter,
             @Nullable String description) {
-        Table table = table();
-        String name = next.tag() + suffix;
-        String column = schema.descriptionColumn();
-        String text = description == null
-                ? null
-                : description.substring(0, Math.min(description.length(), table.length(column)));
-        boolean timed = table.has("update_time");
+        String tag = next.tag();
         return replace(expected, next, session -> {
-            if (values(session, name).isEmpty()) {
-                table.requireFits(next.tag(), "biz_tag", name);
-                table.requireBelowCeiling(next.tag(), "max_id", counter.value() + offset);
-                table.insert(
-                        next.tag(),
-                        () -> session.jdbc.update(
-                                "INSERT INTO " + table.name() + " (biz_tag, max_id, step, " + table.quoted(column)
-                                        + (timed ? ", update_time" : "") + ") VALUES (?, ?, ?, ?"
-                                        + (timed ? ", CURRENT_TIMESTAMP)" : ")"),
-                                name,
-                                counter.value() + offset,
-                                Objects.requireNonNull(counter.step()),
-                                text));
-                if (!rows(session, List.of(name)).containsKey(name)) {
-                    throw table.altered(next.tag());
-                }
+            if (values(session, tag + suffix).isEmpty()) {
+                table().requireFits(tag, "biz_tag", tag + suffix);
+                newRow(tag, counter, description).insert(session, tag + suffix);
             }
         });
+    }
+
+    private NewRow newRow(String tag, Counter counter, @Nullable String description) {
+        table().requireBelowCeiling(tag, "max_id", counter.value() + offset);
+        NewRow row = new NewRow(table(), tag, "biz_tag")
+                .with("max_id", counter.value() + offset)
+                .with("step", Objects.requireNonNull(counter.step()));
+        String column = schema.descriptionColumn();
+        return description == null ? row : row.with(column, table().cut(column, description));
     }
 
     @Override
     public Map<String, Long> inspect(TagSettings settings) {
         String tag = settings.tag();
         table().requireFits(tag, "biz_tag", tag + settings.reset().suffix(LocalDate.EPOCH));
-        table().requireBelowCeiling(tag, "max_id", settings.start());
-        return database.transact(session -> {
-            Lookalikes lookalikes = new Lookalikes(session, schema, tag);
-            lookalikes.requireNone(lookalikes.shards(), schema.sequences(), "sharded-step");
-            Map<String, Long> values = new HashMap<>();
-            rows(session, lookalikes.counters())
-                    .forEach((name, rows) ->
-                            values.put(name.substring(tag.length()), rows.get(0).maxId() - offset));
-            return values;
-        });
+        Map<String, Long> values = new HashMap<>();
+        database.transact(session -> {
+                    Lookalikes lookalikes = new Lookalikes(session, schema, tag);
+                    lookalikes.requireNone(lookalikes.shards(), schema.sequences(), "sharded-step");
+                    return rows(session, lookalikes.counters());
+                })
+                .forEach((name, rows) ->
+                        values.put(name.substring(tag.length()), rows.get(0).maxId() - offset));
+        boolean willInsert = values.isEmpty() ? settings.createMissing() : settings.reset() != Reset.NEVER;
+        if (willInsert && table().exists()) {
+            newRow(tag, new Counter(settings.start() - 1, 1), settings.description())
+                    .rehearse(database);
+        }
+        return values;
     }
 
     @Override
     public Ceiling ceiling(boolean askAgain) {
         if (askAgain) {
-            schema.refresh();
+            schema.refreshSegments();
         }
         Ceiling column = table().ceiling("max_id");
         return new Ceiling(column.highest() - offset, column.remedy());

@@ -39,9 +39,10 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         return schema.sequences();
     }
 
-    /** In the order that {@link #row} reads. */
+    /** In the order that {@link #row} reads. MySQL's zero date, which its driver rejects, counts as none. */
     private String columns() {
-        return "current_value, " + table().quoted("increment") + ", cur_date, default_value, seq_len, prefix";
+        return "current_value, " + table().quoted("increment")
+                + ", CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END, default_value, seq_len, prefix";
     }
 
     private static Row row(ResultSet result, int shard, long start) throws SQLException {
@@ -67,7 +68,7 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     @Override
     public Map<String, Supplier<Reading>> read(List<Probe> probes) {
         List<String> tags = probes.stream().map(Probe::tag).toList();
-        return database.transact(session -> {
+        return readByName(table(), "name", tags, session -> {
             Map<String, Map<String, String>> records = records(session, tags);
             Map<String, List<Row>> rows = rows(session, probes);
             Map<String, Supplier<Reading>> readings = new HashMap<>();
@@ -113,6 +114,15 @@ final class JdbcShardStore extends StateTable implements ShardStore {
                     "Keep only the one that is further on, then add the key: ALTER TABLE " + table().name()
                             + " ADD UNIQUE (name);");
         }
+        for (Row row : rows) {
+            if (row.increment() == 0) {
+                throw new SetupException(
+                        "Row " + quote(tag + "_" + row.shard()) + " in " + table().name()
+                                + " has no increment, or has a cur_date but a NULL current_value.",
+                        "Set increment to the number of rows of tag " + quote(tag)
+                                + ", and current_value to the last number that the row issued.");
+            }
+        }
         return rows.stream().sorted(Comparator.comparingInt(Row::shard)).toList();
     }
 
@@ -150,22 +160,7 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         Table table = table();
         boolean created = replace(expected, next, session -> {
             for (Row row : rows) {
-                table.insert(
-                        tag,
-                        () -> session.jdbc.update(
-                                "INSERT INTO " + table.name() + " (" + columns() + ", name) VALUES (" + marks(7) + ")",
-                                row.current(),
-                                row.increment(),
-                                row.date(),
-                                row.first(),
-                                row.digits(),
-                                row.prefix(),
-                                tag + "_" + row.shard()));
-            }
-            if (!rows.isEmpty()
-                    && !rows.equals(sorted(
-                            tag, rows(session, List.of(new Probe(tag, 1))).getOrDefault(tag, List.of())))) {
-                throw table.altered(tag);
+                newRow(tag, row).insert(session, tag + "_" + row.shard());
             }
         });
         // One row at a time and outside the record's transaction, so that no transaction holds two rows.
@@ -179,6 +174,16 @@ final class JdbcShardStore extends StateTable implements ShardStore {
                     digits));
         }
         return created;
+    }
+
+    private NewRow newRow(String tag, Row row) {
+        return new NewRow(table(), tag, "name")
+                .with("current_value", row.current())
+                .with("increment", row.increment())
+                .with("cur_date", row.date())
+                .with("default_value", row.first())
+                .with("seq_len", row.digits())
+                .with("prefix", row.prefix());
     }
 
     @Override
@@ -197,12 +202,15 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         table().requireFits(tag, "prefix", Objects.requireNonNullElse(last.prefix(), ""));
         table().requireBelowCeiling(tag, "current_value", last.first());
         table().requireBelowCeiling(tag, "default_value", last.first());
+        if (table().exists()) {
+            newRow(tag, last).rehearse(database);
+        }
     }
 
     @Override
     public Ceiling ceiling(boolean askAgain) {
         if (askAgain) {
-            schema.refresh();
+            schema.refreshSequences();
         }
         return table().ceiling("current_value");
     }
@@ -216,6 +224,6 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         return "UPDATE " + table().name() + " SET current_value = default_value + " + increment + " * CEIL(<N> * 1.0 / "
                 + increment + "), cur_date = '" + mark.period() + "' WHERE name IN (" + names + "); "
                 + clearMark(record.tag())
-                + " If a row is lost, first insert it again like the others, with its own default_value.";
+                + " If a row is lost, first insert it again like the others, with its own default_value. Fill in any NULL default_value first too.";
     }
 }

@@ -62,7 +62,7 @@ public final class JdbcStore implements AutoCloseable {
         if (!mayCreate) {
             schema().requireExists(schema().states(), neededBy);
         }
-        schema().states().requireColumns(List.of("tag", "format_version", "stop_mark", "stops"));
+        schema().states().requireUsable(List.of("tag", "format_version", "stop_mark", "stops"));
     }
 
     /** Whether the database is what Boot calls embedded. */

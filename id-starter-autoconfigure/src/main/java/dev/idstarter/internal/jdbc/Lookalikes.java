@@ -9,10 +9,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.dao.DataAccessException;
 
 /**
  * Finds the rows that a tag without a record may have had under older code. Passing one over would start a second counter
- * at 1, so a name that differs only in case, accents or spaces is refused, whatever the table's collation.
+ * at 1, so a name that differs only in case or outer spaces is refused, and so is any other that the collation equates.
  */
 record Lookalikes(Session session, Schema schema, String tag) {
 
@@ -56,13 +57,24 @@ record Lookalikes(Session session, Schema schema, String tag) {
         if (!table.has(column)) {
             return List.of();
         }
-        String plain = "LOWER(TRIM(" + column + "))";
-        return session.jdbc.query(
-                "SELECT " + column + " FROM " + table.name() + " WHERE " + plain + " = LOWER(?) OR " + plain
-                        + " LIKE LOWER(?) ESCAPE '!'",
-                (row, i) -> table.unpadded(column, Objects.requireNonNull(row.getString(1))),
-                tag,
-                escaped(tag) + ending);
+        // Both sides are also compared as they are, because LOWER leaves a binary column unchanged.
+        String where = "%1$s = ? OR %1$s LIKE ? ESCAPE '!' OR %2$s = LOWER(?) OR %2$s LIKE LOWER(?) ESCAPE '!'"
+                .formatted(column, "LOWER(TRIM(" + column + "))");
+        String pattern = escaped(tag) + ending;
+        try {
+            return session.jdbc.query(
+                    "SELECT " + column + " FROM " + table.name() + " WHERE " + where,
+                    (row, i) -> table.unpadded(column, Objects.requireNonNull(row.getString(1))),
+                    tag,
+                    pattern,
+                    tag,
+                    pattern);
+        } catch (DataAccessException e) {
+            if (table.isForeignText(e)) {
+                return List.of();
+            }
+            throw e;
+        }
     }
 
     static SetupException refusal(String tag, String name, Table table) {

@@ -47,9 +47,11 @@ final class Schema {
         return states;
     }
 
-    void refresh() {
-        states = refreshed(states);
+    void refreshSegments() {
         segments = refreshed(segments);
+    }
+
+    void refreshSequences() {
         sequences = refreshed(sequences);
     }
 
@@ -69,7 +71,7 @@ final class Schema {
 
     /** The two conventions on one row would repeat an ID at each changeover, so the columns must name this one alone. */
     void checkSegments() {
-        segments.requireColumns(List.of("biz_tag", "max_id", "step"));
+        segments.requireUsable(List.of("biz_tag", "max_id", "step"));
         String other = settings.leaf() ? "desc" : "description";
         if (segments.has(other)) {
             throw new SetupException(
@@ -80,14 +82,15 @@ final class Schema {
                     "Set id-starter.jdbc.segment-layout to " + (settings.leaf() ? "default" : "leaf")
                             + ", or rename the column if the table does not follow that layout.");
         }
-        segments.requireColumns(List.of(descriptionColumn()));
+        segments.requireUsable(List.of(descriptionColumn()));
         segments.ceiling("max_id");
     }
 
     void checkSequences() {
-        sequences.requireColumns(
+        sequences.requireUsable(
                 List.of("name", "current_value", "increment", "cur_date", "default_value", "seq_len", "prefix"));
         sequences.ceiling("current_value");
+        sequences.requireDate("cur_date");
     }
 
     void requireExists(Table table, String neededBy) {
@@ -105,7 +108,9 @@ final class Schema {
             create(segments, "leafsegment");
             create(sequences, "id_sequence");
             create(states, "id_tag_state");
-            refresh();
+            states = refreshed(states);
+            refreshSegments();
+            refreshSequences();
         }
     }
 

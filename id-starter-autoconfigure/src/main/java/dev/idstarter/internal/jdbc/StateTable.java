@@ -14,7 +14,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
@@ -53,6 +55,15 @@ abstract class StateTable implements RecordStore {
             });
         }
         return records;
+    }
+
+    /** Reads rows by name. A tag that the key column can't spell fails here first, when it is read alone at start-up. */
+    final <T> T readByName(Table table, String key, List<String> tags, Function<Session, T> read) {
+        try {
+            return database.transact(read);
+        } catch (DataAccessException e) {
+            throw tags.size() == 1 && table.isForeignText(e) ? table.cannotSpell(tags.get(0), key) : e;
+        }
     }
 
     static void selectIn(Session session, String select, List<String> names, RowCallbackHandler handler) {

@@ -13,30 +13,39 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
-import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.BadSqlGrammarException;
-import org.springframework.jdbc.UncategorizedSQLException;
 
-/** A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why. */
-record Table(String name, Dialect dialect, Map<String, Column> columns, String absence) {
+/**
+ * A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why.
+ *
+ * @param plainEngine its storage engine, if that has no transactions
+ */
+record Table(
+        String name,
+        Dialect dialect,
+        Map<String, Column> columns,
+        @Nullable String plainEngine,
+        String absence) {
 
-    /** MySQL's error for a column that has no default. */
-    private static final int NO_DEFAULT = 1364;
+    /** MySQL's errors for comparing a column with text outside its character set. */
+    private static final List<Integer> FOREIGN_TEXT = List.of(1267, 1270, 1271, 3854, 3988);
 
-    record Column(String name, int type, String typeName, int precision, int scale, boolean signed) {}
+    record Column(String name, int type, String typeName, int precision, int scale, boolean signed, boolean nullable) {}
 
     static Table describe(Database database, Dialect dialect, String name) {
         try {
             return database.transact(session -> {
                 Map<String, Column> columns =
                         session.jdbc.query("SELECT * FROM " + name + " WHERE 1 = 0", Table::columnsOf);
-                dialect.requireTransactions(session.jdbc, name);
-                return new Table(name, dialect, Objects.requireNonNull(columns), "");
+                return new Table(
+                        name, dialect, Objects.requireNonNull(columns), dialect.plainEngine(session.jdbc, name), "");
             });
         } catch (BadSqlGrammarException e) {
             String said = String.valueOf(e.getMostSpecificCause().getMessage());
-            return new Table(name, dialect, Map.of(), said.lines().findFirst().orElse(""));
+            return new Table(
+                    name, dialect, Map.of(), null, said.lines().findFirst().orElse(""));
         }
     }
 
@@ -52,7 +61,8 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
                             meta.getColumnTypeName(i).toUpperCase(Locale.ROOT),
                             meta.getPrecision(i),
                             meta.getScale(i),
-                            meta.isSigned(i)));
+                            meta.isSigned(i),
+                            meta.isNullable(i) != ResultSetMetaData.columnNoNulls));
         }
         return columns;
     }
@@ -69,13 +79,50 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
         return Objects.requireNonNull(columns.get(column), column);
     }
 
-    void requireColumns(List<String> required) {
+    /** Refuses a table that exists but can't be worked on with these columns. */
+    void requireUsable(List<String> required) {
+        if (!exists()) {
+            return;
+        }
+        if (plainEngine != null) {
+            throw new SetupException(
+                    "Table " + name + " uses the engine " + plainEngine
+                            + ", which has no transactions, so two nodes could reserve the same numbers.",
+                    "Run: ALTER TABLE " + name + " ENGINE = InnoDB;");
+        }
         List<String> missing = required.stream().filter(column -> !has(column)).toList();
-        if (exists() && !missing.isEmpty()) {
+        if (!missing.isEmpty()) {
             throw new SetupException(
                     "Table " + name + " lacks the columns " + String.join(", ", missing) + ".",
                     "Add them as in classpath:" + dialect.script + ", or name another table under id-starter.jdbc.");
         }
+        for (String column : required) {
+            if (dialect == Dialect.POSTGRESQL && !column(column).name().equals(column)) {
+                throw new SetupException(
+                        "Table " + name + " has the column " + quoted(column) + ", which PostgreSQL tells apart from "
+                                + column + ".",
+                        "Run: ALTER TABLE " + name + " RENAME " + quoted(column) + " TO " + dialect.quoted(column)
+                                + ";");
+            }
+        }
+    }
+
+    /** Sessions in different zones would read different days from a zoned column, and so begin a day twice. */
+    void requireDate(String column) {
+        List<String> zoneless = List.of("DATE", dialect == Dialect.MYSQL ? "DATETIME" : "TIMESTAMP");
+        if (exists() && !zoneless.contains(column(column).typeName())) {
+            throw new SetupException(
+                    "Column " + name + "." + column + " has the type "
+                            + column(column).typeName() + ", which is not a date without a time zone.",
+                    "Change its type to date.");
+        }
+    }
+
+    /** Some teams keep a number in this column; that is left alone. */
+    boolean hasUpdateTime() {
+        return has("update_time")
+                && List.of(Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE)
+                        .contains(column("update_time").type());
     }
 
     /** For columns whose name is a reserved word. */
@@ -88,8 +135,14 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
         return column(column).type() == Types.CHAR ? text.stripTrailing() : text;
     }
 
-    int length(String column) {
+    private int length(String column) {
         return exists() && column(column).precision() > 0 ? column(column).precision() : Integer.MAX_VALUE;
+    }
+
+    /** As much of the text as the column holds. */
+    String cut(String column, String text) {
+        return text.substring(
+                0, text.offsetByCodePoints(0, Math.min(text.codePointCount(0, text.length()), length(column))));
     }
 
     /** Checked here, because MySQL without strict mode would cut the text in silence. */
@@ -108,6 +161,7 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
             return Ceiling.NONE;
         }
         Column column = column(counter);
+        String widen = "Run: " + dialect.widen(name, counter, column.nullable()) + ";";
         int unsigned = column.signed() ? 0 : 1;
         long highest = switch (column.typeName().replace(" UNSIGNED", "")) {
             case "BIGINT", "INT8", "BIGSERIAL" -> Long.MAX_VALUE;
@@ -122,11 +176,9 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
                 throw new SetupException(
                         "Column " + name + "." + counter + " has the type " + column.typeName()
                                 + ", which can't hold a counter exactly.",
-                        "Run: " + dialect.widen(name, counter) + ";");
+                        widen);
         };
-        return new Ceiling(
-                highest,
-                "Column " + name + "." + counter + " is too narrow. Run: " + dialect.widen(name, counter) + ";");
+        return new Ceiling(highest, "Column " + name + "." + counter + " is too narrow. " + widen);
     }
 
     void requireBelowCeiling(String tag, String column, long value) {
@@ -136,30 +188,19 @@ record Table(String name, Dialect dialect, Map<String, Column> columns, String a
         }
     }
 
-    /** Runs an insert, and turns a failure that no retry would mend into a refusal. */
-    void insert(String tag, Runnable insert) {
-        try {
-            insert.run();
-        } catch (DataIntegrityViolationException | BadSqlGrammarException e) {
-            throw rejected(tag, e);
-        } catch (UncategorizedSQLException e) {
-            throw e.getSQLException() != null && e.getSQLException().getErrorCode() == NO_DEFAULT
-                    ? rejected(tag, e)
-                    : e;
-        }
+    /** The error's number on MySQL and MariaDB; otherwise 0. */
+    int mySqlError(DataAccessException e) {
+        return dialect == Dialect.MYSQL && e.getCause() instanceof SQLException sql ? sql.getErrorCode() : 0;
     }
 
-    private SetupException rejected(String tag, DataAccessException e) {
-        return new SetupException(
-                "Table " + name + " rejects a new row for tag " + quote(tag) + ": "
-                        + quote(String.valueOf(e.getMostSpecificCause().getMessage())) + ".",
-                "Give each extra column a default, and the account the right to insert.",
-                e);
+    /** Whether a query failed because no row of this table could have the name that it looked for. */
+    boolean isForeignText(DataAccessException e) {
+        return FOREIGN_TEXT.contains(mySqlError(e));
     }
 
-    SetupException altered(String tag) {
+    SetupException cannotSpell(String tag, String column) {
         return new SetupException(
-                "Table " + name + " did not store a new row for tag " + quote(tag) + " as it was written.",
-                "Give its text columns a character set that holds the tag and its prefix, such as utf8mb4.");
+                "The character set of " + name + "." + column + " can't hold the text of tag " + quote(tag) + ".",
+                "Give the column a character set that can, such as utf8mb4.");
     }
 }

@@ -78,12 +78,11 @@ final class Issuers implements AutoCloseable {
             return new Surveyed(tag, route, format, null);
         }
         Object result = stores.sqlAccess(property(tag, "floor-query")).floor(tag, query);
-        long ceiling = records.ceiling(false).highest();
         return new Surveyed(
                 tag,
                 route,
                 format,
-                Floor.decode(result, config.settings(), format, route.link().clock(), ceiling));
+                Floor.decode(result, config.settings(), format, route.link().clock(), records.ceiling(false)));
     }
 
     /** Only prefixes that agree up to their first digit can give equal IDs, so only those are compared. */

@@ -2,6 +2,7 @@ package dev.idstarter.autoconfigure;
 
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.jdbc.JdbcStore;
@@ -75,6 +76,7 @@ final class SqlAccess {
                     "The floor query of tag " + quote(tag) + " returned several rows.",
                     "Correct " + name + " to select one value, such as: select max(order_no) from orders.");
         }
-        return values.isEmpty() ? null : values.get(0);
+        Object value = values.isEmpty() ? null : values.get(0);
+        return value instanceof byte[] binary ? new String(binary, UTF_8) : value;
     }
 }

@@ -6,6 +6,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Capacity.Ceiling;
 import dev.idstarter.internal.format.IdFormat;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -16,7 +17,13 @@ public record Floor(LocalDate day, long number) {
 
     /** Decodes the result of a floor query; null if it sets no floor. */
     public static @Nullable Floor decode(
-            @Nullable Object result, TagSettings settings, IdFormat format, StoreClock clock, long ceiling) {
+            @Nullable Object result, TagSettings settings, IdFormat format, StoreClock clock, Ceiling ceiling) {
+        if (result instanceof Double || result instanceof Float) {
+            throw refused(
+                    settings,
+                    result.toString(),
+                    "is a floating-point number and may be rounded down. Cast it to an integer.");
+        }
         String text = result instanceof Number
                 ? new BigDecimal(result.toString()).stripTrailingZeros().toPlainString()
                 : result == null ? "" : result.toString().strip();
@@ -29,9 +36,9 @@ public record Floor(LocalDate day, long number) {
         } catch (IllegalArgumentException e) {
             throw refused(settings, text, "does not decode. " + e.getMessage());
         }
-        long highest = Math.min(format.maxNumber(), ceiling);
-        if (id.number() > highest) {
-            throw refused(settings, text, "does not fit: the tag's highest number is " + grouped(highest) + ".");
+        if (id.number() > format.maxNumber()) {
+            throw refused(
+                    settings, text, "does not fit: the tag's highest number is " + grouped(format.maxNumber()) + ".");
         }
         LocalDate today = settings.dayAt(clock.millis());
         LocalDate day = id.date().orElse(today);
@@ -39,12 +46,22 @@ public record Floor(LocalDate day, long number) {
             throw refused(settings, text, "has a date beyond the store's time plus id-starter.max-clock-skew.");
         }
         boolean past = settings.reset().periodOf(day).isBefore(settings.reset().periodOf(today));
-        return past ? null : new Floor(day, id.number());
+        if (past) {
+            return null;
+        }
+        if (id.number() > ceiling.highest()) {
+            throw new SetupException(problem(settings, text, "does not fit the counter's column."), ceiling.remedy());
+        }
+        return new Floor(day, id.number());
+    }
+
+    private static String problem(TagSettings settings, String result, String reason) {
+        return "The floor query of tag " + quote(settings.tag()) + " returned " + quote(result) + ", which " + reason;
     }
 
     private static SetupException refused(TagSettings settings, String result, String reason) {
         return new SetupException(
-                "The floor query of tag " + quote(settings.tag()) + " returned " + quote(result) + ", which " + reason,
+                problem(settings, result, reason),
                 "Change " + property(settings.tag(), "floor-query")
                         + " to select the highest ID of this tag's format, or change the format to match.");
     }

@@ -44,11 +44,12 @@ record SegmentOpener(
 
     @Override
     public Issuer open(@Nullable Floor floor) {
-        LocalDate period = today();
+        // A floor in the next period hides the highest ID of this one, so no counter may begin for this one.
+        LocalDate today = today();
+        LocalDate floorPeriod = floor == null ? today : settings.reset().periodOf(floor.day());
+        LocalDate period = floorPeriod.isAfter(today) ? floorPeriod : today;
         TagRecord record = enter(period);
         if (floor != null && record.mark() == null) {
-            LocalDate floorPeriod = settings.reset().periodOf(floor.day());
-            record = enter(floorPeriod);
             store.raise(settings.tag(), settings.reset().suffix(floorPeriod), floor.number());
         }
         Reading reading = read(period);

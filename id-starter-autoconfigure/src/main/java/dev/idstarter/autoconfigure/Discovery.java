@@ -33,6 +33,9 @@ final class Discovery {
     private static final long NANOS_PER_LOOK = Duration.ofSeconds(1).toNanos();
     private static final int BURST = 5;
 
+    /** Paced apart from the list, so that a flood of unknown names can't keep a real tag from its next try. */
+    private record Failure(IdGenerationException cause, long nextTry) {}
+
     private final IdStarterProperties shared;
     private final Stores stores;
     private final Stores.Sql sql;
@@ -41,7 +44,7 @@ final class Discovery {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<String> served = new HashSet<>();
-    private final Map<String, IdGenerationException> failed = new HashMap<>();
+    private final Map<String, Failure> failed = new HashMap<>();
     private Map<String, Strategy> stored = Map.of();
     private @Nullable IdGenerationException listingFailure;
     private long nextLook = System.nanoTime() - BURST * NANOS_PER_LOOK;
@@ -95,9 +98,9 @@ final class Discovery {
     }
 
     private void open(String tag, long deadline) {
-        IdGenerationException earlier = failed.get(tag);
-        if (earlier != null && !mayLook()) {
-            throw again(earlier);
+        Failure earlier = failed.get(tag);
+        if (earlier != null && System.nanoTime() - earlier.nextTry() < 0) {
+            throw again(earlier.cause());
         }
         Strategy strategy = stored.getOrDefault(tag, Strategy.SEGMENT);
         try {
@@ -108,7 +111,7 @@ final class Discovery {
             served.add(tag);
             failed.remove(tag);
         } catch (IdGenerationException e) {
-            failed.put(tag, e);
+            failed.put(tag, new Failure(e, System.nanoTime() + NANOS_PER_LOOK));
             throw e;
         }
     }

@@ -17,7 +17,8 @@ BEGIN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'id_sequence has no row of that name';
 
   SELECT CASE WHEN cur_date >= DATE '1000-01-01' THEN DATE(cur_date) END, current_value + increment,
-         default_value, COALESCE(NULLIF(seq_len, 0), 8), TRIM(COALESCE(prefix, ''))
+         COALESCE(default_value, CAST(SUBSTRING_INDEX(name, '_', -1) AS signed) + 1),
+         COALESCE(NULLIF(seq_len, 0), 8), TRIM(COALESCE(prefix, ''))
     INTO row_day, next_number, first_number, digit_count, id_prefix
     FROM id_sequence WHERE name = row_name FOR UPDATE;
 
@@ -27,7 +28,7 @@ BEGIN
   END IF;
 
   IF next_number IS NULL THEN
-    SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'The id_sequence row lacks current_value, increment or default_value';
+    SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'The id_sequence row lacks current_value or increment';
   END IF;
   IF CHAR_LENGTH(next_number) > digit_count THEN
     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'The id_sequence row has used all numbers of the day: raise seq_len';

@@ -30,13 +30,13 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading>> read(List<Probe> probes) {
+    public synchronized Map<String, Supplier<Reading>> read(List<String> tags) {
         Reading reading = new Reading(record, List.copyOf(rows));
         return Map.of("t", () -> reading);
     }
 
     @Override
-    public Optional<Change> change(Probe tag, int shard, long stops, UnaryOperator<Row> change) {
+    public Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change) {
         beforeReserving.run();
         synchronized (this) {
             if (!admits(stops)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.MovableClock;
@@ -205,7 +206,10 @@ class ExistingTablesTest {
         run("UPDATE id_sequence SET current_value = 0, cur_date = " + (store.isMySqlFamily() ? "'0000-00-00'" : "NULL")
                 + " WHERE prefix = 'Z'");
 
-        Node node = node().tag("user").tag("T", SHARDED).tag("Z", SHARDED).start();
+        Node node = node().tag("user")
+                .tag("T", SHARDED, "start=7")
+                .tag("Z", SHARDED)
+                .start();
 
         assertThat(store.counter("user")).isEqualTo(5040);
         assertThat(node.tag("user").nextLong()).isEqualTo(41);
@@ -213,6 +217,29 @@ class ExistingTablesTest {
         assertThat(node.tag("T").nextString()).isEqualTo("2018073000000006");
         clock.set("2018-07-31T12:00:00Z");
         assertThat(node.tag("T").nextStrings(6)).startsWith("2018073100000001").endsWith("2018073100000006");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theStepsThatResumeATagNeedNoDefaultValueAndSetNoLaterRowBack(Server server) {
+        usualTables(server);
+        run("UPDATE id_sequence SET default_value = NULL");
+        IdGenerator ids = node().tag("T", SHARDED).start().tag("T");
+        ids.nextStrings(10);
+        run("UPDATE id_sequence SET current_value = 1 WHERE name = 'T_0'");
+        Throwable stop = catchThrowable(ids::nextString);
+        assertThat(stop).isInstanceOf(CounterRewoundException.class);
+        run("UPDATE id_sequence SET current_value = 505, cur_date = '2018-07-31' WHERE name = 'T_4'");
+
+        store.resume(stop.getMessage(), 100);
+
+        assertThat(times(5, node().tag("T", SHARDED).start().tag("T")::nextString))
+                .containsExactlyInAnyOrder(
+                        "NO2018073000000106",
+                        "NO2018073000000107",
+                        "NO2018073000000108",
+                        "NO2018073000000109",
+                        "NO2018073100000510");
     }
 
     @ParameterizedTest
@@ -260,7 +287,15 @@ class ExistingTablesTest {
         usualTables(server);
         store.sql().update("INSERT INTO leafsegment (biz_tag, max_id) VALUES ('lost', NULL)");
         Map<String, Long> types = store.isMySqlFamily()
-                ? Map.of("int", 2_147_483_647L, "int unsigned", 4_294_967_295L, "mediumint", 8_388_607L, "decimal(6, 0)", 999_999L)
+                ? Map.of(
+                        "int",
+                        2_147_483_647L,
+                        "int unsigned",
+                        4_294_967_295L,
+                        "mediumint",
+                        8_388_607L,
+                        "decimal(6, 0)",
+                        999_999L)
                 : Map.of("int", 2_147_483_647L, "smallint", 32_767L, "decimal(6, 0)", 999_999L);
 
         types.forEach((type, highest) -> {

@@ -137,6 +137,7 @@ class StoredFunctionTest {
     void theReplacementKeepsAndPrintsALaterDateWhateverTheSessionsZone(Server server) throws IOException {
         runOldSystem(server);
         replaceFunction();
+        old.update("UPDATE id_sequence SET default_value = NULL, seq_len = NULL");
         setOldClock(MIDNIGHT);
 
         assertThat(oldId("TEST_NO_2")).isEqualTo("NO2018073100000003");
@@ -203,7 +204,12 @@ class StoredFunctionTest {
     void rowsThatOldCodeKeepsLockedFailACallUntilItCommits() throws IOException {
         runOldSystem(Server.MYSQL);
         replaceFunction();
-        IdGenerator ids = store.node().clock(clock).with("timeout=300ms").yaml(recipe.block("yaml", 0)).start().tag("TEST_NO");
+        IdGenerator ids = store.node()
+                .clock(clock)
+                .with("timeout=300ms")
+                .yaml(recipe.block("yaml", 0))
+                .start()
+                .tag("TEST_NO");
         old.execute("START TRANSACTION");
         List<String> all = new ArrayList<>(fromEachRow());
 

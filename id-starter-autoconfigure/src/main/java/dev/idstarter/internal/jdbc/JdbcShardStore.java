@@ -7,6 +7,7 @@ import dev.idstarter.internal.engine.Capacity.Ceiling;
 import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.jdbc.Connections.Session;
 import dev.idstarter.internal.sharded.Row;
 import dev.idstarter.internal.sharded.ShardStore;
@@ -17,9 +18,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -45,13 +48,14 @@ final class JdbcShardStore extends StateTable implements ShardStore {
                 + ", CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END, default_value, seq_len, prefix";
     }
 
-    private static Row row(ResultSet result, int shard, long start) throws SQLException {
+    private static Row row(ResultSet result, int shard) throws SQLException {
         long current = result.getLong(1);
         boolean blank = result.wasNull();
         long increment = result.getLong(2);
         LocalDate date = result.getObject(3, LocalDate.class);
         long first = result.getLong(4);
-        first = result.wasNull() ? start + shard : first;
+        // Not from the node's start, in which two nodes may differ: their rows' numbers would then meet.
+        first = result.wasNull() ? shard + 1 : first;
         int digits = result.getInt(5);
         String prefix = result.getString(6);
         // A dated row without a value has lost it. No increment makes the row fail every check.
@@ -66,11 +70,10 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     }
 
     @Override
-    public Map<String, Supplier<Reading>> read(List<Probe> probes) {
-        List<String> tags = probes.stream().map(Probe::tag).toList();
+    public Map<String, Supplier<Reading>> read(List<String> tags) {
         return readByName(table(), "name", tags, session -> {
             Map<String, Map<String, String>> records = records(session, tags);
-            Map<String, List<Row>> rows = rows(session, probes);
+            Map<String, List<Row>> rows = rows(session, tags);
             Map<String, Supplier<Reading>> readings = new HashMap<>();
             for (String tag : tags) {
                 readings.put(
@@ -83,23 +86,22 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         });
     }
 
-    private Map<String, List<Row>> rows(Session session, List<Probe> probes) {
+    private Map<String, List<Row>> rows(Session session, List<String> tags) {
         Table table = table();
-        if (!table.exists() || probes.isEmpty()) {
+        if (!table.exists() || tags.isEmpty()) {
             return Map.of();
         }
-        Map<String, Long> starts = probes.stream().collect(Collectors.toMap(Probe::tag, Probe::start));
+        Set<String> wanted = Set.copyOf(tags);
         Map<String, List<Row>> rows = new HashMap<>();
         RowCallbackHandler collect = result -> {
             Matcher name =
                     Lookalikes.SHARD_NAME.matcher(table.unpadded("name", Objects.toString(result.getString(7), "")));
-            Long start = name.matches() ? starts.get(name.group(1)) : null;
-            if (start != null) {
+            if (name.matches() && wanted.contains(name.group(1))) {
                 rows.computeIfAbsent(name.group(1), tag -> new ArrayList<>())
-                        .add(row(result, Integer.parseInt(name.group(2)), start));
+                        .add(row(result, Integer.parseInt(name.group(2))));
             }
         };
-        String pattern = probes.size() == 1 ? Lookalikes.escaped(probes.get(0).tag()) + "!_%" : "%";
+        String pattern = tags.size() == 1 ? Lookalikes.escaped(tags.get(0)) + "!_%" : "%";
         session.jdbc.query(
                 "SELECT " + columns() + ", name FROM " + table.name() + " WHERE name LIKE ? ESCAPE '!'",
                 collect,
@@ -127,16 +129,16 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     }
 
     @Override
-    public Optional<Change> change(Probe tag, int shard, long stops, UnaryOperator<Row> change) {
-        String name = tag.tag() + "_" + shard;
+    public Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change) {
+        String name = tag + "_" + shard;
         return database.transact(session -> {
             List<Optional<Row>> rows = session.jdbc.query(
                     "SELECT " + columns() + ", " + stopsWhileClear() + " FROM " + table().name()
                             + " WHERE name = ? FOR UPDATE",
                     (result, i) -> result.getLong(7) == stops && !result.wasNull()
-                            ? Optional.of(row(result, shard, tag.start()))
+                            ? Optional.of(row(result, shard))
                             : Optional.empty(),
-                    tag.tag(),
+                    tag,
                     name);
             Row before = rows.size() == 1 ? rows.get(0).orElse(null) : null;
             if (before == null) {
@@ -221,9 +223,16 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         String names = IntStream.range(0, record.shape().shards())
                 .mapToObj(shard -> literal(record.tag() + "_" + shard))
                 .collect(Collectors.joining(", "));
-        return "UPDATE " + table().name() + " SET current_value = default_value + " + increment + " * CEIL(<N> * 1.0 / "
-                + increment + "), cur_date = '" + mark.period() + "' WHERE name IN (" + names + "); "
+        String first =
+                "COALESCE(default_value, CAST(REPLACE(name, " + literal(record.tag() + "_") + ", '') AS decimal) + 1)";
+        // The message may be pasted after a row has moved on to a later period, and must not set that row back.
+        Reset reset = Reset.valueOf(record.shape().reset().toUpperCase(Locale.ROOT));
+        String notLater = reset == Reset.NEVER
+                ? ""
+                : " AND (cur_date IS NULL OR cur_date < '" + reset.after(mark.period()) + "')";
+        return "UPDATE " + table().name() + " SET current_value = " + first + " + " + increment + " * CEIL(<N> * 1.0 / "
+                + increment + "), cur_date = '" + mark.period() + "' WHERE name IN (" + names + ")" + notLater + "; "
                 + clearMark(record.tag())
-                + " If a row is lost, first insert it again like the others, with its own default_value. Fill in any NULL default_value first too.";
+                + " If a row is lost, first insert it again like the others, with its own default_value.";
     }
 }

@@ -14,13 +14,6 @@ import org.jspecify.annotations.Nullable;
 public interface ShardStore extends RecordStore {
 
     /**
-     * A tag to read.
-     *
-     * @param start gives the first number of a row that has none stored
-     */
-    record Probe(String tag, long start) {}
-
-    /**
      * What is stored of a tag.
      *
      * @param rows by rising shard
@@ -30,14 +23,14 @@ public interface ShardStore extends RecordStore {
     record Change(Row before, Row after) {}
 
     /** Reads each tag's record and, no earlier, its rows. A reading throws when it is opened if they are refused. */
-    Map<String, Supplier<Reading>> read(List<Probe> probes);
+    Map<String, Supplier<Reading>> read(List<String> tags);
 
     /**
      * Locks one row, and commits what the function makes of its value and date.
      *
      * @return empty if nothing was done, because the row is missing or the record has a mark or another count of stops
      */
-    Optional<Change> change(Probe tag, int shard, long stops, UnaryOperator<Row> change);
+    Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change);
 
     /**
      * As {@link #replace}, and in the same transaction inserts these rows. It then raises the width of each existing row to the

@@ -7,14 +7,13 @@ import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagContext;
 import dev.idstarter.internal.engine.Verifier;
 import dev.idstarter.internal.engine.Verifier.Check;
-import dev.idstarter.internal.sharded.ShardStore.Probe;
 import dev.idstarter.internal.sharded.ShardStore.Reading;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** A sharded-step tag's generator. It holds no numbers: each ID is committed before it is returned. */
-final class ShardedIssuer extends Issuer implements Verifier.Subject<Probe, Supplier<Reading>> {
+final class ShardedIssuer extends Issuer implements Verifier.Subject<String, Supplier<Reading>> {
 
     /** A second transaction hides the first one's commit; more would take the threads that other tags need. */
     private static final int LANES = 2;
@@ -23,10 +22,10 @@ final class ShardedIssuer extends Issuer implements Verifier.Subject<Probe, Supp
     private final Shards shards;
     private final SeenRows seen;
     private final GroupCommit commits;
-    private final Verifier<Probe, Supplier<Reading>> verifier;
+    private final Verifier<String, Supplier<Reading>> verifier;
     private final Rate rate;
 
-    ShardedIssuer(TagContext tag, Shards shards, SeenRows seen, Verifier<Probe, Supplier<Reading>> verifier) {
+    ShardedIssuer(TagContext tag, Shards shards, SeenRows seen, Verifier<String, Supplier<Reading>> verifier) {
         super(tag);
         this.tag = tag;
         this.shards = shards;
@@ -53,7 +52,7 @@ final class ShardedIssuer extends Issuer implements Verifier.Subject<Probe, Supp
     }
 
     @Override
-    public Check<Probe, Supplier<Reading>> check() {
+    public Check<String, Supplier<Reading>> check() {
         return shards.check(() -> {
             if (commits.isIdle()) {
                 tag.monitor().reachable();

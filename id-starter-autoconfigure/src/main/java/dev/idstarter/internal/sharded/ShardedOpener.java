@@ -16,7 +16,6 @@ import dev.idstarter.internal.engine.TagRecord.Shape;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.engine.Verifier;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.sharded.ShardStore.Probe;
 import dev.idstarter.internal.sharded.ShardStore.Reading;
 import java.time.LocalDate;
 import java.util.List;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record ShardedOpener(
         StoreLink link,
         ShardStore store,
-        Verifier<Probe, Supplier<Reading>> verifier,
+        Verifier<String, Supplier<Reading>> verifier,
         TagSettings settings,
         @Nullable Integer shards)
         implements Opener {
@@ -53,7 +52,10 @@ record ShardedOpener(
         int count = record.shape().shards();
         for (int shard = 0; floor != null && shard < count; shard++) {
             store.change(
-                    probe(), shard, record.stops(), row -> row.above(floor.number(), floor.day(), settings.reset()));
+                    settings.tag(),
+                    shard,
+                    record.stops(),
+                    row -> row.above(floor.number(), floor.day(), settings.reset()));
         }
         TagContext tag = TagContext.of(settings, plan.format(), link, store.ceiling(false));
         SeenRows seen = new SeenRows(count, settings.reset());
@@ -169,12 +171,8 @@ record ShardedOpener(
         return new ShardLayout(settings.tag(), settings.reset());
     }
 
-    private Probe probe() {
-        return new Probe(settings.tag(), settings.start());
-    }
-
     private Reading read() {
-        return Objects.requireNonNull(store.read(List.of(probe())).get(settings.tag()))
+        return Objects.requireNonNull(store.read(List.of(settings.tag())).get(settings.tag()))
                 .get();
     }
 

@@ -4,7 +4,6 @@ import dev.idstarter.internal.engine.Opener;
 import dev.idstarter.internal.engine.StoreLink;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.engine.Verifier;
-import dev.idstarter.internal.sharded.ShardStore.Probe;
 import dev.idstarter.internal.sharded.ShardStore.Reading;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -15,7 +14,7 @@ public final class ShardedTags {
 
     private final StoreLink link;
     private final ShardStore store;
-    private final Verifier<Probe, Supplier<Reading>> verifier;
+    private final Verifier<String, Supplier<Reading>> verifier;
 
     public ShardedTags(StoreLink link, ShardStore store, Duration verifyInterval) {
         this.link = link;

@@ -13,7 +13,6 @@ import dev.idstarter.internal.engine.Verifier.Check;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.format.Stamp;
 import dev.idstarter.internal.sharded.ShardStore.Change;
-import dev.idstarter.internal.sharded.ShardStore.Probe;
 import dev.idstarter.internal.sharded.ShardStore.Reading;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -46,7 +45,6 @@ final class Shards implements GroupCommit.Source {
     private final ShardStore store;
     private final StopGuard guard;
     private final SeenRows seen;
-    private final Probe probe;
     private final Reset reset;
     /** A batch that may not fit runs alone, so that the room that it has counted is still there when it takes it. */
     private final ReadWriteLock turns = new ReentrantReadWriteLock();
@@ -58,7 +56,6 @@ final class Shards implements GroupCommit.Source {
         this.store = store;
         this.guard = guard;
         this.seen = seen;
-        this.probe = new Probe(tag.tag(), tag.settings().start());
         this.reset = tag.format().reset();
     }
 
@@ -158,7 +155,7 @@ final class Shards implements GroupCommit.Source {
         for (int tries = 0; tries < RECHECKS; tries++) {
             Gate.Pass pass = tag.gate().pass().requireOpen();
             Row checked = seen.row(shard);
-            Change change = store.change(probe, shard, guard.known().stops(), row -> {
+            Change change = store.change(tag.tag(), shard, guard.known().stops(), row -> {
                         long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
                         return count == 0 ? row : row.after(count, today, reset);
                     })
@@ -187,7 +184,7 @@ final class Shards implements GroupCommit.Source {
     }
 
     private Supplier<Reading> read() {
-        return Objects.requireNonNull(store.read(List.of(probe)).get(tag.tag()));
+        return Objects.requireNonNull(store.read(List.of(tag.tag())).get(tag.tag()));
     }
 
     private boolean isSound(Row row, Row checked) {
@@ -217,16 +214,16 @@ final class Shards implements GroupCommit.Source {
     }
 
     private void verify() {
-        Check<Probe, Supplier<Reading>> check = check(() -> {});
+        Check<String, Supplier<Reading>> check = check(() -> {});
         check.judge().accept(read());
         tag.gate().pass().requireOpen();
     }
 
     /** This tag's part in a round of verification. */
-    Check<Probe, Supplier<Reading>> check(Runnable passed) {
+    Check<String, Supplier<Reading>> check(Runnable passed) {
         Gate.Pass pass = tag.gate().pass();
         List<Row> before = seen.rows();
-        return new Check<>(tag.tag(), probe, reading -> {
+        return new Check<>(tag.tag(), tag.tag(), reading -> {
             try {
                 judge(pass, before, reading.get());
                 passed.run();

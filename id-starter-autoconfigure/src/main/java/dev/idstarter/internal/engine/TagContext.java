@@ -19,7 +19,7 @@ public record TagContext(
     }
 
     public boolean isTroubled() {
-        return gate.pass().isShut() || monitor.isStoreDown() || link.clock().isLimiting();
+        return gate.pass().isShut() || monitor.isTroubled() || link.clock().isLimiting();
     }
 
     public LocalDate today() {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class TagMonitor {
 
     private final String tag;
     private final StoreLink link;
+    private final ThreadShare threads;
     private final LongAdder waits = new LongAdder();
 
     private Timing succeeded = new Timing(0, 0);
@@ -37,6 +39,12 @@ public final class TagMonitor {
     public TagMonitor(String tag, StoreLink link) {
         this.tag = tag;
         this.link = link;
+        this.threads = new ThreadShare(link);
+    }
+
+    /** As {@link StoreLink#attempt}, within this tag's share of the store's threads. */
+    public <T> void attempt(Supplier<T> work, Consumer<StoreLink.Outcome<T>> report) {
+        threads.attempt(work, report);
     }
 
     /** Counts a reservation, and returns how many milliseconds to wait before the next. */
@@ -54,9 +62,9 @@ public final class TagMonitor {
             reachable();
         } else {
             failure = cause;
-            link.outage().failed(this, "tag " + quote(tag), cause);
+            link.outage().failed(this, "tag " + quote(tag), cause, outcome.nanos());
         }
-        return Outage.backoffMillis(++failuresInARow);
+        return Outage.pauseMillis(++failuresInARow, outcome.nanos());
     }
 
     /** The store has answered. */
@@ -126,6 +134,11 @@ public final class TagMonitor {
 
     boolean isStoreDown() {
         return cause() != null;
+    }
+
+    /** Whether only an answer from the store can bring this tag back to normal. */
+    boolean isTroubled() {
+        return waitedInVain || isStoreDown();
     }
 
     void error(String summary) {

@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Looks for rewinds between reservations, for all tags of one strategy and store in one round. With the interval off it
- * still looks at stopped and failing tags, which may have no other way to learn that they can go on.
+ * Looks for rewinds between reservations, for all tags of one strategy and store in one round. Whatever the interval,
+ * it looks at stopped and failing tags each second, since they may have no other way to learn that they can go on.
  *
  * @param <P> what to read for a tag
  * @param <R> what was read
@@ -29,10 +29,11 @@ public final class Verifier<P, R> {
     }
 
     private final StoreLink link;
-    private final long intervalMillis;
     private final RecordStore store;
     private final Function<List<P>, Map<String, R>> read;
     private final List<Subject<P, R>> subjects = new CopyOnWriteArrayList<>();
+    private boolean busy;
+    private boolean allDue;
 
     /**
      * Starts the rounds.
@@ -41,37 +42,68 @@ public final class Verifier<P, R> {
      */
     public Verifier(StoreLink link, Duration interval, RecordStore store, Function<List<P>, Map<String, R>> read) {
         this.link = link;
-        this.intervalMillis = interval.toMillis();
         this.store = store;
         this.read = read;
-        link.after(pause(), () -> round(0));
+        if (interval.toMillis() > 0) {
+            every(interval.toMillis(), true);
+        }
+        every(TROUBLE_POLL_MILLIS, false);
     }
 
     public void add(Subject<P, R> subject) {
         subjects.add(subject);
     }
 
-    private long pause() {
-        return intervalMillis > 0 ? intervalMillis : TROUBLE_POLL_MILLIS;
+    private void every(long millis, boolean all) {
+        link.after(millis, () -> {
+            every(millis, all);
+            if (mayBegin(all)) {
+                round(0);
+            }
+        });
+    }
+
+    /** One round runs at a time, with its retries. A round of all tags that falls due meanwhile follows it. */
+    private synchronized boolean mayBegin(boolean all) {
+        boolean idle = !busy;
+        busy = true;
+        allDue |= all;
+        return idle;
+    }
+
+    private synchronized boolean takeAllDue() {
+        boolean all = allDue;
+        allDue = false;
+        return all;
+    }
+
+    private void end() {
+        synchronized (this) {
+            busy = allDue;
+            if (!busy) {
+                return;
+            }
+        }
+        round(0);
     }
 
     private void round(int failures) {
-        List<Subject<P, R>> due = subjects.stream()
-                .filter(subject -> intervalMillis > 0 || subject.isTroubled())
-                .toList();
-        if (due.isEmpty() && failures == 0) {
-            link.after(pause(), () -> round(0));
+        boolean all = takeAllDue() || failures > 0;
+        List<Subject<P, R>> due =
+                subjects.stream().filter(subject -> all || subject.isTroubled()).toList();
+        if (due.isEmpty()) {
+            end();
             return;
         }
         link.attempt(() -> verify(due), outcome -> {
             Throwable failure = outcome.failure();
-            link.outage().unreachable(failure);
+            link.outage().checked(this, failure);
             if (failure == null) {
                 link.outage().recovered(this);
-                link.after(pause() - outcome.nanos() / 1_000_000, () -> round(0));
+                end();
             } else {
-                link.outage().failed(this, "the check of the counters", failure);
-                link.after(Outage.backoffMillis(failures + 1), () -> round(failures + 1));
+                link.outage().failed(this, "the check of the counters", failure, outcome.nanos());
+                link.after(Outage.pauseMillis(failures + 1, outcome.nanos()), () -> round(failures + 1));
             }
         });
     }

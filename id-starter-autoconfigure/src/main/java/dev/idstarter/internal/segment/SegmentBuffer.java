@@ -166,7 +166,7 @@ final class SegmentBuffer {
         if (count > 0) {
             holding.asked = count;
             Ask ask = new Ask(tag.gate().pass(), holding.period, seen.in(holding.period), count);
-            tag.link().attempt(() -> counters.reserve(ask), outcome -> arrived(holding, ask, outcome));
+            tag.monitor().attempt(() -> counters.reserve(ask), outcome -> arrived(holding, ask, outcome));
         }
     }
 

@@ -94,7 +94,7 @@ final class GroupCommit {
 
     private void launch() {
         Group group = new Group();
-        tag.link().attempt(() -> commit(gather(group)), outcome -> ended(group, outcome));
+        tag.monitor().attempt(() -> commit(gather(group)), outcome -> ended(group, outcome));
     }
 
     /** Takes the batch at the head of the queue, or else all the single requests up to the first batch. */

@@ -2,14 +2,19 @@ package dev.idstarter.internal.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.JdbcUtils;
 
 /** Where store threads get connections. */
 interface Connections extends AutoCloseable {
 
     /** A connection that is writable, READ COMMITTED and not auto-committing, and that gives up on a silent server. */
     abstract class Session {
+        static final Log LOG = LogFactory.getLog(Connections.class);
+
         final Connection connection;
         final Dialect dialect;
         final JdbcTemplate jdbc;
@@ -22,6 +27,24 @@ interface Connections extends AutoCloseable {
 
         /** Ends the use of the session, and with it any transaction that was not committed. */
         abstract void release(boolean committed);
+
+        final void limit(Patience patience) {
+            String limits = dialect.sessionLimits(patience);
+            if (limits != null) {
+                jdbc.execute(limits);
+            }
+        }
+
+        /** Closes without waiting for a server that may be frozen. The server rolls back. */
+        final void abort() {
+            try {
+                connection.abort(Runnable::run);
+            } catch (SQLException e) {
+                LOG.debug("Could not abort a connection", e);
+            } finally {
+                JdbcUtils.closeConnection(connection);
+            }
+        }
     }
 
     Session borrow() throws SQLException;

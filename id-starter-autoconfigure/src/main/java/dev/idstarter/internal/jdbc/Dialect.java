@@ -29,11 +29,21 @@ enum Dialect {
                     + " DEFAULT 0";
         }
 
-        /** MySQL can't time out an idle transaction alone, so the whole session ends when its node falls silent. */
+        /** Only MariaDB can time out an idle transaction alone. On MySQL any session ends when its node falls silent. */
         @Override
         String sessionLimits(Patience patience) {
             return "SET SESSION innodb_lock_wait_timeout = " + patience.statementSeconds() + ", lock_wait_timeout = "
-                    + patience.statementSeconds() + ", wait_timeout = " + (patience.idleSeconds() + 2);
+                    + patience.statementSeconds() + ", wait_timeout = " + (patience.idleSeconds() + 2)
+                    + " /*M!100300 , idle_transaction_timeout = " + (patience.statementSeconds() + 1) + " */";
+        }
+
+        @Override
+        @Nullable
+        String presentLimits(JdbcTemplate jdbc) {
+            return jdbc.queryForObject("""
+                    SELECT CONCAT('SET SESSION innodb_lock_wait_timeout = ', @@innodb_lock_wait_timeout,
+                      ', lock_wait_timeout = ', @@lock_wait_timeout, ', wait_timeout = ', @@wait_timeout
+                      /*M!100300 , ', idle_transaction_timeout = ', @@idle_transaction_timeout */)""", String.class);
         }
 
         @Override
@@ -119,14 +129,20 @@ enum Dialect {
 
     /**
      * Makes the server end this node's waits for locks, and free its locks if it is cut off in a transaction. Run once on
-     * a private connection; null if there is nothing to run.
+     * a connection; null if there is nothing to run.
      */
     @Nullable
     String sessionLimits(Patience patience) {
         return null;
     }
 
-    /** The same, run first in each transaction. */
+    /** The statement that will undo {@link #sessionLimits} on a borrowed connection. */
+    @Nullable
+    String presentLimits(JdbcTemplate jdbc) {
+        return null;
+    }
+
+    /** Like {@link #sessionLimits}, but run first in each transaction. */
     @Nullable
     String transactionLimits(Patience patience) {
         return null;

@@ -8,8 +8,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /**
@@ -21,7 +19,7 @@ import org.springframework.jdbc.support.JdbcUtils;
  */
 final class PrivatePool implements Connections {
 
-    private static final Log LOG = LogFactory.getLog(PrivatePool.class);
+    private static final int GOODBYE_MILLIS = 100;
 
     private final HikariModel model;
     private final Patience patience;
@@ -36,7 +34,7 @@ final class PrivatePool implements Connections {
     @Override
     public Session borrow() throws SQLException {
         long now = System.nanoTime();
-        evict(session -> session.isStale(now)).forEach(session -> JdbcUtils.closeConnection(session.connection));
+        evict(session -> session.isStale(now)).forEach(Own::retire);
         synchronized (this) {
             if (!idle.isEmpty()) {
                 return idle.pop();
@@ -66,7 +64,7 @@ final class PrivatePool implements Connections {
         synchronized (this) {
             closed = true;
         }
-        evict(session -> true).forEach(Own::abort);
+        evict(session -> true).forEach(Own::retire);
     }
 
     private final class Own extends Session {
@@ -78,10 +76,7 @@ final class PrivatePool implements Connections {
             connection.setNetworkTimeout(Runnable::run, patience.networkMillis());
             connection.setAutoCommit(true);
             model.prepare(connection);
-            String limits = dialect.sessionLimits(patience);
-            if (limits != null) {
-                jdbc.execute(limits);
-            }
+            limit(patience);
             if (connection.getTransactionIsolation() != Connection.TRANSACTION_READ_COMMITTED) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             }
@@ -100,16 +95,16 @@ final class PrivatePool implements Connections {
                 abort();
                 evict(session -> true).forEach(Own::abort);
             } else if (!keep(this)) {
-                abort();
+                retire();
             }
         }
 
-        /** Closes without waiting for a server that may be frozen. The server rolls back. */
-        void abort() {
+        /** Says goodbye, so that the server logs no aborted connection, but hardly waits for one that may be dead. */
+        void retire() {
             try {
-                connection.abort(Runnable::run);
+                connection.setNetworkTimeout(Runnable::run, GOODBYE_MILLIS);
             } catch (SQLException e) {
-                LOG.debug("Could not abort a connection", e);
+                LOG.debug("Could not shorten the timeout of a broken connection", e);
             } finally {
                 JdbcUtils.closeConnection(connection);
             }

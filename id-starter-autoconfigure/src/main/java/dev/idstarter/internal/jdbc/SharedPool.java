@@ -3,14 +3,12 @@ package dev.idstarter.internal.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /** Connections from a data source that is not the starter's. Each goes back as it came. */
 record SharedPool(DataSource source, Patience patience) implements Connections {
-
-    private static final Log LOG = LogFactory.getLog(SharedPool.class);
 
     @Override
     public Session borrow() throws SQLException {
@@ -31,6 +29,7 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
         private final boolean autoCommit;
         private final boolean readOnly;
         private final int isolation;
+        private final @Nullable String limits;
 
         Loan(Connection connection, Patience patience) throws SQLException {
             super(connection);
@@ -44,7 +43,8 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
             readOnly = connection.isReadOnly();
             isolation = connection.getTransactionIsolation();
             configure(false, false, Connection.TRANSACTION_READ_COMMITTED);
-            jdbc.setQueryTimeout(patience.statementSeconds());
+            limits = dialect.presentLimits(jdbc);
+            limit(patience);
         }
 
         private void configure(boolean commitsItself, boolean onlyReads, int level) throws SQLException {
@@ -65,12 +65,15 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
                 if (!committed) {
                     connection.rollback();
                 }
+                if (limits != null) {
+                    jdbc.execute(limits);
+                }
                 configure(autoCommit, readOnly, isolation);
                 connection.setNetworkTimeout(Runnable::run, networkTimeout);
-            } catch (SQLException e) {
-                LOG.debug("Could not reset a broken connection", e);
-            } finally {
                 JdbcUtils.closeConnection(connection);
+            } catch (SQLException | DataAccessException e) {
+                LOG.debug("Could not reset a connection, so the application must not get it", e);
+                abort();
             }
         }
     }

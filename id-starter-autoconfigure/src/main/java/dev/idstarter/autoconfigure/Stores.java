@@ -152,7 +152,7 @@ final class Stores implements AutoCloseable {
 
     private StoreLink link(Store store) {
         StoreLink link = StoreLink.start(
-                value(store), shared.timeout(), new StoreClock(clock, shared.maxClockSkew()), store == Store.CUSTOM);
+                value(store), shared.timeout(), new StoreClock(clock, shared.maxClockSkew()), store != Store.JDBC);
         closers.push(link::close);
         return link;
     }

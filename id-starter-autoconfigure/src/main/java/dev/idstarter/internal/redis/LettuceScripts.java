@@ -1,128 +1,106 @@
 package dev.idstarter.internal.redis;
 
-import io.lettuce.core.RedisFuture;
+import dev.idstarter.internal.redis.LettuceRoutes.Link;
 import io.lettuce.core.ScriptOutputType;
-import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.data.redis.connection.RedisConnection;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.connection.lettuce.LettuceConnection;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /**
- * Runs scripts on one dedicated connection, and opens another after a failure. The application's shared connection would
- * wait out Lettuce's reconnect delay, up to 30 s after a long outage, and its command timeout of a minute.
+ * Runs scripts on a dedicated connection, and opens another after a failure. The application's shared connection would
+ * wait out Lettuce's reconnect delay, up to 30 s after a long outage, and its command timeout of a minute. A cluster gets
+ * one per node, so that a node that fails disturbs only its own tags.
  */
 final class LettuceScripts extends Scripts {
 
-    private static final class Link {
-        final RedisConnection owner;
-        final RedisClusterAsyncCommands<byte[], byte[]> commands;
-
-        Link(RedisConnection owner, RedisClusterAsyncCommands<byte[], byte[]> commands) {
-            this.owner = owner;
-            this.commands = commands;
-        }
-    }
-
+    private final LettuceRoutes routes;
+    private final boolean direct;
     private final Duration patience;
-    private @Nullable Link link;
+    private final Map<String, CompletableFuture<Link>> links = new HashMap<>();
     private boolean closed;
+    /** Until then the JVM is still loading Lettuce, and start-up has a longer limit of its own. */
+    private volatile boolean hasReplied;
 
-    LettuceScripts(RedisConnectionFactory factory, byte[] script, Duration patience) {
+    LettuceScripts(LettuceConnectionFactory factory, byte[] script, Duration patience) {
         super(factory, script);
+        this.routes = new LettuceRoutes(factory);
+        this.direct = routes.knowsThePrimary();
         this.patience = patience;
     }
 
     @Override
     List<Supplier<List<byte[]>>> run(List<Call> calls) {
-        Link used = link();
-        long deadline = System.nanoTime() + patience.toNanos();
-        return calls.stream()
-                .<Supplier<List<byte[]>>>map(call -> {
-                    RedisFuture<List<byte[]>> reply = used.commands.eval(
-                            script,
-                            ScriptOutputType.MULTI,
-                            call.keys().toArray(byte[][]::new),
-                            call.args().toArray(byte[][]::new));
-                    return () -> await(reply, deadline, used);
-                })
-                .toList();
-    }
-
-    private List<byte[]> await(RedisFuture<List<byte[]>> reply, long deadline, Link used) {
-        Throwable cause;
-        try {
-            return reply.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            cause = e;
-        } catch (ExecutionException | TimeoutException | RuntimeException e) {
-            cause = e.getCause() != null ? e.getCause() : e;
+        if (!direct) {
+            return super.run(calls);
         }
-        drop(used);
-        throw new DataAccessResourceFailureException("Redis failed: " + cause, cause);
+        long deadline = System.nanoTime() + (hasReplied ? patience : patience.plusMinutes(1)).toNanos();
+        return calls.stream().map(call -> send(call, deadline)).toList();
     }
 
-    /** Connects outside the monitor, so that one attempt that hangs doesn't hold up the next. */
-    private Link link() {
-        synchronized (this) {
-            if (link != null) {
-                return link;
+    private Supplier<List<byte[]>> send(Call call, long deadline) {
+        String server = routes.serverOf(call.keys().get(0));
+        CompletableFuture<Link> used = link(server);
+        CompletableFuture<List<byte[]>> reply = used.thenCompose(link -> link.commands()
+                .<List<byte[]>>eval(
+                        script,
+                        ScriptOutputType.MULTI,
+                        call.keys().toArray(byte[][]::new),
+                        call.args().toArray(byte[][]::new)));
+        return () -> {
+            Throwable cause;
+            try {
+                List<byte[]> values = reply.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                hasReplied = true;
+                return values;
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                cause = e;
+            } catch (TimeoutException e) {
+                cause = new TimeoutException("No reply within " + patience.toMillis() + " ms");
+            } catch (ExecutionException | RuntimeException e) {
+                cause = e.getCause() != null ? e.getCause() : e;
             }
-        }
-        Link fresh = connect();
-        Link winner;
-        synchronized (this) {
-            if (link == null && !closed) {
-                link = fresh;
-                return fresh;
-            }
-            winner = link;
-        }
-        fresh.owner.close();
-        return winner != null ? winner : fresh;
+            drop(server, used);
+            routes.lookAgain();
+            throw new DataAccessResourceFailureException("Redis failed: " + cause, cause);
+        };
     }
 
-    private Link connect() {
-        LettuceConnection owner = (LettuceConnection) factory.getConnection();
-        try {
-            // A pipeline is how Spring Data hands out a dedicated connection, which then lasts until its owner closes.
-            owner.openPipeline();
-            Link fresh = new Link(owner, owner.getNativeConnection());
-            owner.closePipeline();
-            return fresh;
-        } catch (RuntimeException e) {
-            owner.close();
-            throw e;
+    private synchronized CompletableFuture<Link> link(String server) {
+        if (closed) {
+            throw new DataAccessResourceFailureException("The connection to Redis is closed.");
         }
+        CompletableFuture<Link> link = links.get(server);
+        if (link != null && isBroken(link)) {
+            drop(server, link);
+        }
+        return links.computeIfAbsent(server, missing -> routes.connect());
     }
 
-    private void drop(Link failed) {
-        synchronized (this) {
-            if (link != failed) {
-                return;
-            }
-            link = null;
+    private static boolean isBroken(CompletableFuture<Link> link) {
+        return link.isDone()
+                && (link.isCompletedExceptionally() || !link.join().connection().isOpen());
+    }
+
+    /** One that is still connecting is closed if it ever gets through. */
+    private synchronized void drop(String server, CompletableFuture<Link> link) {
+        if (links.remove(server, link) && routes.isRunning()) {
+            CompletableFuture<Void> unused =
+                    link.thenCompose(open -> open.connection().closeAsync());
         }
-        failed.owner.close();
     }
 
     @Override
-    public void close() {
-        Link last;
-        synchronized (this) {
-            closed = true;
-            last = link;
-        }
-        if (last != null) {
-            drop(last);
-        }
+    public synchronized void close() {
+        closed = true;
+        Map.copyOf(links).forEach(this::drop);
     }
 }

@@ -46,8 +46,8 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        this.scripts = factory instanceof LettuceConnectionFactory
-                ? new LettuceScripts(factory, script, patience)
+        this.scripts = factory instanceof LettuceConnectionFactory lettuce
+                ? new LettuceScripts(lettuce, script, patience)
                 : new Scripts(factory, script);
         this.keyPrefix = keyPrefix;
     }

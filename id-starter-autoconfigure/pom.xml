@@ -165,6 +165,17 @@
       <artifactId>jedis</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- A pool that is not Hikari, and a database that is not supported. -->
+    <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

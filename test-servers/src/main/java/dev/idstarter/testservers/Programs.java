@@ -39,7 +39,7 @@ public final class Programs {
     }
 
     /** Runs a command to its end and returns what it printed. */
-    static String run(List<String> command) {
+    public static String run(List<String> command) {
         try {
             Process process = new ProcessBuilder(command)
                     .directory(new File("/"))

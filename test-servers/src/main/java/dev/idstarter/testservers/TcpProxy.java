@@ -26,9 +26,9 @@ public final class TcpProxy implements AutoCloseable {
     private record Trap(Pattern request, boolean forward, CompletableFuture<Void> sprung) {}
 
     private final ServerSocket listener;
-    private final int serverPort;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
+    private volatile int serverPort;
     private volatile Duration latency = Duration.ZERO;
     private volatile boolean refusing;
 
@@ -49,6 +49,11 @@ public final class TcpProxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** Sends new connections to another server, as after a failover. */
+    public void redirect(int serverPort) {
+        this.serverPort = serverPort;
     }
 
     /** Holds each request back, which makes every round trip this much longer. */

@@ -1,0 +1,175 @@
+package dev.idstarter.faults;
+
+import static dev.idstarter.faults.Calls.since;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.idstarter.faults.Jvm.Caller;
+import dev.idstarter.faults.Saboteur.Fault;
+import dev.idstarter.faults.Site.Store;
+import dev.idstarter.testservers.Database;
+import dev.idstarter.testservers.ServerProcess;
+import dev.idstarter.testservers.SqlServer;
+import dev.idstarter.testservers.TcpProxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Several JVMs record every ID while they, the server and the connections between them are hurt, and their clocks race
+ * through midnights hours apart. The seed fixes the faults, not how threads interleave. The system properties {@code
+ * faults.seed}, {@code .count}, {@code .ids}, {@code .jvms} and {@code .stores} make a longer run.
+ */
+class FaultRunTest {
+
+    private static final long SEED = Long.getLong("faults.seed", 1);
+    private static final int FAULTS = Integer.getInteger("faults.count", Fault.values().length);
+    private static final long IDS = Long.getLong("faults.ids", 10_000);
+    private static final int JVMS = Integer.getInteger("faults.jvms", 2);
+    private static final Pattern REDIS_COMMIT = Pattern.compile("\r\nadvance\r\n");
+
+    private final List<Jvm> jvms = new ArrayList<>();
+    private final List<TcpProxy> proxies = new ArrayList<>();
+
+    static Stream<String> stores() {
+        return Arrays.stream(System.getProperty("faults.stores", "MYSQL,MARIADB,POSTGRESQL,REDIS,REDIS_CLUSTER")
+                .split(",", -1));
+    }
+
+    @AfterEach
+    void close() {
+        jvms.forEach(Jvm::close);
+        proxies.forEach(TcpProxy::close);
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void noIdRepeatsAndNoCallHangs(String store) {
+        List<? extends ServerProcess> servers =
+                store.equals("REDIS_CLUSTER") ? Site.cluster().nodes() : List.of(Site.server(Store.valueOf(store)));
+        Map<String, Object> properties = routeTo(servers);
+        SplittableRandom random = new SplittableRandom(SEED + store.hashCode());
+        for (int i = 0; i < JVMS; i++) {
+            jvms.add(new Jvm(properties, random.split()));
+            jvms.get(i).restart();
+        }
+        Pattern commit = properties.containsKey("url") ? TcpProxy.COMMIT : REDIS_COMMIT;
+        Saboteur saboteur = new Saboteur(jvms, servers, proxies, commit, random.nextLong());
+        awaitEveryCaller();
+        long began = System.nanoTime();
+
+        while (saboteur.count() < FAULTS || issued() < IDS) {
+            saboteur.strike();
+            awaitMoreIds();
+        }
+        // Frees the rows of transactions in a black hole at once; the servers' own limits have their own test.
+        proxies.forEach(TcpProxy::cutAll);
+        awaitEveryCaller();
+        jvms.forEach(Jvm::end);
+
+        long longest = jvms.stream().mapToLong(Jvm::longestCallMillis).max().orElseThrow();
+        long refusals =
+                callers().mapToLong(caller -> caller.journal().refusals()).sum();
+        System.out.printf(
+                "Fault run on %s, seed %d: %,d IDs, %d faults, %d s, %,d calls refused, longest call %,d ms, %s%n",
+                store, SEED, issued(), saboteur.count(), since(began).toSeconds(), refusals, longest, saboteur.dealt());
+        assertNothingUnexpected();
+        callers().collect(groupingBy(Caller::tag)).forEach(FaultRunTest::assertSound);
+        assertThat(refusals).as("calls that the faults reached").isPositive();
+        assertThat(longest)
+                .isLessThan(IssuingApplication.TIMEOUT.plus(Calls.SLACK).toMillis());
+    }
+
+    private Map<String, Object> routeTo(List<? extends ServerProcess> servers) {
+        Map<String, Object> properties = new HashMap<>(Map.of("origin", System.currentTimeMillis()));
+        for (ServerProcess server : servers) {
+            TcpProxy proxy = TcpProxy.to(server.port());
+            proxies.add(proxy);
+            if (server instanceof SqlServer sql) {
+                Database database = sql.newDatabase();
+                properties.putAll(Map.of(
+                        "url", database.urlThrough(proxy), "user", database.user(), "password", database.password()));
+            } else {
+                properties.putAll(Map.of(
+                        "port", server.port(), "proxy." + server.port(), proxy.port(), "cluster", servers.size() > 1));
+            }
+        }
+        return properties;
+    }
+
+    private Stream<Caller> callers() {
+        return jvms.stream().flatMap(jvm -> jvm.callers().stream());
+    }
+
+    private long issued() {
+        return callers().mapToLong(caller -> caller.journal().count()).sum();
+    }
+
+    /** So that the next fault strikes a system at work. */
+    private void awaitMoreIds() {
+        long before = issued();
+        soon(() -> assertThat(issued()).isGreaterThan(before + 2000));
+    }
+
+    private void awaitEveryCaller() {
+        for (Caller caller : jvms.stream().flatMap(jvm -> jvm.living().stream()).toList()) {
+            int before = caller.journal().count();
+            soon(() -> assertThat(caller.journal().count()).as(caller.tag()).isGreaterThan(before));
+        }
+    }
+
+    private void soon(Runnable assertion) {
+        try {
+            await().pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(10))
+                    .atMost(Duration.ofSeconds(30))
+                    .untilAsserted(assertion::run);
+        } catch (RuntimeException e) {
+            jvms.forEach(jvm -> System.out.println(jvm.log()));
+            throw e;
+        }
+    }
+
+    /** A false alarm of a rewind counts too, even if no caller met it. */
+    private void assertNothingUnexpected() {
+        assertThat(jvms.stream().flatMap(jvm -> jvm.log().lines()))
+                .filteredOn(line -> line.contains(IssuingApplication.UNEXPECTED) || line.contains(" is stopped"))
+                .isEmpty();
+    }
+
+    private static void assertSound(String tag, List<Caller> callers) {
+        List<long[]> byCaller =
+                callers.stream().map(caller -> caller.journal().ids()).toList();
+        if (!tag.equals("sharded")) {
+            byCaller.forEach(ids ->
+                    assertThat(notRising(ids)).as("out of order in " + tag).isEmpty());
+        }
+        long[] all = byCaller.stream().flatMapToLong(Arrays::stream).sorted().toArray();
+        assertThat(notRising(all)).as("repeated in " + tag).isEmpty();
+        if (!tag.equals("plain")) {
+            assertThat(String.valueOf(all[all.length - 1]))
+                    .as("a midnight was crossed")
+                    .doesNotStartWith(String.valueOf(all[0]).substring(0, 8));
+        }
+    }
+
+    private static List<Long> notRising(long[] ids) {
+        return IntStream.range(1, ids.length)
+                .filter(i -> ids[i] <= ids[i - 1])
+                .limit(10)
+                .mapToObj(i -> ids[i])
+                .toList();
+    }
+}

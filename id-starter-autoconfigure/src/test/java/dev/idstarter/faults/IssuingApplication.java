@@ -1,0 +1,168 @@
+package dev.idstarter.faults;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.harness.MovableClock;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.testservers.Loopback;
+import io.lettuce.core.internal.HostAndPort;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.MappingSocketAddressResolver;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanCreationException;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** A process of the fault run. Its callers take IDs until it is killed. It is set up by system properties. */
+final class IssuingApplication {
+
+    static final Duration TIMEOUT = Duration.ofSeconds(1);
+    static final String SLOW = "Slow call: ";
+    static final String UNEXPECTED = "Unexpected: ";
+
+    /** A day passes in four seconds. */
+    private static final long CLOCK_SPEED = 21_600;
+
+    private IssuingApplication() {}
+
+    /** The tag of each caller. */
+    static List<String> callers(boolean sql) {
+        List<String> all = List.of("plain", "plain", "dated", "dated", "thread", "thread", "sharded", "sharded");
+        return sql ? all : all.subList(0, 6);
+    }
+
+    public static void main(String[] args) {
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
+            System.out.println(UNEXPECTED + e);
+            e.printStackTrace(System.out);
+        });
+        boolean sql = System.getProperty("url") != null;
+        Node.Builder builder =
+                Node.builder(node -> {}).clock(racingClock()).with("verify-interval=200ms", "timeout=" + TIMEOUT);
+        if (sql) {
+            builder.with("jdbc.initialize-schema=always")
+                    .bean("dataSource", DataSource.class, IssuingApplication::pool)
+                    .tag("sharded", "strategy=sharded-step", "shards=3");
+        } else {
+            RedisFactories redis = new RedisFactories();
+            builder.everyTag("store", "redis").bean("redis", RedisConnectionFactory.class, redis::create);
+        }
+        builder.tag("plain", "step=2000", "headroom=0")
+                .tag("dated", "date-pattern=yyyyMMdd", "digits=9", "step=500", "headroom=3h")
+                .tag("thread", "date-pattern=yyyyMMdd", "digits=9", "step=2000", "ordering=thread");
+        Node node = startOnceTheStoreAnswers(builder);
+
+        SplittableRandom seeds = new SplittableRandom(Long.getLong("seed"));
+        List<String> callers = callers(sql);
+        for (int i = 0; i < callers.size(); i++) {
+            IdGenerator ids = node.tag(callers.get(i));
+            Journal journal = new Journal(Path.of(System.getProperty("journals") + i));
+            SplittableRandom random = seeds.split();
+            new Thread(() -> call(ids, journal, random)).start();
+        }
+    }
+
+    private static Node startOnceTheStoreAnswers(Node.Builder builder) {
+        while (true) {
+            try {
+                return builder.start();
+            } catch (BeanCreationException e) {
+                if (!e.contains(StoreUnavailableException.class)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static void call(IdGenerator ids, Journal journal, SplittableRandom random) {
+        int most = ids.tag().equals("sharded") ? 10 : 200;
+        while (true) {
+            int count = 1 + random.nextInt(most);
+            switch (random.nextInt(4)) {
+                case 0 ->
+                    timed(journal, () -> {
+                        for (long id : ids.nextLongs(count)) {
+                            journal.add(id);
+                        }
+                    });
+                case 1 -> timed(journal, () -> ids.nextStrings(count).forEach(id -> journal.add(Long.parseLong(id))));
+                default -> {
+                    Runnable one =
+                            () -> journal.add(random.nextBoolean() ? ids.nextLong() : Long.parseLong(ids.nextString()));
+                    for (int i = 0; i < count; i++) {
+                        timed(journal, one);
+                    }
+                }
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(4));
+        }
+    }
+
+    private static void timed(Journal journal, Runnable call) {
+        long began = System.currentTimeMillis();
+        journal.callBegan(began);
+        try {
+            call.run();
+        } catch (StoreUnavailableException e) {
+            journal.refused();
+        }
+        long ended = System.currentTimeMillis();
+        journal.callBegan(0);
+        if (ended - began > TIMEOUT.toMillis() / 2) {
+            System.out.println(SLOW + began + " " + ended);
+        }
+    }
+
+    private static MovableClock racingClock() {
+        long origin = Long.getLong("origin");
+        Instant first = Instant.parse("2018-07-30T12:00:00Z").plusSeconds(Long.getLong("skew"));
+        MovableClock clock = new MovableClock(first.plusMillis((System.currentTimeMillis() - origin) * CLOCK_SPEED));
+        Thread ticks = new Thread(() -> {
+            while (true) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+                clock.set(first.plusMillis((System.currentTimeMillis() - origin) * CLOCK_SPEED));
+            }
+        });
+        ticks.setDaemon(true);
+        ticks.start();
+        return clock;
+    }
+
+    private static DataSource pool() {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(System.getProperty("url"));
+        pool.setUsername(System.getProperty("user"));
+        pool.setPassword(System.getProperty("password"));
+        return pool;
+    }
+
+    /** Cluster nodes announce their own ports, so each is mapped to its proxy's. */
+    private static final class RedisFactories {
+        private final ClientResources resources = ClientResources.builder()
+                .socketAddressResolver(MappingSocketAddressResolver.create((HostAndPort address) ->
+                        HostAndPort.of(Loopback.HOST, Integer.getInteger("proxy." + address.getPort()))))
+                .build();
+
+        RedisConnectionFactory create() {
+            int port = Integer.getInteger("port");
+            return new LettuceConnectionFactory(
+                    Boolean.getBoolean("cluster")
+                            ? new RedisClusterConfiguration(List.of(Loopback.HOST + ":" + port))
+                            : RedisBackend.address(port),
+                    LettuceClientConfiguration.builder()
+                            .clientResources(resources)
+                            .build());
+        }
+    }
+}

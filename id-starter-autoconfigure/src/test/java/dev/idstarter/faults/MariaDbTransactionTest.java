@@ -1,0 +1,8 @@
+package dev.idstarter.faults;
+
+class MariaDbTransactionTest extends TransactionContract {
+
+    MariaDbTransactionTest() {
+        super(Site.Store.MARIADB);
+    }
+}

@@ -1,0 +1,8 @@
+package dev.idstarter.faults;
+
+class MySqlTransactionTest extends TransactionContract {
+
+    MySqlTransactionTest() {
+        super(Site.Store.MYSQL);
+    }
+}

@@ -1,0 +1,8 @@
+package dev.idstarter.faults;
+
+class PostgreSqlTransactionTest extends TransactionContract {
+
+    PostgreSqlTransactionTest() {
+        super(Site.Store.POSTGRESQL);
+    }
+}

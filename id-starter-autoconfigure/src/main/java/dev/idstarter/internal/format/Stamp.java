@@ -4,9 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Turns numbers into the IDs of one day, with the prefix and date rendered once. Numbers must fit the format's width. */
 public final class Stamp {
+
+    private static final String[] LAST_DIGITS = IntStream.range(1000, 2000)
+            .mapToObj(number -> String.valueOf(number).substring(1))
+            .toArray(String[]::new);
+
+    /** What a thousand consecutive IDs have in common: all but their last three digits. */
+    private record Stem(long thousands, String text) {}
+
+    // Shared without synchronization. A stem is immutable and names its own range, so a stale one is only rendered
+    // again.
+    private Stem stem = new Stem(-1, "");
 
     private final LocalDate day;
     private final byte[] template;
@@ -27,6 +39,21 @@ public final class Stamp {
         this.base = date.isEmpty() || format.whyNotLong() != null ? 0 : Long.parseLong(date + "0".repeat(digits));
     }
 
+    private Stamp(Stamp model) {
+        this.day = model.day;
+        this.digits = model.digits;
+        this.luhn = model.luhn;
+        this.template = model.template;
+        this.prefixEnd = model.prefixEnd;
+        this.dateEnd = model.dateEnd;
+        this.base = model.base;
+    }
+
+    /** An equal stamp for a thread whose numbers lie apart from the others', so that they don't evict each other's stem. */
+    public Stamp copy() {
+        return new Stamp(this);
+    }
+
     public LocalDate day() {
         return day;
     }
@@ -38,6 +65,20 @@ public final class Stamp {
     }
 
     public String toText(long number) {
+        long thousands = number / 1000;
+        if (luhn || thousands == 0) {
+            return render(number);
+        }
+        Stem known = stem;
+        if (known.thousands() != thousands) {
+            String whole = render(number);
+            stem = new Stem(thousands, whole.substring(0, whole.length() - 3));
+            return whole;
+        }
+        return known.text().concat(LAST_DIGITS[(int) (number - thousands * 1000)]);
+    }
+
+    private String render(long number) {
         int end = dateEnd + (digits > 0 ? digits : lengthOf(number));
         byte[] id = Arrays.copyOf(template, luhn ? end + 1 : end);
         int at = end;

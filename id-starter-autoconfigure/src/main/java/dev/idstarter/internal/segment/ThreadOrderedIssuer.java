@@ -2,6 +2,7 @@ package dev.idstarter.internal.segment;
 
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.format.Stamp;
 import java.util.List;
 
 /**
@@ -15,12 +16,14 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
 
     private static final class Block {
         Day day;
+        Stamp stamp;
         long next;
         long end;
         long used;
 
         Block(Day day) {
             this.day = day;
+            this.stamp = day.stamp.copy();
         }
     }
 
@@ -42,7 +45,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
         }
         Block block = blocks.get();
         if (hasNext(block) || renew(block)) {
-            return bare ? block.next++ : block.day.stamp.toLong(block.next++);
+            return bare ? block.next++ : block.stamp.toLong(block.next++);
         }
         return super.nextLong();
     }
@@ -50,7 +53,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
     @Override
     public String nextString() {
         Block block = blocks.get();
-        return hasNext(block) || renew(block) ? block.day.stamp.toText(block.next++) : super.nextString();
+        return hasNext(block) || renew(block) ? block.stamp.toText(block.next++) : super.nextString();
     }
 
     private boolean hasNext(Block block) {
@@ -69,7 +72,10 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
             return false;
         }
         long taken = Math.min(size, window.count - index);
-        block.day = window.day;
+        if (block.day != window.day) {
+            block.day = window.day;
+            block.stamp = window.day.stamp.copy();
+        }
         block.next = window.first + index;
         block.end = block.next + taken;
         block.used += taken;

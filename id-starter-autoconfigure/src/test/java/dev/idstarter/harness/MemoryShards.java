@@ -49,6 +49,13 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     }
 
     @Override
+    public boolean swap(String tag, long stops, Change guess) {
+        return change(tag, guess.before().shard(), stops, row -> row.equals(guess.before()) ? guess.after() : row)
+                .filter(guess::equals)
+                .isPresent();
+    }
+
+    @Override
     public synchronized boolean create(TagRecord expected, TagRecord next, List<Row> newRows) {
         boolean replaced = replace(expected, next);
         if (replaced) {

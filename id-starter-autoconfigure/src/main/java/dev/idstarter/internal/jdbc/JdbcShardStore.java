@@ -157,6 +157,27 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     }
 
     @Override
+    public boolean swap(String tag, long stops, Change change) {
+        Row before = change.before();
+        String sql =
+                "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ? AND current_value = ?"
+                        + " AND cur_date = ? AND " + table().quoted("increment") + " = ? AND default_value = ? AND "
+                        + stopsWhileClear() + " = ?";
+        return database.transact(session -> session.jdbc.update(
+                        sql,
+                        change.after().current(),
+                        change.after().date(),
+                        tag + "_" + before.shard(),
+                        before.current(),
+                        before.date(),
+                        before.increment(),
+                        before.first(),
+                        tag,
+                        stops)
+                == 1);
+    }
+
+    @Override
     public boolean create(@Nullable TagRecord expected, TagRecord next, List<Row> rows) {
         String tag = next.tag();
         Table table = table();

@@ -33,6 +33,13 @@ public interface ShardStore extends RecordStore {
     Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change);
 
     /**
+     * Commits a change that was worked out in advance, one round trip sooner than {@link #change}.
+     *
+     * @return false if nothing was done, for the same reasons or because the row is not the change's {@code before}
+     */
+    boolean swap(String tag, long stops, Change change);
+
+    /**
      * As {@link #replace}, and in the same transaction inserts these rows. It then raises the width of each existing row to the
      * record's.
      */

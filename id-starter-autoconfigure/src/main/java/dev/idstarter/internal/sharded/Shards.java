@@ -20,10 +20,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,9 @@ final class Shards implements GroupCommit.Source {
     /** The most numbers that another transaction of this node can be taking: the largest batch. */
     private static final int RIVAL = 100_000;
 
+    /** After a surprise, this many rows must be found as expected before guessing again: a miss costs a transaction. */
+    private static final int GUESS_PENALTY = 20;
+
     private final TagContext tag;
     private final ShardStore store;
     private final StopGuard guard;
@@ -49,6 +54,7 @@ final class Shards implements GroupCommit.Source {
     /** A batch that may not fit runs alone, so that the room that it has counted is still there when it takes it. */
     private final ReadWriteLock turns = new ReentrantReadWriteLock();
 
+    private final AtomicInteger rowsAsExpected = new AtomicInteger();
     private volatile @Nullable Stamp stamp;
 
     Shards(TagContext tag, ShardStore store, StopGuard guard, SeenRows seen) {
@@ -155,11 +161,10 @@ final class Shards implements GroupCommit.Source {
         for (int tries = 0; tries < RECHECKS; tries++) {
             Gate.Pass pass = tag.gate().pass().requireOpen();
             Row checked = seen.row(shard);
-            Change change = store.change(tag.tag(), shard, guard.known().stops(), row -> {
-                        long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
-                        return count == 0 ? row : row.after(count, today, reset);
-                    })
-                    .orElse(null);
+            Change change = commit(checked, row -> {
+                long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
+                return count == 0 ? row : row.after(count, today, reset);
+            });
             if (change != null && change.before().isBehind(checked, reset)) {
                 stop(pass, today);
             } else if (change == null || !isSound(change.before(), checked)) {
@@ -170,6 +175,25 @@ final class Shards implements GroupCommit.Source {
         }
         tag.gate().pass().requireOpen();
         throw new StoreUnavailableException("The rows or the state record keep changing.");
+    }
+
+    /** While no other node moves the rows, a row is as this node left it and need not be read first. */
+    private @Nullable Change commit(Row expected, UnaryOperator<Row> step) {
+        long stops = guard.known().stops();
+        Change guess = new Change(expected, step.apply(expected));
+        boolean guessed = rowsAsExpected.get() > 0
+                && expected.date() != null
+                && !guess.after().equals(expected);
+        if (guessed && store.swap(tag.tag(), stops, guess)) {
+            return guess;
+        }
+        Change change = store.change(tag.tag(), expected.shard(), stops, step).orElse(null);
+        if (change != null && change.before().equals(expected) && !guessed) {
+            rowsAsExpected.incrementAndGet();
+        } else {
+            rowsAsExpected.set(-GUESS_PENALTY);
+        }
+        return change;
     }
 
     /** The other rows may have gone on to a later period. A store that can't tell must not undo the finding. */

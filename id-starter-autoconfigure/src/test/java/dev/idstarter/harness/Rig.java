@@ -18,7 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** The engines without Spring or a server. Their clock and timer stand still, and a test can wait for their threads. */
-public final class Rig {
+public class Rig {
 
     public static final Duration TIMEOUT = Duration.ofSeconds(20);
 
@@ -59,7 +59,7 @@ public final class Rig {
         return task;
     }
 
-    private void spawn(Runnable work) {
+    void spawn(Runnable work) {
         Thread thread = new Thread(work, "rig");
         thread.setDaemon(true);
         synchronized (threads) {

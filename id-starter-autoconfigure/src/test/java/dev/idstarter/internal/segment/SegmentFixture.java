@@ -13,7 +13,7 @@ class SegmentFixture {
     static final String TODAY = "@20180730";
     static final String TOMORROW = "@20180731";
 
-    final Rig rig = new Rig();
+    final Rig rig;
     final MemorySegments store = new MemorySegments();
 
     Integer step = 100;
@@ -22,6 +22,14 @@ class SegmentFixture {
     boolean prefill = true;
     boolean perThread;
     Duration verifyInterval = Duration.ofSeconds(5);
+
+    SegmentFixture() {
+        this(new Rig());
+    }
+
+    SegmentFixture(Rig rig) {
+        this.rig = rig;
+    }
 
     final Issuer open(TagSettings tag) {
         return rig.open(new SegmentTags(rig.link, store, verifyInterval)

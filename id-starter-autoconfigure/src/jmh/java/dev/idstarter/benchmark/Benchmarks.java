@@ -1,0 +1,29 @@
+package dev.idstarter.benchmark;
+
+import dev.idstarter.testservers.SqlServer;
+import java.io.IOException;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** Starts a MySQL and runs the measurements whose names match the first argument, with the second as JMH's forks. */
+public final class Benchmarks {
+
+    private Benchmarks() {}
+
+    public static void main(String[] args) throws RunnerException, IOException {
+        String only = args[0];
+        StringBuilder report = new StringBuilder("\n");
+        // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
+        try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
+            if (!only.equals("latency") && !only.equals("scale")) {
+                report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
+            }
+            if ("latency".matches(only)) {
+                report.append(Latency.measure(mysql.newDatabase()));
+            }
+            if ("scale".matches(only)) {
+                report.append(Scale.measure(mysql));
+            }
+        }
+        System.out.println(report);
+    }
+}

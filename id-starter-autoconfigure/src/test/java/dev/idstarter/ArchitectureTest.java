@@ -1,0 +1,109 @@
+package dev.idstarter;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    private static final String INTERNAL = "dev.idstarter.internal.";
+
+    private final JavaClasses main = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("testservers"))
+            .importPackages("dev.idstarter");
+
+    @Test
+    void importsPointOneWay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("wiring")
+                .definedBy("dev.idstarter.autoconfigure")
+                .layer("integrations")
+                .definedBy(
+                        "dev.idstarter.entity",
+                        INTERNAL + "entity",
+                        INTERNAL + "hibernate",
+                        INTERNAL + "mybatis",
+                        INTERNAL + "springdata",
+                        INTERNAL + "web",
+                        INTERNAL + "actuate")
+                .layer("stores")
+                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis")
+                .layer("segment")
+                .definedBy(INTERNAL + "segment")
+                .layer("sharded")
+                .definedBy(INTERNAL + "sharded")
+                .layer("engine")
+                .definedBy(INTERNAL + "engine")
+                .layer("format")
+                .definedBy(INTERNAL + "format")
+                .layer("base")
+                .definedBy("dev.idstarter.internal")
+                .layer("api")
+                .definedBy("dev.idstarter")
+                .whereLayer("wiring")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("integrations")
+                .mayOnlyBeAccessedByLayers("wiring")
+                .whereLayer("stores")
+                .mayOnlyBeAccessedByLayers("wiring")
+                .whereLayer("segment")
+                .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .whereLayer("sharded")
+                .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .whereLayer("engine")
+                .mayOnlyAccessLayers("format", "base", "api")
+                .whereLayer("format")
+                .mayOnlyAccessLayers("base", "api")
+                .whereLayer("base")
+                .mayOnlyAccessLayers("api")
+                .check(main);
+    }
+
+    @Test
+    void enginesAndFormatKnowNothingOfSpring() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        INTERNAL + "format", INTERNAL + "engine", INTERNAL + "segment", INTERNAL + "sharded")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework..")
+                .check(main);
+    }
+
+    @Test
+    void theApiImportsOnlyTheJdkAndQualifier() {
+        classes()
+                .that()
+                .resideInAPackage("dev.idstarter")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.idstarter", "java..", "org.jspecify..", "org.springframework.beans.factory.annotation")
+                .check(main);
+    }
+
+    @Test
+    void noStaticFieldCanBeReassigned() {
+        fields().that().areStatic().should().beFinal().check(main);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(main.stream().map(JavaClass::getPackage).distinct())
+                .isNotEmpty()
+                .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+    }
+}

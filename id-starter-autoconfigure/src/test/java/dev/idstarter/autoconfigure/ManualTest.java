@@ -1,0 +1,111 @@
+package dev.idstarter.autoconfigure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.jayway.jsonpath.JsonPath;
+import dev.idstarter.harness.MovableClock;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.SqlBackend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the manual true to the code. */
+class ManualTest {
+
+    private static final Path ROOT = Path.of("..");
+
+    private static List<Map<String, Object>> metadata() throws IOException {
+        Path file = Path.of("target/classes/META-INF/spring-configuration-metadata.json");
+        return JsonPath.read(Files.readString(file, UTF_8), "$.properties[?(@.name =~ /id-starter.*/)]");
+    }
+
+    private static Stream<MatchResult> find(String regex, Path file) throws IOException {
+        return Pattern.compile(regex).matcher(Files.readString(file, UTF_8)).results();
+    }
+
+    private static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+            return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList();
+        }
+    }
+
+    @Test
+    void everyPropertyHasADescriptionForTheIde() throws IOException {
+        assertThat(metadata())
+                .allMatch(property -> property.get("description") instanceof String text && text.endsWith("."))
+                .extracting(property -> property.get("name"))
+                .containsAll(PropertyNames.SHARED.names().stream()
+                        .map(name -> "id-starter." + name)
+                        .toList())
+                .containsAll(PropertyNames.OF_TAG.names().stream()
+                        .map(name -> "id-starter.tags.*." + name)
+                        .toList());
+    }
+
+    /** A default in backticks is a value; one in words is none that the metadata could hold. */
+    @Test
+    void thePropertyTablesEqualTheMetadata() throws IOException {
+        Map<String, String> documented = new TreeMap<>();
+        String section = null;
+        for (MatchResult row : find("(?m)^\\| `([^`]+)` \\| (?:`([^`]*)` \\|)?", ROOT.resolve("docs/configuration.md"))
+                .toList()) {
+            if (row.group(1).endsWith(".")) {
+                section = row.group(1).replace("<tag>", "*");
+            } else {
+                documented.put(section + row.group(1), row.group(2));
+            }
+        }
+        Map<String, String> generated = new TreeMap<>();
+        metadata()
+                .forEach(property -> generated.put(
+                        (String) property.get("name"),
+                        property.get("defaultValue") == null
+                                ? null
+                                : property.get("defaultValue").toString()));
+
+        assertThat(documented).isEqualTo(generated);
+    }
+
+    @Test
+    void theReadmesYamlGivesTheIdsThatItShows() throws IOException {
+        String yaml = find("(?s)```yaml\n(.*?)```", ROOT.resolve("README.md"))
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+
+        try (SqlBackend store = SqlBackend.h2()) {
+            Node node = store.node()
+                    .clock(MovableClock.at("2018-07-30T12:00:00Z"))
+                    .yaml(yaml)
+                    .start();
+
+            assertThat(node.tag("user").nextLong()).isEqualTo(1);
+            assertThat(yaml).contains(node.tag("TEST_NO").nextStrings(54).get(53));
+        }
+    }
+
+    @Test
+    void linksLeadSomewhereAndTheReadmeLinksEveryPage() throws IOException {
+        String readme = Files.readString(ROOT.resolve("README.md"), UTF_8);
+        for (Path page : pages()) {
+            assertThat(find("]\\((?!https?:)([^)#]+)[^)]*\\)", page))
+                    .as("links in %s", page)
+                    .allSatisfy(link ->
+                            assertThat(page.resolveSibling(link.group(1))).exists());
+            if (!page.endsWith("README.md")) {
+                assertThat(readme).contains("(docs/" + page.getFileName() + ")");
+            }
+        }
+    }
+}

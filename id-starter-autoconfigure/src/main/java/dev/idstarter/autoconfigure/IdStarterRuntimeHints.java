@@ -9,13 +9,13 @@ import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.util.ClassUtils;
 
-/** The resources that the stores load, the records that properties are bound to, and the classes that Hibernate instantiates by name. */
+/** The scripts, the records that properties are bound to, and the classes that Hibernate instantiates by name. */
 final class IdStarterRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.resources()
-                .registerPattern("dev/idstarter/jdbc/schema-*.sql")
+                .registerPattern("dev/idstarter/jdbc/*.sql")
                 .registerPattern("dev/idstarter/internal/redis/*.lua");
         new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(hints.reflection(), IdStarterProperties.class, TagProperties.class);

@@ -104,4 +104,16 @@ class IdGeneratorTest {
                 .isInstanceOf(IdGenerationException.class)
                 .hasMessageContaining("closed");
     }
+
+    /** 1011 0001 and 0101 10001 are the same long. */
+    @Test
+    void aWidenedIdThatMayBeginWithZeroIsNoLong() {
+        Node.Builder node = store.node().tag("t", "date-pattern=MMdd", "reset=never", "digits=4");
+        assertThat(node.start().tag("t").nextLong() % 10_000).isEqualTo(1);
+
+        IdGenerator wider = node.tag("t", "digits=5").start().tag("t");
+
+        assertThatThrownBy(wider::nextLong).hasMessageContaining("leading zero");
+        assertThat(wider.nextString()).hasSize(9);
+    }
 }

@@ -108,6 +108,11 @@ public final class DatePattern {
         return reset;
     }
 
+    /** Whether a date that has lost a leading zero, and gained a digit at its end, can pass for another date. */
+    boolean isAmbiguousWithoutLeadingZero() {
+        return !isEmpty() && !toString().startsWith("yy") && !toString().contains("yyyy");
+    }
+
     public boolean isEmpty() {
         return text.isEmpty();
     }

@@ -54,6 +54,9 @@ public record IdFormat(
         } else if (fixedWidth() > MOST_DIGITS) {
             reason = "they are " + fixedWidth() + " digits wide, and a long holds 18. Use them as strings, or lower "
                     + property(tag, "digits") + ".";
+        } else if (digits > narrowest && pattern.isAmbiguousWithoutLeadingZero()) {
+            reason = "without its leading zero, one could equal an ID from when the tag had fewer digits. Use them as"
+                    + " strings, or add a tag whose date begins with the year.";
         } else {
             return null;
         }

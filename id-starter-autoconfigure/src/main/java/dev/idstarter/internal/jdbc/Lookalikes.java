@@ -39,7 +39,8 @@ record Lookalikes(Session session, Schema schema, String tag) {
     /** The tag's rows in the sequence table. */
     List<String> shards() {
         Table table = schema.sequences();
-        List<String> names = similar(table, "name", "!_%").stream()
+        List<String> similar = similar(table, "name", "!_%");
+        List<String> names = similar.stream()
                 .filter(name -> {
                     Matcher shard = SHARD_NAME.matcher(name.strip());
                     return shard.matches() && shard.group(1).length() == tag.length();
@@ -50,7 +51,29 @@ record Lookalikes(Session session, Schema schema, String tag) {
                 throw refusal(tag, name, table);
             }
         }
+        for (String name : names.isEmpty() ? similar : List.<String>of()) {
+            if (isMisnamedShard(name.strip())) {
+                throw new SetupException(
+                        "Tag " + quote(tag) + " has no rows, but " + table.name() + " has the row " + quote(name)
+                                + ". A new counter beside that row could repeat its IDs.",
+                        "To go on from such rows, name them " + quote(tag + "_0") + " and up, and set "
+                                + property(tag, "strategy")
+                                + " to sharded-step. If they are unrelated, give the tag another name.");
+            }
+        }
         return names;
+    }
+
+    /** Whether a similar name is the tag's with a padded number, or the tag's alone and no shard of another tag. */
+    private boolean isMisnamedShard(String name) {
+        if (name.length() > tag.length()) {
+            return name.substring(tag.length()).matches("_0[0-9]+");
+        }
+        Matcher shard = SHARD_NAME.matcher(name);
+        return !shard.matches()
+                || new Lookalikes(session, schema, shard.group(1) + "_0")
+                        .similar(schema.sequences(), "name", "")
+                        .isEmpty();
     }
 
     private List<String> similar(Table table, String column, String ending) {

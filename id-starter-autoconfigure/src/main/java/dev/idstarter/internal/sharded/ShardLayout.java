@@ -1,5 +1,6 @@
 package dev.idstarter.internal.sharded;
 
+import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
@@ -37,6 +38,19 @@ record ShardLayout(String tag, Reset reset) {
                 .forEach(period -> requireApart(rows, period, today));
     }
 
+    /** A row that has counted without a date belongs to code that never resets, and a reset would set it back. */
+    void requireDatesOnUsedRows(List<Row> rows) {
+        for (Row row : rows) {
+            if (reset != Reset.NEVER && row.date() == null && row.current() - row.increment() >= row.first()) {
+                throw new SetupException(
+                        "Tag " + quote(tag) + " resets, but row " + name(row) + " has counted to " + row.current()
+                                + " without a cur_date. Its first use would set it back.",
+                        "If its IDs have no date, set " + property(tag, "date-pattern")
+                                + " to none. Otherwise set each cur_date to the day of the row's last ID.");
+            }
+        }
+    }
+
     /**
      * Refuses rows that share a remainder in a period.
      *
@@ -47,10 +61,14 @@ record ShardLayout(String tag, Reset reset) {
         for (Row row : rows) {
             LocalDate own = row.period(reset);
             long number = row.first();
-            if (period != null && own != null && !own.isBefore(period)) {
-                // A past date beside a value below the first is a placeholder that has issued nothing.
-                boolean placeholder = period.isBefore(reset.periodOf(today)) && row.current() < row.first();
-                number = own.equals(period) && !placeholder ? row.current() : row.first();
+            boolean past = period != null && period.isBefore(reset.periodOf(today));
+            if (past && own != null && own.isAfter(period)) {
+                // It has left that period, and no longer shows which remainder it had there.
+                continue;
+            }
+            // A past date beside a value below the first is a placeholder that has issued nothing.
+            if (own != null && own.equals(period) && !(past && row.current() < row.first())) {
+                number = row.current();
             }
             Row other = byRemainder.put(Math.floorMod(number, row.increment()), row);
             if (other != null) {

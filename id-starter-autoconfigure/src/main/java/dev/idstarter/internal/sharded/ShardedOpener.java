@@ -119,6 +119,9 @@ record ShardedOpener(
                 throw layout().refused("Row " + quote(settings.tag() + "_" + shard) + " is missing.");
             }
         }
+        if (record == null) {
+            layout().requireDatesOnUsedRows(rows);
+        }
         if (rows.isEmpty() && settings.prefix() == null) {
             throw new SetupException(
                     "The rows of tag " + quote(settings.tag()) + " are lost, and with them its prefix.",

@@ -107,4 +107,16 @@ class EditedRowsTest {
 
         assertThatThrownBy(() -> times(2, ids::nextLong)).isInstanceOf(IdGenerationException.class);
     }
+
+    @Test
+    void rowsThatWereRaisedOntoEachOthersRemaindersCrossMidnightOneAtATime() {
+        node.start().tag("t").nextLongs(5);
+        store.sql().update("UPDATE id_sequence SET current_value = default_value + 999");
+        IdGenerator ids = node.start().tag("t");
+        clock.set("2018-07-31T00:00:00Z");
+
+        assertThat(ids.nextString()).isEqualTo("2018073100000001");
+        assertThat(ids.nextStrings(2)).containsExactly("2018073100000002", "2018073100000003");
+        assertThat(node.start().tag("t").nextString()).isEqualTo("2018073100000004");
+    }
 }

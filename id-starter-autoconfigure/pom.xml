@@ -171,7 +171,13 @@
       <artifactId>jedis</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- A pool that is not Hikari, and a database that is not supported. -->
+    <!-- Pools that are not Hikari, and a database that is not supported. -->
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.28</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.tomcat</groupId>
       <artifactId>tomcat-jdbc</artifactId>

@@ -2,6 +2,8 @@ package dev.idstarter.internal.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -28,10 +30,11 @@ interface Connections extends AutoCloseable {
         /** Ends the use of the session, and with it any transaction that was not committed. */
         abstract void release(boolean committed);
 
-        final void limit(Patience patience) {
-            String limits = dialect.sessionLimits(patience);
-            if (limits != null) {
-                jdbc.execute(limits);
+        final void set(Map<String, ?> variables) {
+            if (!variables.isEmpty()) {
+                jdbc.execute(variables.entrySet().stream()
+                        .map(variable -> variable.getKey() + " = " + variable.getValue())
+                        .collect(Collectors.joining(", ", "SET SESSION ", "")));
             }
         }
 

@@ -68,7 +68,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Returns only after the commit has been acknowledged. Reads run here too, so a proxy sends them to the primary. */
+    /** Returns only after the commit has been acknowledged. */
     <T> T transact(Function<Session, T> work) {
         try {
             Session session = connections.borrow();

@@ -5,8 +5,10 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,28 +33,31 @@ enum Dialect {
 
         /** Only MariaDB can time out an idle transaction alone. On MySQL any session ends when its node falls silent. */
         @Override
-        String sessionLimits(Patience patience) {
-            return "SET SESSION innodb_lock_wait_timeout = " + patience.statementSeconds() + ", lock_wait_timeout = "
-                    + patience.statementSeconds() + ", wait_timeout = " + (patience.idleSeconds() + 2)
-                    + " /*M!100300 , idle_transaction_timeout = " + (patience.statementSeconds() + 1) + " */";
-        }
-
-        @Override
-        @Nullable
-        String presentLimits(JdbcTemplate jdbc) {
-            return jdbc.queryForObject("""
-                    SELECT CONCAT('SET SESSION innodb_lock_wait_timeout = ', @@innodb_lock_wait_timeout,
-                      ', lock_wait_timeout = ', @@lock_wait_timeout, ', wait_timeout = ', @@wait_timeout
-                      /*M!100300 , ', idle_transaction_timeout = ', @@idle_transaction_timeout */)""", String.class);
+        Map<String, Integer> sessionLimits(Connection connection, Patience patience) throws SQLException {
+            Map<String, Integer> limits = new TreeMap<>(Map.of(
+                    "innodb_lock_wait_timeout", patience.statementSeconds(),
+                    "lock_wait_timeout", patience.statementSeconds(),
+                    "wait_timeout", patience.idleSeconds() + 2));
+            if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+                limits.put("idle_transaction_timeout", patience.statementSeconds() + 1);
+            }
+            return limits;
         }
 
         @Override
         List<String> risks(JdbcTemplate jdbc) {
-            return jdbc.queryForList("""
-                    SELECT 'The database can lose acknowledged commits in a crash. Set innodb_flush_log_at_trx_commit to 1.'
-                    FROM DUAL WHERE @@innodb_flush_log_at_trx_commit NOT IN (1, 3) UNION ALL
-                    SELECT 'The database can roll back acknowledged commits after a power cut. Set sync_binlog to 1.'
-                    FROM DUAL WHERE @@log_bin = 1 AND @@sync_binlog <> 1""", String.class);
+            List<String> risks = new ArrayList<>();
+            jdbc.query("SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog", row -> {
+                if (row.getInt(1) != 1 && row.getInt(1) != 3) {
+                    risks.add("The database can lose acknowledged commits in a crash."
+                            + " Set innodb_flush_log_at_trx_commit to 1.");
+                }
+                if (row.getBoolean(2) && row.getLong(3) != 1) {
+                    risks.add(
+                            "The database can roll back acknowledged commits after a power cut. Set sync_binlog to 1.");
+                }
+            });
+            return risks;
         }
 
         @Override
@@ -74,8 +79,9 @@ enum Dialect {
         /** Local to the transaction, since behind PgBouncer a session's settings would reach the application. */
         @Override
         String transactionLimits(Patience patience) {
-            return "SET LOCAL statement_timeout = " + patience.statementSeconds() * 1000
-                    + "; SET LOCAL idle_in_transaction_session_timeout = " + patience.networkMillis();
+            return "SELECT set_config('statement_timeout', '" + patience.statementSeconds() * 1000
+                    + "', true), set_config('idle_in_transaction_session_timeout', '" + patience.networkMillis()
+                    + "', true)";
         }
 
         @Override
@@ -128,21 +134,14 @@ enum Dialect {
     }
 
     /**
-     * Makes the server end this node's waits for locks, and free its locks if it is cut off in a transaction. Run once on
-     * a connection; null if there is nothing to run.
+     * The session variables that make the server end this node's waits for locks, and free its locks if it is cut off in
+     * a transaction.
      */
-    @Nullable
-    String sessionLimits(Patience patience) {
-        return null;
+    Map<String, Integer> sessionLimits(Connection connection, Patience patience) throws SQLException {
+        return Map.of();
     }
 
-    /** The statement that will undo {@link #sessionLimits} on a borrowed connection. */
-    @Nullable
-    String presentLimits(JdbcTemplate jdbc) {
-        return null;
-    }
-
-    /** Like {@link #sessionLimits}, but run first in each transaction. */
+    /** A statement to the same end, run first in each transaction; null if there is none. */
     @Nullable
     String transactionLimits(Patience patience) {
         return null;

@@ -29,10 +29,14 @@ import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Sharded-step in the sequence table. */
 final class JdbcShardStore extends StateTable implements ShardStore {
+
+    /** MySQL's zero date, which its driver rejects, counts as none. */
+    private static final String DATE = "CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END";
 
     JdbcShardStore(Database database, Schema schema) {
         super(database, schema);
@@ -42,10 +46,9 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         return schema.sequences();
     }
 
-    /** In the order that {@link #row} reads. MySQL's zero date, which its driver rejects, counts as none. */
+    /** In the order that {@link #row} reads. */
     private String columns() {
-        return "current_value, " + table().quoted("increment")
-                + ", CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END, default_value, seq_len, prefix";
+        return "current_value, " + table().quoted("increment") + ", " + DATE + ", default_value, seq_len, prefix";
     }
 
     private static Row row(ResultSet result, int shard) throws SQLException {
@@ -144,37 +147,41 @@ final class JdbcShardStore extends StateTable implements ShardStore {
             if (before == null) {
                 return Optional.<Change>empty();
             }
-            Row after = change.apply(before);
-            if (!after.equals(before)) {
-                session.jdbc.update(
-                        "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?",
-                        after.current(),
-                        after.date(),
-                        name);
+            Change made = new Change(before, change.apply(before));
+            if (!made.after().equals(before) && !move(session, tag, stops, made)) {
+                // A driver may replay a transaction on a new connection, which frees the lock for a moment.
+                throw new ConcurrencyFailureException(
+                        "Row " + quote(name) + " or its state record changed while it was locked.");
             }
-            return Optional.of(new Change(before, after));
+            return Optional.of(made);
         });
     }
 
     @Override
     public boolean swap(String tag, long stops, Change change) {
+        return database.transact(session -> move(session, tag, stops, change));
+    }
+
+    /** Writes the change if the row and the record are as it expects. */
+    private boolean move(Session session, String tag, long stops, Change change) {
         Row before = change.before();
-        String sql =
-                "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ? AND current_value = ?"
-                        + " AND cur_date = ? AND " + table().quoted("increment") + " = ? AND default_value = ? AND "
-                        + stopsWhileClear() + " = ?";
-        return database.transact(session -> session.jdbc.update(
+        String sql = "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?"
+                + " AND COALESCE(current_value, 0) = ? AND " + DATE
+                + (before.date() == null ? " IS NULL" : " = DATE '" + before.date() + "'")
+                + " AND " + table().quoted("increment") + " = ? AND COALESCE(default_value, ?) = ? AND "
+                + stopsWhileClear() + " = ?";
+        return session.jdbc.update(
                         sql,
                         change.after().current(),
                         change.after().date(),
                         tag + "_" + before.shard(),
                         before.current(),
-                        before.date(),
                         before.increment(),
+                        before.shard() + 1,
                         before.first(),
                         tag,
                         stops)
-                == 1);
+                == 1;
     }
 
     @Override

@@ -76,7 +76,7 @@ final class PrivatePool implements Connections {
             connection.setNetworkTimeout(Runnable::run, patience.networkMillis());
             connection.setAutoCommit(true);
             model.prepare(connection);
-            limit(patience);
+            set(dialect.sessionLimits(connection, patience));
             if (connection.getTransactionIsolation() != Connection.TRANSACTION_READ_COMMITTED) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             }

@@ -2,8 +2,10 @@ package dev.idstarter.internal.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.support.JdbcUtils;
 
@@ -29,7 +31,7 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
         private final boolean autoCommit;
         private final boolean readOnly;
         private final int isolation;
-        private final @Nullable String limits;
+        private final Map<String, ?> variables;
 
         Loan(Connection connection, Patience patience) throws SQLException {
             super(connection);
@@ -43,8 +45,15 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
             readOnly = connection.isReadOnly();
             isolation = connection.getTransactionIsolation();
             configure(false, false, Connection.TRANSACTION_READ_COMMITTED);
-            limits = dialect.presentLimits(jdbc);
-            limit(patience);
+            Map<String, Integer> limits = dialect.sessionLimits(connection, patience);
+            variables = limits.isEmpty() ? Map.of() : valuesOf(limits.keySet());
+            set(limits);
+        }
+
+        private Map<String, ?> valuesOf(Set<String> names) {
+            return jdbc.queryForMap(names.stream()
+                    .map(name -> "@@" + name + " AS " + name)
+                    .collect(Collectors.joining(", ", "SELECT ", "")));
         }
 
         private void configure(boolean commitsItself, boolean onlyReads, int level) throws SQLException {
@@ -65,9 +74,7 @@ record SharedPool(DataSource source, Patience patience) implements Connections {
                 if (!committed) {
                     connection.rollback();
                 }
-                if (limits != null) {
-                    jdbc.execute(limits);
-                }
+                set(variables);
                 configure(autoCommit, readOnly, isolation);
                 connection.setNetworkTimeout(Runnable::run, networkTimeout);
                 JdbcUtils.closeConnection(connection);

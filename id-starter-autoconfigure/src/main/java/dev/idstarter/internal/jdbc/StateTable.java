@@ -60,10 +60,23 @@ abstract class StateTable implements RecordStore {
     /** Reads rows by name. A tag that the key column can't spell fails here first, when it is read alone at start-up. */
     final <T> T readByName(Table table, String key, List<String> tags, Function<Session, T> read) {
         try {
-            return database.transact(read);
+            return onPrimary(read);
         } catch (DataAccessException e) {
             throw tags.size() == 1 && table.isForeignText(e) ? table.cannotSpell(tags.get(0), key) : e;
         }
+    }
+
+    /**
+     * Begins with a write that matches no row. A proxy may send a transaction's reads to a replica until its first write,
+     * and a stale counter would look like a rewind.
+     */
+    private <T> T onPrimary(Function<Session, T> read) {
+        return database.transact(session -> {
+            if (schema.states().exists()) {
+                session.jdbc.update("UPDATE " + table() + " SET stops = stops WHERE tag = ?", "@");
+            }
+            return read.apply(session);
+        });
     }
 
     static void selectIn(Session session, String select, List<String> names, RowCallbackHandler handler) {
@@ -92,8 +105,7 @@ abstract class StateTable implements RecordStore {
     @Override
     public final @Nullable TagRecord record(String tag) {
         return TagRecord.fromFields(
-                tag,
-                database.transact(session -> records(session, List.of(tag))).getOrDefault(tag, Map.of()));
+                tag, onPrimary(session -> records(session, List.of(tag))).getOrDefault(tag, Map.of()));
     }
 
     @Override

@@ -1,0 +1,135 @@
+package dev.idstarter.faults;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.times;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.alibaba.druid.pool.DruidDataSource;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.idstarter.faults.Site.Store;
+import dev.idstarter.harness.Node;
+import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.jdbc.JdbcSettings;
+import dev.idstarter.internal.jdbc.JdbcStore;
+import dev.idstarter.internal.sharded.Row;
+import dev.idstarter.testservers.Database;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** Pools, proxies and drivers that do more with a statement than pass it on. */
+class MiddlewareTest {
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+    void druidsSqlFirewallLetsEveryStatementThrough(Store store) throws SQLException {
+        try (Site site = new Site(store);
+                DruidDataSource druid = new DruidDataSource()) {
+            druid.setUrl(site.database.url());
+            druid.setUsername(site.database.user());
+            druid.setPassword(site.database.password());
+            druid.setFilters("stat,wall");
+
+            Node node = site.node()
+                    .bean("dataSource", DataSource.class, () -> druid)
+                    .start();
+
+            for (String tag : site.tags()) {
+                assertThat(times(25, node.tag(tag)::nextString)).doesNotHaveDuplicates();
+                assertThat(node.tag(tag).nextLongs(25)).doesNotHaveDuplicates();
+                assertThat(node.status(tag).failed().count()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void aProxyThatReadsFromAStaleReplicaUntilTheFirstWriteRaisesNoAlarm() {
+        try (Site primary = new Site(Store.MYSQL);
+                Site replica = new Site(Store.MYSQL)) {
+            primary.node().start().close();
+            replica.node().start().close();
+            Splitter splitter = new Splitter(primary.database, replica.database);
+            Node node = primary.node()
+                    .with("verify-interval=20ms")
+                    .bean("dataSource", DataSource.class, () -> splitter)
+                    .start();
+
+            primary.tags().forEach(tag -> times(50, node.tag(tag)::nextLong));
+            int before = splitter.commits.get();
+            eventually(() -> assertThat(splitter.commits).hasValueGreaterThan(before + 20));
+
+            for (String tag : primary.tags()) {
+                assertThat(node.status(tag).state()).isEqualTo(State.ISSUING);
+                assertThat(primary.backend.state(tag, "stops")).isEqualTo("0");
+            }
+        }
+    }
+
+    /** As ProxySQL with its usual rules: a transaction stays on the primary once it has written or locked. */
+    private static final class Splitter extends DriverManagerDataSource {
+        final AtomicInteger commits = new AtomicInteger();
+        private final Database primary;
+        private final Database replica;
+
+        Splitter(Database primary, Database replica) {
+            this.primary = primary;
+            this.replica = replica;
+        }
+
+        @Override
+        public Connection getConnection() throws SQLException {
+            Connection writer = primary.connect();
+            Connection reader = replica.connect();
+            AtomicBoolean pinned = new AtomicBoolean();
+            return (Connection) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, args) -> {
+                        switch (method.getName()) {
+                            case "prepareStatement" -> {
+                                if (!pinned.get() && args[0].toString().matches("SELECT (?!.* FOR UPDATE).*")) {
+                                    return method.invoke(reader, args);
+                                }
+                                pinned.set(true);
+                            }
+                            case "commit" -> {
+                                pinned.set(false);
+                                commits.incrementAndGet();
+                            }
+                            case "close" -> reader.close();
+                            default -> {}
+                        }
+                        return method.invoke(writer, args);
+                    });
+        }
+    }
+
+    @Test
+    void aDriverThatReplaysATransactionOnANewConnectionRepeatsNoNumber() {
+        try (Site site = new Site(Store.MARIADB);
+                HikariDataSource pool = site.sql().pool()) {
+            Node other = site.node().start();
+            other.tag("sharded").nextLong();
+            pool.setJdbcUrl(
+                    site.database.urlThrough(site.proxy).replace("://", ":sequential://") + "&transactionReplay=true");
+            JdbcSettings tables = new JdbcSettings(false, "leafsegment", "id_sequence", "id_tag_state");
+            try (JdbcStore store = new JdbcStore(pool, false, tables, Duration.ofSeconds(3))) {
+                store.connect();
+
+                assertThatThrownBy(() -> store.shards().change("sharded", 0, 0, row -> {
+                            site.proxy.cutAll();
+                            assertThat(other.tag("sharded").nextString()).endsWith("00000002");
+                            return new Row(0, 2, 1, row.date(), 1, row.digits(), row.prefix());
+                        }))
+                        .hasMessageContaining("changed while it was locked");
+            }
+        }
+    }
+}

@@ -53,6 +53,13 @@ public class SegmentBenchmark {
         }
     }
 
+    public static class OursDatedPerThread extends Ours {
+        @Override
+        Supplier<?> open() {
+            return start("step=1000", "prefix=NO", "date-pattern=yyyyMMdd", "digits=10", "ordering=thread")::nextString;
+        }
+    }
+
     public static class CosId extends Contender {
         SegmentChainId ids;
 
@@ -143,6 +150,30 @@ public class SegmentBenchmark {
     @Threads(2)
     public String string2Ours(OursDated contender) {
         return contender.ids.nextString();
+    }
+
+    @Benchmark
+    @Threads(2)
+    public String string2PerThread(OursDatedPerThread contender) {
+        return contender.ids.nextString();
+    }
+
+    /** The least that an ordered ID with today's date takes: a clock read, a shared increment and a new string. */
+    @Benchmark
+    public String string1Least(Atomic contender) {
+        long number = System.currentTimeMillis() > 0 ? contender.ids.incrementAndGet() : 0;
+        return "NO20180730000000000" + (char) ('0' + (number & 7));
+    }
+
+    @Benchmark
+    @Threads(2)
+    public String string2Least(Atomic contender) {
+        return string1Least(contender);
+    }
+
+    @Benchmark
+    public long string1Clock() {
+        return System.currentTimeMillis();
     }
 
     @Benchmark

@@ -23,6 +23,7 @@ final class Throughput {
             new Ratio("long2PerThread", "long2CosId", 8),
             new Ratio("string1Ours", "string1CosId", 5),
             new Ratio("string2Ours", "string2CosId", 4),
+            new Ratio("string2PerThread", "string2CosId", 4),
             new Ratio("sharded64Ours", "sharded64Function", 10),
             new Ratio("sharded1Ours", "sharded1Function", 0.75));
 
@@ -49,7 +50,7 @@ final class Throughput {
             if (results.containsKey(ratio.ours()) && results.containsKey(ratio.peer())) {
                 double times = results.get(ratio.ours()).getPrimaryResult().getScore()
                         / results.get(ratio.peer()).getPrimaryResult().getScore();
-                report.append("%-14s / %-17s %6.2f, target %.2f: %s%n"
+                report.append("%-16s / %-17s %6.2f, target %.2f: %s%n"
                         .formatted(
                                 ratio.ours(),
                                 ratio.peer(),

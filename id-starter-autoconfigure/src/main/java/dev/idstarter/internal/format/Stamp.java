@@ -4,21 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Turns numbers into the IDs of one day, with the prefix and date rendered once. Numbers must fit the format's width. */
 public final class Stamp {
 
-    private static final String[] LAST_DIGITS = IntStream.range(1000, 2000)
-            .mapToObj(number -> String.valueOf(number).substring(1))
-            .toArray(String[]::new);
-
     /** What a thousand consecutive IDs have in common: all but their last three digits. */
-    private record Stem(long thousands, String text) {}
+    private record Stem(long first, String text) {}
 
-    // Shared without synchronization. A stem is immutable and names its own range, so a stale one is only rendered
-    // again.
-    private Stem stem = new Stem(-1, "");
+    // Shared without synchronization: a stem is immutable and names its range, so a stale one does no harm.
+    private Stem stem = new Stem(-1000, "");
 
     private final LocalDate day;
     private final byte[] template;
@@ -65,17 +59,25 @@ public final class Stamp {
     }
 
     public String toText(long number) {
-        long thousands = number / 1000;
-        if (luhn || thousands == 0) {
-            return render(number);
-        }
         Stem known = stem;
-        if (known.thousands() != thousands) {
-            String whole = render(number);
-            stem = new Stem(thousands, whole.substring(0, whole.length() - 3));
-            return whole;
+        long offset = number - known.first();
+        if (offset < 0 || offset >= 1000) {
+            return renderAndKeepStem(number);
         }
-        return known.text().concat(LAST_DIGITS[(int) (number - thousands * 1000)]);
+        int rest = (int) offset;
+        return known.text() + digit(rest / 100) + digit(rest / 10 % 10) + digit(rest % 10);
+    }
+
+    private String renderAndKeepStem(long number) {
+        String whole = render(number);
+        if (!luhn && number >= 1000) {
+            stem = new Stem(number - number % 1000, whole.substring(0, whole.length() - 3));
+        }
+        return whole;
+    }
+
+    private static char digit(int value) {
+        return (char) ('0' + value);
     }
 
     private String render(long number) {

@@ -5,6 +5,7 @@ import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreClock;
 import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.format.Stamp;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -44,13 +45,13 @@ class SegmentIssuer extends Issuer {
     public long nextLong() {
         Window window = shelf.window;
         if (bare) {
-            long index = window.getAndIncrement();
+            long index = window.advance(1);
             if (index < window.count) {
                 return window.first + index;
             }
         } else {
             requireLong();
-            long index = isToday(window.day) ? window.getAndIncrement() : Long.MAX_VALUE;
+            long index = isToday(window.day) ? window.advance(1) : Long.MAX_VALUE;
             if (index < window.count) {
                 return window.day.stamp.toLong(window.first + index);
             }
@@ -61,8 +62,9 @@ class SegmentIssuer extends Issuer {
     @Override
     public String nextString() {
         Window window = shelf.window;
-        long index = isToday(window.day) ? window.getAndIncrement() : Long.MAX_VALUE;
-        return index < window.count ? window.day.stamp.toText(window.first + index) : super.nextString();
+        Stamp stamp = window.day.stamp;
+        long index = isToday(window.day) ? window.advance(1) : Long.MAX_VALUE;
+        return index < window.count ? stamp.toText(window.first + index) : super.nextString();
     }
 
     final boolean isToday(Day day) {

@@ -67,7 +67,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
             return false;
         }
         long size = Math.max(1, Math.min(largestBlock, block.used / 8));
-        long index = window.getAndAdd(size);
+        long index = window.advance(size);
         if (index >= window.count) {
             return false;
         }

@@ -8,14 +8,12 @@ package dev.idstarter.internal.segment;
  */
 final class Window extends Cursor {
 
-    private static final long serialVersionUID = 1L;
-
     /** Above any count, and far enough from overflow for every late caller's increment. */
     private static final long CLOSED = Long.MAX_VALUE / 2;
 
     final long first;
     final long count;
-    final transient Day day;
+    final Day day;
 
     Window(Day day, long first, long count) {
         this.day = day;
@@ -23,10 +21,15 @@ final class Window extends Cursor {
         this.count = count;
     }
 
+    /** Takes {@code n} indexes and returns the first. Only those below {@code count} are the caller's. */
+    long advance(long n) {
+        return POSITION.getAndAdd(this, n);
+    }
+
     /** Takes exactly {@code n} numbers and returns the first index, or takes none and returns -1. */
     long takeAll(int n) {
-        for (long at = get(); at + n <= count; at = get()) {
-            if (compareAndSet(at, at + n)) {
+        for (long at = position; at + n <= count; at = position) {
+            if (POSITION.compareAndSet(this, at, at + n)) {
                 return at;
             }
         }
@@ -34,11 +37,11 @@ final class Window extends Cursor {
     }
 
     long used() {
-        return Math.min(get(), count);
+        return Math.min(position, count);
     }
 
     /** Ends the window and returns how many numbers were taken; nobody will take the rest. */
     long close() {
-        return Math.min(getAndSet(CLOSED), count);
+        return Math.min(POSITION.getAndSet(this, CLOSED), count);
     }
 }

@@ -46,6 +46,14 @@ public class SegmentBenchmark {
         }
     }
 
+    /** The default of ten million numbers lasts 30 ms at this rate, so the store would set the pace. */
+    public static class OursPerThreadLargeBuffer extends Ours {
+        @Override
+        Supplier<?> open() {
+            return start("step=1000", "ordering=thread", "max-buffer=1000000000")::nextLong;
+        }
+    }
+
     public static class OursDated extends Ours {
         @Override
         Supplier<?> open() {
@@ -138,6 +146,12 @@ public class SegmentBenchmark {
     @Benchmark
     @Threads(2)
     public long long2PerThread(OursPerThread contender) {
+        return contender.ids.nextLong();
+    }
+
+    @Benchmark
+    @Threads(2)
+    public long long2LargeBuffer(OursPerThreadLargeBuffer contender) {
         return contender.ids.nextLong();
     }
 

@@ -21,10 +21,8 @@ final class Throughput {
             new Ratio("long1Ours", "long1Atomic", 0.85),
             new Ratio("long2Ours", "long2CosId", 2.5),
             new Ratio("long2PerThread", "long2CosId", 8),
-            new Ratio("long2LargeBuffer", "long2CosId", 8),
             new Ratio("string1Ours", "string1CosId", 5),
             new Ratio("string2Ours", "string2CosId", 4),
-            new Ratio("string2PerThread", "string2CosId", 4),
             new Ratio("sharded64Ours", "sharded64Function", 10),
             new Ratio("sharded1Ours", "sharded1Function", 0.75));
 

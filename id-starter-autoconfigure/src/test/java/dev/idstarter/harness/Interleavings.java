@@ -11,6 +11,7 @@ import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Validate;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +47,7 @@ public final class Interleavings {
                     .mapToObj(role -> List.of(actor("play", role)))
                     .toList();
             options.addCustomScenario(
-                    new ExecutionScenario(List.of(actor("begin", i)), threads, List.of(actor("end")), actor("report")));
+                    new ExecutionScenario(List.of(actor("begin", i)), threads, List.of(actor("end")), null));
         }
         making = races;
         Logger log = (Logger) LoggerFactory.getLogger("dev.idstarter");
@@ -85,6 +86,7 @@ public final class Interleavings {
     }
 
     /** Lincheck takes what the other methods throw for a result. */
+    @Validate
     public void report() {
         if (failure != null) {
             throw new AssertionError(failure);

@@ -2,6 +2,7 @@ package com.example.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
@@ -42,7 +43,9 @@ class FrozenMySqlIT {
                     assertThat(health.at("/details/on-buffer").toString()).contains("user");
                     assertThat(health.at("/details/unavailable").toString()).contains("TEST_NO");
                 });
-                JsonNode ids = Sample.json(sample.get("/actuator/ids"));
+                JsonNode ids = atOnce(sample, "/actuator/ids");
+                assertThat(atOnce(sample, "/actuator/health").get("status").asString())
+                        .isEqualTo("UP");
                 assertThat(ids.at("/tags/TEST_NO/lastError").asString()).isNotBlank();
                 assertThat(ids.toString()).doesNotContain(database.password(), database.user());
 
@@ -50,6 +53,11 @@ class FrozenMySqlIT {
                 await().atMost(PATIENCE).untilAsserted(() -> sample.take("TEST_NO", 1));
             }
         }
+    }
+
+    /** An answer that had waited for the store would take the three seconds of its timeout. */
+    private static JsonNode atOnce(Sample sample, String path) {
+        return Sample.json(assertTimeout(Duration.ofSeconds(2), () -> sample.get(path)));
     }
 
     private static double headroom(Sample sample) {

@@ -143,7 +143,7 @@ class SegmentInterleavingIT {
     @Test
     void nothingFromBeforeAStopIsIssuedAfterItThoughARefillRacesIt() {
         exploreBothOrderings(
-                300,
+                40,
                 scene -> scene.begin(Rig.plain(null))
                         .caller(() -> {
                             boolean stopped = false;

@@ -139,8 +139,16 @@ public abstract class ServerProcess implements Server {
     }
 
     static void signal(String signal, Stream<ProcessHandle> processes) {
-        // A process may have exited since it was listed, so the exit status says nothing.
-        List<String> command = new ArrayList<>(List.of("sh", "-c", "kill -s \"$0\" \"$@\" || true", signal));
+        // A process may have exited since it was listed, so the exit status says nothing. STOP takes effect only once
+        // the
+        // main thread runs, and until then the other threads go on answering.
+        String script = """
+                kill -s "$0" "$@"
+                tries=500
+                while [ "$0" = STOP ] && [ $# -gt 0 ] && [ $((tries -= 1)) -gt 0 ] &&
+                  ps -o stat= -p "$*" | grep -qv '^ *[TZ]'; do sleep 0.01; done
+                true""";
+        List<String> command = new ArrayList<>(List.of("sh", "-c", script, signal));
         processes.forEach(handle -> command.add(Long.toString(handle.pid())));
         Programs.run(command);
     }

@@ -1,17 +1,25 @@
 package dev.idstarter.benchmark;
 
 import dev.idstarter.testservers.Database;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** One JMH run of all contenders, and the ratios within it. */
+/**
+ * One run of all contenders, and the ratios within it. It goes in rounds of one fork each, so that a slow minute of the
+ * machine or its disk falls on both sides of a ratio.
+ */
 final class Throughput {
 
     private record Ratio(String ours, String peer, double target) {}
@@ -29,36 +37,57 @@ final class Throughput {
     private Throughput() {}
 
     static String measure(Database database, String only, int forks) throws RunnerException {
-        Map<String, RunResult> results = new TreeMap<>();
-        new Runner(new OptionsBuilder()
-                        .include("Benchmark\\.(" + only + ")")
-                        .forks(forks)
-                        .jvmArgs(Contender.options(database))
-                        .addProfiler(GCProfiler.class)
-                        .shouldFailOnError(true)
-                        .build())
-                .run()
-                .forEach(result -> results.put(result.getPrimaryResult().getLabel(), result));
+        Options round = new OptionsBuilder()
+                .include("Benchmark\\.(" + only + ")")
+                .forks(1)
+                .jvmArgs(Contender.options(database))
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .build();
+        Map<String, List<BenchmarkResult>> results = new TreeMap<>();
+        for (int i = 0; i < forks; i++) {
+            for (RunResult result : new Runner(round).run()) {
+                results.computeIfAbsent(result.getPrimaryResult().getLabel(), name -> new ArrayList<>())
+                        .addAll(result.getBenchmarkResults());
+            }
+        }
         StringBuilder report = new StringBuilder();
-        results.forEach((name, result) -> {
-            Result<?> score = result.getPrimaryResult();
+        results.forEach((name, rounds) -> {
+            RunResult all = merged(rounds);
+            Result<?> score = all.getPrimaryResult();
             report.append("%-18s %,14.0f +- %,12.0f IDs/s %10.3f bytes/ID%n"
-                    .formatted(name, score.getScore(), score.getScoreError(), bytesPerId(result)));
+                    .formatted(name, score.getScore(), score.getScoreError(), bytesPerId(all)));
         });
         for (Ratio ratio : RATIOS) {
             if (results.containsKey(ratio.ours()) && results.containsKey(ratio.peer())) {
-                double times = results.get(ratio.ours()).getPrimaryResult().getScore()
-                        / results.get(ratio.peer()).getPrimaryResult().getScore();
-                report.append("%-16s / %-17s %6.2f, target %.2f: %s%n"
-                        .formatted(
-                                ratio.ours(),
-                                ratio.peer(),
-                                times,
-                                ratio.target(),
-                                times >= ratio.target() ? "met" : "MISSED"));
+                report.append(compare(ratio, results.get(ratio.ours()), results.get(ratio.peer())));
             }
         }
         return report.toString();
+    }
+
+    private static String compare(Ratio ratio, List<BenchmarkResult> ours, List<BenchmarkResult> peer) {
+        double times = score(ours) / score(peer);
+        DoubleSummaryStatistics rounds = IntStream.range(0, ours.size())
+                .mapToDouble(i -> score(List.of(ours.get(i))) / score(List.of(peer.get(i))))
+                .summaryStatistics();
+        return "%-16s / %-17s %6.2f (rounds %5.2f to %5.2f), target %.2f: %s%n"
+                .formatted(
+                        ratio.ours(),
+                        ratio.peer(),
+                        times,
+                        rounds.getMin(),
+                        rounds.getMax(),
+                        ratio.target(),
+                        times >= ratio.target() ? "met" : "MISSED");
+    }
+
+    private static double score(List<BenchmarkResult> forks) {
+        return merged(forks).getPrimaryResult().getScore();
+    }
+
+    private static RunResult merged(List<BenchmarkResult> forks) {
+        return new RunResult(forks.get(0).getParams(), forks);
     }
 
     /** The median iteration, since each fork's last one includes the check that IDs are distinct. */

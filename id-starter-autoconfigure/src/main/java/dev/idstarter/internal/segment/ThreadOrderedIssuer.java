@@ -2,7 +2,6 @@ package dev.idstarter.internal.segment;
 
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.TagContext;
-import dev.idstarter.internal.format.Stamp;
 import java.util.List;
 
 /**
@@ -14,23 +13,7 @@ import java.util.List;
  */
 final class ThreadOrderedIssuer extends SegmentIssuer {
 
-    private static final class Block {
-        Day day;
-        Stamp stamp;
-        long next;
-        long end;
-        long used;
-
-        Block(Day day) {
-            this.day = day;
-            this.stamp = day.stamp.copy();
-        }
-    }
-
-    // One per tag by design, and a block refers to nothing that would keep this object alive.
-    @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<Block> blocks = ThreadLocal.withInitial(() -> new Block(shelf.day));
-
+    private final ThreadBlocks blocks = new ThreadBlocks(shelf);
     private final int largestBlock;
 
     ThreadOrderedIssuer(TagContext tag, SegmentBuffer buffer, boolean prefill, Runnable register, int largestBlock) {
@@ -40,24 +23,26 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
 
     @Override
     public long nextLong() {
-        if (!bare) {
-            requireLong();
+        Block block = blocks.mine();
+        if (bare && isOpen(block)) {
+            return block.next++;
         }
-        Block block = blocks.get();
-        if (hasNext(block) || renew(block)) {
-            return bare ? block.next++ : block.stamp.toLong(block.next++);
-        }
-        return super.nextLong();
+        requireLong();
+        return hasNext(block) || renew(block) ? block.stamp.toLong(block.next++) : super.nextLong();
     }
 
     @Override
     public String nextString() {
-        Block block = blocks.get();
+        Block block = blocks.mine();
         return hasNext(block) || renew(block) ? block.stamp.toText(block.next++) : super.nextString();
     }
 
+    private boolean isOpen(Block block) {
+        return block.day == shelf.day && block.next != block.end;
+    }
+
     private boolean hasNext(Block block) {
-        return block.next != block.end && block.day == shelf.day && isToday(block.day);
+        return isOpen(block) && isToday(block.day);
     }
 
     private boolean renew(Block block) {
@@ -79,6 +64,9 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
         block.next = window.first + index;
         block.end = block.next + taken;
         block.used += taken;
+        if (size == largestBlock) {
+            blocks.seat(block);
+        }
         return true;
     }
 
@@ -86,7 +74,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
     @Override
     protected List<Run> take(int count) {
         List<Run> runs = super.take(count);
-        Block block = blocks.get();
+        Block block = blocks.mine();
         if (block.end != block.next) {
             block.end = block.next;
             block.used = 0;

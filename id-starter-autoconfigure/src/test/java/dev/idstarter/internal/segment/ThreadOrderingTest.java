@@ -157,6 +157,43 @@ class ThreadOrderingTest extends SegmentFixture {
         assertThat(ids.nextLong()).isPositive();
     }
 
+    @Test
+    void threadsWithTheSameNumberDoNotShareABlock() throws InterruptedException {
+        step = 1_000_000;
+        Issuer ids = open();
+        List<Long> taken = new ArrayList<>();
+        for (int count : new int[] {20_000, 1}) {
+            Thread thread = new Thread(() -> taken.addAll(times(count, ids::nextLong))) {
+                @Override
+                public long getId() {
+                    return 7;
+                }
+            };
+            thread.start();
+            thread.join();
+        }
+
+        // The rest of the first thread's block lies between them.
+        assertThat(taken.get(20_000)).isGreaterThan(taken.get(19_999) + 1);
+    }
+
+    @Test
+    void aBusyThreadThatHasEndedDoesNotStayInMemory() {
+        Issuer ids = open();
+
+        WeakReference<Thread> ended = together(1, i -> {
+                    times(20_000, ids::nextLong);
+                    return new WeakReference<>(Thread.currentThread());
+                })
+                .get(0);
+
+        eventually(() -> {
+            System.gc();
+            assertThat(ended.get()).isNull();
+        });
+        assertThat(ids.nextLong()).isGreaterThan(20_000);
+    }
+
     private static long liveHeap() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();

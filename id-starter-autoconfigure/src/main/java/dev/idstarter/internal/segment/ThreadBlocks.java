@@ -1,0 +1,43 @@
+package dev.idstarter.internal.segment;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the calling thread's block. A thread-local takes longer than all the rest of a call, so busy threads also have a
+ * seat in a small table.
+ *
+ * <p>Invariant: a thread gets only a block that refers to it. Its number merely says where to look, so threads may share
+ * a seat, and the table needs no lock: whoever finds another's block there, or none, asks the thread-local.
+ */
+final class ThreadBlocks {
+
+    private static final int SEATS = 256;
+
+    private final @Nullable Block[] seats = new Block[SEATS];
+
+    // One per tag by design, and a block refers to nothing that would keep this object alive.
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Block> blocks;
+
+    ThreadBlocks(Shelf shelf) {
+        this.blocks = ThreadLocal.withInitial(() -> new Block(shelf.day));
+    }
+
+    Block mine() {
+        Thread thread = Thread.currentThread();
+        Block seated = seats[seatOf(thread)];
+        return seated != null && seated.refersTo(thread) ? seated : blocks.get();
+    }
+
+    /** Gives the calling thread's block its seat. Every thread reads the table, so this is for rare moments. */
+    void seat(Block mine) {
+        int seat = seatOf(Thread.currentThread());
+        if (seats[seat] != mine) {
+            seats[seat] = mine;
+        }
+    }
+
+    private static int seatOf(Thread thread) {
+        return (int) thread.getId() & (SEATS - 1);
+    }
+}

@@ -4,12 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Turns numbers into the IDs of one day, with the prefix and date rendered once. Numbers must fit the format's width. */
 public final class Stamp {
 
     /** What a thousand consecutive IDs have in common: all but their last three digits. */
     private record Stem(long first, String text) {}
+
+    /** The digits of 0 to 999, in four bits each. Looking them up is quicker than dividing. */
+    private static final int[] TAILS = IntStream.range(0, 1000)
+            .map(n -> (n / 100) << 8 | (n / 10 % 10) << 4 | (n % 10))
+            .toArray();
 
     // Shared without synchronization: a stem is immutable and names its range, so a stale one does no harm.
     private Stem stem = new Stem(-1000, "");
@@ -64,8 +70,8 @@ public final class Stamp {
         if (offset < 0 || offset >= 1000) {
             return renderAndKeepStem(number);
         }
-        int rest = (int) offset;
-        return known.text() + digit(rest / 100) + digit(rest / 10 % 10) + digit(rest % 10);
+        int tail = TAILS[(int) offset];
+        return known.text() + digit(tail >> 8) + digit(tail >> 4) + digit(tail);
     }
 
     private String renderAndKeepStem(long number) {
@@ -76,8 +82,8 @@ public final class Stamp {
         return whole;
     }
 
-    private static char digit(int value) {
-        return (char) ('0' + value);
+    private static char digit(int lowestFourBits) {
+        return (char) ('0' | (lowestFourBits & 15));
     }
 
     private String render(long number) {

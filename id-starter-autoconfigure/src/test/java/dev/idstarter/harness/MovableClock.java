@@ -9,6 +9,9 @@ import java.time.ZoneOffset;
 /** A clock that stands still until a test moves it. */
 public final class MovableClock extends Clock {
 
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Runnable> onRead = new ThreadLocal<>();
+
     private volatile Instant now;
 
     public MovableClock(Instant now) {
@@ -31,8 +34,19 @@ public final class MovableClock extends Clock {
         now = now.plus(time);
     }
 
+    /** Runs the action inside each of the calling thread's reads, but for those that the action itself makes. */
+    public void onRead(Runnable action) {
+        onRead.set(action);
+    }
+
     @Override
     public Instant instant() {
+        Runnable action = onRead.get();
+        if (action != null) {
+            onRead.remove();
+            action.run();
+            onRead.set(action);
+        }
         return now;
     }
 

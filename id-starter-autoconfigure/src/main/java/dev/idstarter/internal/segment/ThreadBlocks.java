@@ -1,5 +1,7 @@
 package dev.idstarter.internal.segment;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,9 @@ final class ThreadBlocks {
 
     private static final int SEATS = 256;
 
+    /** Opaque access, so that a thread never gets back a block that it has seen replaced: pools erase thread-locals. */
+    private static final VarHandle SEAT = MethodHandles.arrayElementVarHandle(Block[].class);
+
     private final @Nullable Block[] seats = new Block[SEATS];
 
     // One per tag by design, and a block refers to nothing that would keep this object alive.
@@ -25,15 +30,15 @@ final class ThreadBlocks {
 
     Block mine() {
         Thread thread = Thread.currentThread();
-        Block seated = seats[seatOf(thread)];
+        Block seated = (Block) SEAT.getOpaque(seats, seatOf(thread));
         return seated != null && seated.refersTo(thread) ? seated : blocks.get();
     }
 
     /** Gives the calling thread's block its seat. Every thread reads the table, so this is for rare moments. */
     void seat(Block mine) {
         int seat = seatOf(Thread.currentThread());
-        if (seats[seat] != mine) {
-            seats[seat] = mine;
+        if ((Block) SEAT.getOpaque(seats, seat) != mine) {
+            SEAT.setOpaque(seats, seat, mine);
         }
     }
 

@@ -28,21 +28,30 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
             return block.next++;
         }
         requireLong();
-        return hasNext(block) || renew(block) ? block.stamp.toLong(block.next++) : super.nextLong();
+        if (hasNext(block) || renew(block)) {
+            return block.stamp.toLong(block.next++);
+        }
+        Run run = take(1).get(0);
+        return run.stamp().toLong(run.first());
     }
 
     @Override
     public String nextString() {
         Block block = blocks.mine();
-        return hasNext(block) || renew(block) ? block.stamp.toText(block.next++) : super.nextString();
+        if (hasNext(block) || renew(block)) {
+            return block.stamp.toText(block.next++);
+        }
+        Run run = take(1).get(0);
+        return run.stamp().toText(run.first());
     }
 
     private boolean isOpen(Block block) {
         return block.day == shelf.day && block.next != block.end;
     }
 
+    /** The clock comes first: reading it may log, and an appender may take IDs from this very block. */
     private boolean hasNext(Block block) {
-        return isOpen(block) && isToday(block.day);
+        return isToday(block.day) && isOpen(block);
     }
 
     private boolean renew(Block block) {
@@ -70,7 +79,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
         return true;
     }
 
-    /** A batch lies above the thread's block, so the rest of the block would break the thread's order. */
+    /** These numbers lie above the thread's block, so the rest of the block would break the thread's order. */
     @Override
     protected List<Run> take(int count) {
         List<Run> runs = super.take(count);

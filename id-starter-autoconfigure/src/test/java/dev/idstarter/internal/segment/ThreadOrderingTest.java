@@ -121,6 +121,51 @@ class ThreadOrderingTest extends SegmentFixture {
                 .hasMessageContaining("closed");
     }
 
+    /** Reading the time may log a warning, and an appender that stores it may take an ID. */
+    @Test
+    void aCallFromWithinAnotherRepeatsNoId() {
+        step = 1_000_000;
+        Issuer ids = open(Rig.daily(8));
+        List<Long> taken = new ArrayList<>(List.of(enterBlock(ids)));
+
+        rig.clock.onRead(() -> {
+            if (taken.size() == 1) {
+                taken.add(ids.nextLongs(1)[0]);
+            }
+        });
+        taken.addAll(times(100, ids::nextLong));
+
+        assertThat(taken).hasSize(102).doesNotHaveDuplicates().isSorted();
+    }
+
+    @Test
+    void idsRiseWhenACallFromWithinAnotherOpensTheNextWindow() {
+        step = 1_000_000;
+        Issuer ids = open(Rig.daily(8));
+        enterBlock(ids);
+        List<Long> taken = new ArrayList<>();
+        int[] reads = {0};
+
+        // The first read finds the block used up, and the second is its renewal's.
+        rig.clock.onRead(() -> {
+            if (++reads[0] == 2) {
+                for (int i = 0; i < 6; i++) {
+                    ids.nextLongs(100_000);
+                }
+                rig.settle();
+                taken.addAll(times(1000, ids::nextLong));
+            }
+        });
+        while (taken.size() < 1000) {
+            reads[0] = 0;
+            taken.add(ids.nextLong());
+        }
+        rig.clock.onRead(() -> {});
+        taken.add(ids.nextLong());
+
+        assertThat(taken).doesNotHaveDuplicates().isSorted();
+    }
+
     @Test
     void shortLivedThreadsNeitherBurnABlockEachNorStayInMemory() throws InterruptedException {
         ThreadFactory threads = Runtime.version().feature() >= 21

@@ -14,6 +14,7 @@ import dev.idstarter.UnknownTagException;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.NotANumberException;
 import dev.idstarter.migration.Databases.Server;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
@@ -91,6 +92,16 @@ class DiscoveryTest {
         assertThat(other.tag("a").parse(node.tag("a").nextString()).number()).isEqualTo(100);
         assertThat(List.of(other.tag("b").nextString(), node.tag("b").nextString()))
                 .containsExactly("B001", "B002");
+    }
+
+    /** The Leaf route answers this exception with 400. */
+    @Test
+    void aDiscoveredTagSaysWhenItsIdsAreNoNumbers() {
+        SqlBackend store = databases.add(SqlBackend.h2());
+        store.node().clock(clock).tag("dashed", "date-pattern=yyyy-MM-dd").start();
+        IdGenerator discovered = discovering(store).start().tag("dashed");
+
+        assertThatThrownBy(discovered::nextLong).isInstanceOf(NotANumberException.class);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static dev.idstarter.internal.Text.value;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.ParsedId;
+import dev.idstarter.internal.NotANumberException;
 import dev.idstarter.internal.engine.TagStatus.State;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
@@ -93,7 +94,7 @@ public abstract class Issuer implements IdGenerator {
 
     protected final void requireLong() {
         if (whyNotLong != null) {
-            throw new IdGenerationException(whyNotLong);
+            throw new NotANumberException(whyNotLong);
         }
     }
 

@@ -6,19 +6,14 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.UnknownTagException;
-import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.TagCatalog;
-import dev.idstarter.internal.Text;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
@@ -37,14 +32,10 @@ public final class IdController {
     private static final String PLAIN_TEXT = "text/plain;charset=UTF-8";
 
     private final IdGenerators generators;
-    private final TagCatalog catalog;
     private final Predicate<String> served;
-    // The catalog remembers every check, so it is asked once for each tag.
-    private final Map<String, Boolean> numeric = new ConcurrentHashMap<>();
 
-    public IdController(IdGenerators generators, TagCatalog catalog, Predicate<String> served) {
+    public IdController(IdGenerators generators, Predicate<String> served) {
         this.generators = generators;
-        this.catalog = catalog;
         this.served = served;
     }
 
@@ -84,7 +75,7 @@ public final class IdController {
             if (isHead(request)) {
                 response.setContentType(PLAIN_TEXT);
             } else {
-                write(Long.toString(nextLong(tag, generator)), response);
+                write(Long.toString(generator.nextLong()), response);
             }
         } catch (IdGenerationException failure) {
             throw Refusal.of(tag, failure);
@@ -102,28 +93,6 @@ public final class IdController {
             throw new UnknownTagException("The tag is not in id-starter.web.tags.");
         }
         return generators.get(tag);
-    }
-
-    private long nextLong(String tag, IdGenerator generator) {
-        try {
-            return generator.nextLong();
-        } catch (IdGenerationException failure) {
-            if (failure.getClass() == IdGenerationException.class && !numeric.computeIfAbsent(tag, this::fitsLong)) {
-                throw new Refusal(
-                        HttpStatus.BAD_REQUEST,
-                        "The IDs of tag " + Text.quote(tag) + " are not 64-bit numbers. Use /sequence/getSequence.");
-            }
-            throw failure;
-        }
-    }
-
-    private boolean fitsLong(String tag) {
-        try {
-            catalog.check(tag, Long.class, "/api/segment/get");
-            return true;
-        } catch (SetupException doesNotFit) {
-            return false;
-        }
     }
 
     private static boolean isHead(HttpServletRequest request) {

@@ -5,6 +5,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.NotANumberException;
 import dev.idstarter.internal.Text;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -32,6 +33,11 @@ final class Refusal extends RuntimeException {
         String name = Text.quote(tag);
         if (failure instanceof UnknownTagException) {
             return new Refusal(HttpStatus.NOT_FOUND, "There is no tag " + name + ".");
+        }
+        if (failure instanceof NotANumberException) {
+            return new Refusal(
+                    HttpStatus.BAD_REQUEST,
+                    "The IDs of tag " + name + " are not 64-bit numbers. Use /sequence/getSequence.");
         }
         if (failure instanceof StoreUnavailableException) {
             return new Refusal(

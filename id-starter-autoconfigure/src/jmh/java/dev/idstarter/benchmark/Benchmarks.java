@@ -4,7 +4,7 @@ import dev.idstarter.testservers.SqlServer;
 import java.io.IOException;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** Starts a MySQL and runs the measurements whose names match the first argument, with the second as JMH's forks. */
+/** Starts a MySQL and runs the measurements whose names match the first argument, for as many rounds as the second. */
 public final class Benchmarks {
 
     private Benchmarks() {}

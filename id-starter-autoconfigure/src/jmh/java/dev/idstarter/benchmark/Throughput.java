@@ -36,7 +36,7 @@ final class Throughput {
 
     private Throughput() {}
 
-    static String measure(Database database, String only, int forks) throws RunnerException {
+    static String measure(Database database, String only, int roundCount) throws RunnerException {
         Options round = new OptionsBuilder()
                 .include("Benchmark\\.(" + only + ")")
                 .forks(1)
@@ -45,7 +45,7 @@ final class Throughput {
                 .shouldFailOnError(true)
                 .build();
         Map<String, List<BenchmarkResult>> results = new TreeMap<>();
-        for (int i = 0; i < forks; i++) {
+        for (int i = 0; i < roundCount; i++) {
             for (RunResult result : new Runner(round).run()) {
                 results.computeIfAbsent(result.getPrimaryResult().getLabel(), name -> new ArrayList<>())
                         .addAll(result.getBenchmarkResults());

@@ -1,5 +1,6 @@
 package dev.idstarter.migration;
 
+import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -224,11 +225,15 @@ class ExistingTablesTest {
     void theStepsThatResumeATagNeedNoDefaultValueAndSetNoLaterRowBack(Server server) {
         usualTables(server);
         run("UPDATE id_sequence SET default_value = NULL");
-        IdGenerator ids = node().tag("T", SHARDED).start().tag("T");
+        Node stopped = node().tag("T", SHARDED).start();
+        IdGenerator ids = stopped.tag("T");
         ids.nextStrings(10);
         run("UPDATE id_sequence SET current_value = 1 WHERE name = 'T_0'");
         Throwable stop = catchThrowable(ids::nextString);
         assertThat(stop).isInstanceOf(CounterRewoundException.class);
+        // Callers are refused before the mark is written, and a running node would move it on to the later row's day.
+        eventually(() -> assertThat(store.state("T", "stop_mark")).isNotNull());
+        stopped.close();
         run("UPDATE id_sequence SET current_value = 505, cur_date = '2018-07-31' WHERE name = 'T_4'");
 
         store.resume(stop.getMessage(), 100);

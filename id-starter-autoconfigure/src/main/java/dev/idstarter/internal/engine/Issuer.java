@@ -53,12 +53,21 @@ public abstract class Issuer implements IdGenerator {
     @Override
     public long nextLong() {
         requireLong();
-        Run run = take(1).get(0);
-        return run.stamp().toLong(run.first());
+        return takeLong();
     }
 
     @Override
     public String nextString() {
+        return takeString();
+    }
+
+    /** One ID through {@link #take}, past any shortcut of a subclass. */
+    protected final long takeLong() {
+        Run run = take(1).get(0);
+        return run.stamp().toLong(run.first());
+    }
+
+    protected final String takeString() {
         Run run = take(1).get(0);
         return run.stamp().toText(run.first());
     }

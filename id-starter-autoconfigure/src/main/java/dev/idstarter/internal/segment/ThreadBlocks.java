@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the calling thread's block. A thread-local takes longer than all the rest of a call, so busy threads also have a
+ * Finds the calling thread's block. A thread-local lookup is a large part of a call, so busy threads also have a
  * seat in a small table.
  *
  * <p>Invariant: a thread gets only a block that refers to it. Its number merely says where to look, so threads may share

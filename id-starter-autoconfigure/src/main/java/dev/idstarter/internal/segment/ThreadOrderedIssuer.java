@@ -28,21 +28,13 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
             return block.next++;
         }
         requireLong();
-        if (hasNext(block) || renew(block)) {
-            return block.stamp.toLong(block.next++);
-        }
-        Run run = take(1).get(0);
-        return run.stamp().toLong(run.first());
+        return hasNext(block) || renew(block) ? block.stamp.toLong(block.next++) : takeLong();
     }
 
     @Override
     public String nextString() {
         Block block = blocks.mine();
-        if (hasNext(block) || renew(block)) {
-            return block.stamp.toText(block.next++);
-        }
-        Run run = take(1).get(0);
-        return run.stamp().toText(run.first());
+        return hasNext(block) || renew(block) ? block.stamp.toText(block.next++) : takeString();
     }
 
     private boolean isOpen(Block block) {

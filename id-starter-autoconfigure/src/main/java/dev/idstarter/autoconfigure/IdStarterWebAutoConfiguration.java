@@ -39,14 +39,14 @@ public final class IdStarterWebAutoConfiguration {
         IdController idStarterController(IdStarterWebProperties web, IdGenerators generators, TagCatalog catalog) {
             List<String> tags = web.tags();
             if (tags == null) {
-                return new IdController(generators, tag -> true);
+                return new IdController(generators, catalog, tag -> true);
             }
             if (tags.isEmpty()) {
                 throw new SetupException(
                         "id-starter.web.tags is empty.", "List the tags to serve, or remove it to serve them all.");
             }
             tags.forEach(tag -> catalog.check(tag, String.class, "id-starter.web.tags"));
-            return new IdController(generators, Set.copyOf(tags)::contains);
+            return new IdController(generators, catalog, Set.copyOf(tags)::contains);
         }
     }
 

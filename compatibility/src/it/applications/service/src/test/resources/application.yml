@@ -2,7 +2,7 @@ server.address: 127.0.0.1
 id-starter:
   web:
     enabled: true
-    tags: user, serial, dashed, tiny, counted, down, stopped, broken, quoted, 订单
+    tags: user, serial, dashed, tiny, counted, down, stopped, broken, replaced, quoted, 订单
   tags:
     user: {store: custom}
     serial: {store: custom, prefix: "NO", date-pattern: yyyyMMdd, digits: 10}
@@ -14,6 +14,7 @@ id-starter:
     down: {store: custom}
     stopped: {store: custom}
     broken: {store: custom}
+    replaced: {store: custom, date-pattern: yyyy-MM-dd, digits: 4}
     quoted: {store: custom}
     "[订单]": {store: custom, prefix: "单"}
 management:

@@ -6,11 +6,15 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.NotANumberException;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.TagCatalog;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -32,10 +36,14 @@ public final class IdController {
     private static final String PLAIN_TEXT = "text/plain;charset=UTF-8";
 
     private final IdGenerators generators;
+    private final TagCatalog catalog;
     private final Predicate<String> served;
+    // The catalog remembers every check, so it is asked once for each tag.
+    private final Map<String, Boolean> numeric = new ConcurrentHashMap<>();
 
-    public IdController(IdGenerators generators, Predicate<String> served) {
+    public IdController(IdGenerators generators, TagCatalog catalog, Predicate<String> served) {
         this.generators = generators;
+        this.catalog = catalog;
         this.served = served;
     }
 
@@ -75,7 +83,7 @@ public final class IdController {
             if (isHead(request)) {
                 response.setContentType(PLAIN_TEXT);
             } else {
-                write(Long.toString(generator.nextLong()), response);
+                write(Long.toString(nextLong(tag, generator)), response);
             }
         } catch (IdGenerationException failure) {
             throw Refusal.of(tag, failure);
@@ -93,6 +101,27 @@ public final class IdController {
             throw new UnknownTagException("The tag is not in id-starter.web.tags.");
         }
         return generators.get(tag);
+    }
+
+    /** An application's own generator has no exception for IDs that are no numbers, so its tag's format decides. */
+    private long nextLong(String tag, IdGenerator generator) {
+        try {
+            return generator.nextLong();
+        } catch (IdGenerationException failure) {
+            if (failure.getClass() == IdGenerationException.class && !numeric.computeIfAbsent(tag, this::fitsLong)) {
+                throw new NotANumberException("The tag's format can't be a long.");
+            }
+            throw failure;
+        }
+    }
+
+    private boolean fitsLong(String tag) {
+        try {
+            catalog.check(tag, Long.class, "/api/segment/get");
+            return true;
+        } catch (SetupException doesNotFit) {
+            return false;
+        }
     }
 
     private static boolean isHead(HttpServletRequest request) {

@@ -84,6 +84,7 @@ class RoutesTest extends ServiceCaller {
             /sequence/getSequence?prefix=user&count=1.5          | 400 | 1 to 1000
             /sequence/getSequence?prefix=user&count=99999999999  | 400 | 1 to 1000
             /api/segment/get/dashed                              | 400 | not 64-bit numbers
+            /api/segment/get/replaced                            | 400 | not 64-bit numbers
             /sequence/getSequence?prefix=USER                    | 404 | There is no tag 'USER'.
             /sequence/getSequence?prefix=hidden                  | 404 | There is no tag 'hidden'.
             /api/segment/get/hidden                              | 404 | There is no tag 'hidden'.

@@ -74,6 +74,13 @@ class Service {
     }
 
     @Bean
+    IdGenerator replacedIdGenerator() {
+        return new StandIn("replaced", () -> {
+            throw new IdGenerationException("These IDs have dashes.");
+        });
+    }
+
+    @Bean
     IdGenerator quotedIdGenerator() {
         return new StandIn("quoted", () -> "a\"b\\1");
     }

@@ -26,6 +26,9 @@
 
   <properties>
     <java.version>17</java.version>
+    <skipTests>false</skipTests>
+    <!-- Failsafe ignores -DskipTests unless it is passed on. -->
+    <skipITs>${skipTests}</skipITs>
     <error-prone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</error-prone.args>
   </properties>
 

@@ -14,7 +14,6 @@
   <description>Builds and tests outside applications against the installed jars, on Boot 3.5 and Boot 4</description>
 
   <properties>
-    <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
 

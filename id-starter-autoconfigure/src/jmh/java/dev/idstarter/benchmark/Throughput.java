@@ -31,6 +31,8 @@ final class Throughput {
             new Ratio("long2PerThread", "long2CosId", 8),
             new Ratio("string1Ours", "string1CosId", 5),
             new Ratio("string2Ours", "string2CosId", 4),
+            // Shows whether the machine allows that target at all.
+            new Ratio("string2Least", "string2CosId", 4),
             new Ratio("sharded64Ours", "sharded64Function", 10),
             new Ratio("sharded1Ours", "sharded1Function", 0.75));
 

@@ -82,8 +82,9 @@ public final class Stamp {
         return whole;
     }
 
+    /** C2 knows the range of a sum, but not of an or, and so drops the checks that each digit is Latin-1. */
     private static char digit(int lowestFourBits) {
-        return (char) ('0' | (lowestFourBits & 15));
+        return (char) ('0' + (lowestFourBits & 15));
     }
 
     private String render(long number) {

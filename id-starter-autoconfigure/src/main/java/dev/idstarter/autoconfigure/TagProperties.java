@@ -1,7 +1,6 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.engine.Strategy;
-import dev.idstarter.internal.format.Reset;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +55,13 @@ record TagProperties(
         REDIS,
         /** The application's SegmentSource bean. */
         CUSTOM
+    }
+
+    enum Reset {
+        NEVER,
+        YEARLY,
+        MONTHLY,
+        DAILY
     }
 
     enum CheckDigit {

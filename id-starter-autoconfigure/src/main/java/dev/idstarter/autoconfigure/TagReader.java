@@ -15,6 +15,7 @@ import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.DatePattern;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.segment.SegmentSettings;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -67,7 +68,9 @@ final class TagReader {
                 tag,
                 bound.prefix(),
                 pattern,
-                pattern.reset(tag, bound.reset()),
+                pattern.reset(
+                        tag,
+                        bound.reset() == null ? null : Reset.named(bound.reset().name())),
                 bound.digits(),
                 bound.checkDigit() == CheckDigit.LUHN,
                 zone != null ? zone : ZoneId.systemDefault(),

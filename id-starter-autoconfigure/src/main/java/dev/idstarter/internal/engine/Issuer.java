@@ -156,6 +156,6 @@ public abstract class Issuer implements IdGenerator {
     public final String toString() {
         return "Tag " + quote(tag()) + ": strategy " + value(strategy()) + ", store "
                 + context.link().store() + ", zone " + context.settings().zone() + ", reset "
-                + value(format().reset()) + ", IDs " + format().shape();
+                + format().reset() + ", IDs " + format().shape();
     }
 }

@@ -52,7 +52,7 @@ public record TagRecord(
         public static Shape of(Strategy strategy, IdFormat format, int shards) {
             return new Shape(
                     value(strategy),
-                    value(format.reset()),
+                    format.reset().toString(),
                     format.pattern().toString(),
                     format.luhn() ? "luhn" : "none",
                     format.digits(),

@@ -2,7 +2,6 @@ package dev.idstarter.internal.format;
 
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.internal.SetupException;
 import java.time.LocalDate;
@@ -99,7 +98,7 @@ public final class DatePattern {
         String needed = reset.pattern();
         if (!needed.chars().allMatch(letter -> has((char) letter))) {
             throw new SetupException(
-                    "Tag " + quote(tag) + " resets " + value(reset) + ", but "
+                    "Tag " + quote(tag) + " resets " + reset + ", but "
                             + (isEmpty() ? "its IDs have no date" : "the date pattern " + quote(text) + " recurs")
                             + ", so IDs would repeat.",
                     "Set " + property(tag, "date-pattern") + " to " + needed + ", or " + property(tag, "reset")

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -254,7 +253,7 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         String first =
                 "COALESCE(default_value, CAST(REPLACE(name, " + literal(record.tag() + "_") + ", '') AS decimal) + 1)";
         // The message may be pasted after a row has moved on to a later period, and must not set that row back.
-        Reset reset = Reset.valueOf(record.shape().reset().toUpperCase(Locale.ROOT));
+        Reset reset = Reset.named(record.shape().reset());
         String notLater = reset == Reset.NEVER
                 ? ""
                 : " AND (cur_date IS NULL OR cur_date < '" + reset.after(mark.period()) + "')";

@@ -2,7 +2,6 @@ package dev.idstarter.internal.segment;
 
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Floor;
@@ -108,7 +107,7 @@ record SegmentOpener(
         counters.forEach((suffix, value) -> {
             if (suffix.length() != suffixLength && value > 0) {
                 throw new SetupException(
-                        "Tag " + quote(settings.tag()) + " has reset " + value(settings.reset())
+                        "Tag " + quote(settings.tag()) + " has reset " + settings.reset()
                                 + ", but the store has its counter " + quote(settings.tag() + suffix)
                                 + " of another reset. A new counter would begin again at " + settings.start() + ".",
                         "Set " + property(settings.tag(), "reset") + " to go on with that counter"

@@ -174,7 +174,7 @@ class IdFormatTest {
     })
     void aPatternThatCouldRepeatIdsIsRefusedWithTheRightOne(
             String pattern, String reset, String mistake, String right) {
-        Reset configured = reset == null ? null : Reset.valueOf(reset.toUpperCase(Locale.ROOT));
+        Reset configured = reset == null ? null : Reset.named(reset);
 
         assertThatThrownBy(() -> DatePattern.of("order", pattern).reset("order", configured))
                 .isInstanceOf(SetupException.class)

@@ -13,22 +13,28 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 
 /** The properties of a record, in their dashed form, found by any spelling that Boot accepts. */
-record PropertyNames(List<String> names) {
+record PropertyNames(List<String> names, List<String> lists) {
 
     static final PropertyNames OF_TAG = of(TagProperties.class);
     static final PropertyNames SHARED = of(IdStarterProperties.class);
 
-    private static PropertyNames of(Class<?> type) {
+    static PropertyNames of(Class<?> type) {
         List<String> names = new ArrayList<>();
+        List<String> lists = new ArrayList<>();
         for (RecordComponent component : type.getRecordComponents()) {
             String name = DataObjectPropertyName.toDashedForm(component.getName());
             if (component.getType().isRecord()) {
-                of(component.getType()).names().forEach(nested -> names.add(name + "." + nested));
+                PropertyNames nested = of(component.getType());
+                nested.names().forEach(inner -> names.add(name + "." + inner));
+                nested.lists().forEach(inner -> lists.add(name + "." + inner));
             } else {
                 names.add(name);
             }
+            if (component.getType() == List.class) {
+                lists.add(name);
+            }
         }
-        return new PropertyNames(List.copyOf(names));
+        return new PropertyNames(List.copyOf(names), List.copyOf(lists));
     }
 
     /** A name without case and separators, which is all that an environment variable keeps of it. */
@@ -36,13 +42,29 @@ record PropertyNames(List<String> names) {
         return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
     }
 
+    /** The property that a key names, with its index if it is an element of a list. */
     @Nullable
     String find(String written) {
-        String wanted = written.toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
-        return names.stream()
-                .filter(name -> name.replace("-", "").equals(wanted))
-                .findFirst()
-                .orElse(null);
+        String name = written.replaceFirst("\\[\\d+]$", "");
+        return find(name, written.substring(name.length()), "[-_]");
+    }
+
+    /** The same for a variable, in which an underscore also stands for a dot or comes before an index. */
+    @Nullable
+    String findVariable(String written) {
+        String name = written.replaceFirst("_\\d+_?$", "");
+        String index = written.substring(name.length()).replace("_", "");
+        return find(name, index.isEmpty() ? "" : "[" + index + "]", "[-_.]");
+    }
+
+    private @Nullable String find(String written, String index, String ignored) {
+        String wanted = written.toLowerCase(Locale.ROOT).replaceAll(ignored, "");
+        return (index.isEmpty() ? names : lists)
+                .stream()
+                        .filter(name -> name.replaceAll(ignored, "").equals(wanted))
+                        .findFirst()
+                        .map(name -> name + index)
+                        .orElse(null);
     }
 
     /**

@@ -10,19 +10,29 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.springframework.boot.context.properties.bind.BindException;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Binds and checks the whole configuration, before any store is touched. */
 final class SettingsReader {
 
+    private final Mistakes mistakes = new Mistakes();
+
     private SettingsReader() {}
 
     static Settings read(ConfigurableEnvironment environment) {
-        Map<String, Map<String, WrittenTags.Value>> written = WrittenTags.in(environment);
-        IdStarterProperties shared = bind(environment);
+        return new SettingsReader().settings(environment);
+    }
+
+    private Settings settings(ConfigurableEnvironment environment) {
+        WrittenTags written = new WrittenTags(environment, mistakes);
+        IdStarterProperties shared = Binder.get(environment)
+                .bindOrCreate(
+                        "id-starter", Bindable.of(IdStarterProperties.class), new LenientBinding(this::unreadable));
         requireBetween("timeout", shared.timeout(), Duration.ofMillis(10), Duration.ofHours(1), "10ms to 1h");
         requireBetween("max-clock-skew", shared.maxClockSkew(), Duration.ZERO, Duration.ofDays(36_500), "0 to 36500d");
         if (!shared.verifyInterval().isZero()) {
@@ -34,34 +44,44 @@ final class SettingsReader {
                     "10ms to 1d, or 0");
         }
         if (!shared.redis().keyPrefix().matches("[^{}\\p{C}]{0,128}")) {
-            throw new SetupException(
-                    "id-starter.redis.key-prefix is " + quote(shared.redis().keyPrefix()) + ".",
-                    "Use at most 128 characters, without control characters and without braces, which choose the slot.");
+            mistakes.add(
+                    new SetupException(
+                            "id-starter.redis.key-prefix is "
+                                    + quote(shared.redis().keyPrefix()) + ".",
+                            "Use at most 128 characters, without control characters and without braces, which choose the slot."));
         }
         Map<String, TagConfig> tags = new LinkedHashMap<>();
         PropertySourcesPlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
-        written.forEach((tag, values) ->
-                tags.put(tag, new TagReader(tag, values, placeholders).read(shared.zone(), shared.createMissing())));
-        return new Settings(shared, tables(shared.jdbc()), Collections.unmodifiableMap(tags));
-    }
-
-    private static IdStarterProperties bind(ConfigurableEnvironment environment) {
-        try {
-            return Binder.get(environment).bindOrCreate("id-starter", IdStarterProperties.class);
-        } catch (BindException e) {
-            throw TagReader.unreadable(e.getName().toString(), e);
+        for (String tag : written.names()) {
+            new TagReader(tag, written.valuesOf(tag), placeholders, mistakes)
+                    .check(shared.zone(), shared.createMissing())
+                    .ifPresent(config -> tags.put(tag, config));
         }
+        JdbcSettings tables = tables(shared.jdbc());
+        mistakes.throwIfAny();
+        String warning = written.warning(shared.discoverTags());
+        if (warning != null) {
+            LogFactory.getLog(SettingsReader.class).warn(warning);
+        }
+        return new Settings(shared, tables, Collections.unmodifiableMap(tags));
     }
 
-    private static void requireBetween(String name, Duration value, Duration least, Duration most, String range) {
+    private void unreadable(LenientBinding.Failure failure) {
+        ConfigurationProperty property = failure.property();
+        SetupException mistake = Mistakes.unreadable(
+                failure.name(), property == null ? null : property.getValue(), failure.type(), failure.cause());
+        mistakes.add(property == null ? mistake : Mistakes.located(mistake, String.valueOf(property.getOrigin())));
+    }
+
+    private void requireBetween(String name, Duration value, Duration least, Duration most, String range) {
         if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
-            throw new SetupException(
+            mistakes.add(new SetupException(
                     "id-starter." + name + " is " + value.toMillis() + " ms, which is out of range.",
-                    "Set it to " + range + ". A number without a unit means milliseconds.");
+                    "Set it to " + range + ". A number without a unit means milliseconds."));
         }
     }
 
-    private static JdbcSettings tables(IdStarterProperties.Jdbc jdbc) {
+    private JdbcSettings tables(IdStarterProperties.Jdbc jdbc) {
         boolean leaf = jdbc.segmentLayout() == SegmentLayout.LEAF;
         return new JdbcSettings(
                 leaf,
@@ -72,12 +92,12 @@ final class SettingsReader {
                 table("state-table", jdbc.stateTable()));
     }
 
-    private static String table(String property, String written) {
+    private String table(String property, String written) {
         String name = written.strip();
         if (!name.matches("([A-Za-z_]\\w{0,63}\\.)?[A-Za-z_]\\w{0,63}")) {
-            throw new SetupException(
+            mistakes.add(new SetupException(
                     "id-starter.jdbc." + property + " is " + quote(name) + ", which is not a plain table name.",
-                    "Use letters, digits and underscores, optionally after a schema and a dot, without quotes.");
+                    "Use letters, digits and underscores, optionally after a schema and a dot, without quotes."));
         }
         return name;
     }

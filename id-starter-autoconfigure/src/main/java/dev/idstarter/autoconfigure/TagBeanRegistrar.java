@@ -22,7 +22,13 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-        for (String tag : WrittenTags.in(environment).keySet()) {
+        Mistakes mistakes = new Mistakes();
+        WrittenTags written = new WrittenTags(environment, mistakes);
+        if (!mistakes.isEmpty()) {
+            // Refuses now, with the values' mistakes too, before a missing bean can hide the cause.
+            SettingsReader.read(environment);
+        }
+        for (String tag : written.names()) {
             String name = TagNames.beanName(tag);
             if (!registry.containsBeanDefinition(name)) {
                 registry.registerBeanDefinition(name, definition(tag));

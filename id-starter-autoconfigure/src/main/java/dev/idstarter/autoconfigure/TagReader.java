@@ -10,7 +10,6 @@ import dev.idstarter.autoconfigure.TagProperties.Ordering;
 import dev.idstarter.autoconfigure.TagProperties.Store;
 import dev.idstarter.autoconfigure.WrittenTags.Value;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.Text;
 import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.DatePattern;
@@ -19,17 +18,19 @@ import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.segment.SegmentSettings;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Binds and checks one tag's values. */
@@ -42,10 +43,13 @@ final class TagReader {
     private final String tag;
     private final Map<String, Value> written;
     private final Map<String, String> values = new HashMap<>();
+    private final Set<String> refused = new HashSet<>();
+    private final Mistakes mistakes;
 
-    TagReader(String tag, Map<String, Value> written, PlaceholdersResolver placeholders) {
+    TagReader(String tag, Map<String, Value> written, PlaceholdersResolver placeholders, Mistakes mistakes) {
         this.tag = tag;
         this.written = written;
+        this.mistakes = mistakes;
         written.forEach((name, value) -> {
             String text = String.valueOf(placeholders.resolvePlaceholders(value.raw()));
             // An empty value is none, except that an empty prefix overrides the rows'.
@@ -55,14 +59,38 @@ final class TagReader {
         });
     }
 
+    /** For a tag that is discovered, which has no other mistakes to be reported with. */
+    TagReader(String tag, Map<String, Value> written, PlaceholdersResolver placeholders) {
+        this(tag, written, placeholders, new Mistakes());
+    }
+
     TagConfig read(@Nullable ZoneId sharedZone, boolean createMissing) {
+        Optional<TagConfig> config = check(sharedZone, createMissing);
+        mistakes.throwIfAny();
+        return config.orElseThrow();
+    }
+
+    /** Empty or unsound if the tag has mistakes. A check is left out if it rests on a value that has been refused. */
+    Optional<TagConfig> check(@Nullable ZoneId sharedZone, boolean createMissing) {
         TagProperties bound = bind();
         boolean sharded = bound.strategy() == Strategy.SHARDED_STEP;
-        checkApplicable(bound, sharded);
+        if (!refused.contains("strategy")) {
+            checkApplicable(bound, sharded);
+        }
         checkPrefix();
         checkRanges(bound);
+        try {
+            return Optional.of(config(bound, sharded, sharedZone, createMissing));
+        } catch (SetupException e) {
+            refuse(e);
+            return Optional.empty();
+        }
+    }
+
+    private TagConfig config(TagProperties bound, boolean sharded, @Nullable ZoneId sharedZone, boolean createMissing) {
+        boolean dated = sharded || refused.contains("strategy");
         DatePattern pattern =
-                DatePattern.of(tag, Objects.requireNonNullElse(bound.datePattern(), sharded ? "yyyyMMdd" : "none"));
+                DatePattern.of(tag, Objects.requireNonNullElse(bound.datePattern(), dated ? "yyyyMMdd" : "none"));
         ZoneId zone = bound.zone() != null ? bound.zone() : sharedZone;
         TagSettings settings = new TagSettings(
                 tag,
@@ -71,7 +99,7 @@ final class TagReader {
                 pattern.reset(
                         tag,
                         bound.reset() == null ? null : Reset.named(bound.reset().name())),
-                bound.digits(),
+                refused.contains("digits") ? null : bound.digits(),
                 bound.checkDigit() == CheckDigit.LUHN,
                 zone != null ? zone : ZoneId.systemDefault(),
                 bound.start(),
@@ -94,32 +122,23 @@ final class TagReader {
     private TagProperties bind() {
         Map<String, String> named = new HashMap<>();
         values.forEach((name, value) -> named.put("tag." + name, value));
-        try {
-            return new Binder(new MapConfigurationPropertySource(named)).bindOrCreate("tag", TagProperties.class);
-        } catch (BindException e) {
-            throw unreadable(property(tag, e.getName().toString().replaceFirst("^tag\\.", "")), e);
-        }
+        return new Binder(new MapConfigurationPropertySource(named))
+                .bindOrCreate("tag", Bindable.of(TagProperties.class), new LenientBinding(failure -> {
+                    String name = failure.name().replaceFirst("^tag\\.", "");
+                    refused.add(name);
+                    refuse(Mistakes.unreadable(property(tag, name), values.get(name), failure.type(), failure.cause()));
+                }));
     }
 
-    static SetupException unreadable(String name, BindException e) {
-        Class<?> type = e.getTarget().getType().toClass();
-        String expected;
-        if (type.isEnum()) {
-            expected = "one of "
-                    + Arrays.stream(type.getEnumConstants())
-                            .map(constant -> Text.value((Enum<?>) constant))
-                            .collect(Collectors.joining(", "));
-        } else if (type == Duration.class) {
-            expected = "a duration such as 500ms, 3s or 5m";
-        } else if (type == ZoneId.class) {
-            expected = "a time zone such as Asia/Shanghai or UTC";
-        } else {
-            expected = type == boolean.class ? "true or false" : "a whole number in plain digits, within its range";
-        }
-        ConfigurationProperty property = e.getProperty();
-        String value = property == null ? "" : " " + quote(property.getValue().toString());
-        return new SetupException(
-                "The value" + value + " of " + name + " can't be read.", "Set it to " + expected + ".", e);
+    /** Adds the file and line of the first written property that the message names, whoever made the message. */
+    private void refuse(SetupException mistake) {
+        mistakes.add(Pattern.compile(Pattern.quote(property(tag, "")) + "([\\w-]+(?:\\.[\\w-]+)*(?:\\[\\d+])?)")
+                .matcher(mistake.problem() + " " + mistake.fix())
+                .results()
+                .flatMap(named -> Stream.ofNullable(written.get(named.group(1))))
+                .findFirst()
+                .map(value -> Mistakes.located(mistake, value.where()))
+                .orElse(mistake));
     }
 
     private void checkApplicable(TagProperties bound, boolean sharded) {
@@ -174,7 +193,7 @@ final class TagReader {
         requireBetween("shards", bound.shards(), 1, MOST_SHARDS);
         requireBetween("max-buffer", bound.maxBuffer(), 1, 1_000_000_000_000L);
         requireBetween("step", bound.step(), 1, Integer.MAX_VALUE);
-        if (bound.step() != null && bound.step() > bound.maxBuffer()) {
+        if (bound.step() != null && !refused.contains("max-buffer") && bound.step() > bound.maxBuffer()) {
             refuseIfSet(
                     "step",
                     "is more than its max-buffer of " + grouped(bound.maxBuffer()),
@@ -202,12 +221,11 @@ final class TagReader {
 
     private void refuseIfSet(String name, String reason, String fix) {
         String value = values.get(name);
-        Value source = written.get(name);
-        if (value != null && source != null) {
-            throw new SetupException(
+        if (value != null && refused.add(name)) {
+            refuse(new SetupException(
                     "Tag " + quote(tag) + " has " + property(tag, name) + " = " + quote(value) + ", which " + reason
-                            + " (" + source.where() + ").",
-                    fix);
+                            + ".",
+                    fix));
         }
     }
 }

@@ -4,14 +4,23 @@ import static dev.idstarter.autoconfigure.PropertyNames.loose;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -20,63 +29,122 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
- * Finds the tags and their raw values in the property sources, and refuses keys that mean nothing.
+ * Finds how the tags are spelt, and refuses keys that mean nothing.
  *
- * <p>Boot's binding of a map is not used for this: it mixes up {@code order_no} and {@code orderno}, drops dotted keys,
- * and turns an environment variable into a second tag with a counter of its own.
+ * <p>Boot's binding of a map is not used for the names: it mixes up {@code order_no} and {@code orderno}, drops dotted
+ * keys, and turns an environment variable into a second tag with a counter of its own.
  */
 final class WrittenTags {
 
-    /**
-     * A value as its source has it.
-     *
-     * @param where the key and its origin, for messages
-     */
-    record Value(Object raw, String where) {}
+    /** A value as its source has it, which shows whether YAML has made a boolean or a number of it. */
+    record Value(Object raw, String key, String origin) {
 
-    private static final Pattern OWN_KEY = Pattern.compile("(?is)id[-_]?starter\\.(.+)");
-    private static final Pattern TAG_KEY = Pattern.compile("(?is)tags(?:\\.?\\[(.+?)]|\\.([^.]+))(?:\\.(.+)|(\\[.*))?");
-    private static final Pattern TAG_VARIABLE = Pattern.compile("(?i)ID_?STARTER_TAGS_(.+)");
+        Value(Object raw, String origin) {
+            this(raw, "id-starter.tags", origin);
+        }
 
-    private final Map<String, Map<String, Value>> tags = new LinkedHashMap<>();
-    private final Map<String, String> byLooseName = new HashMap<>();
-
-    private WrittenTags() {}
-
-    /** Each tag's values by property, with the source of highest precedence winning. */
-    static Map<String, Map<String, Value>> in(ConfigurableEnvironment environment) {
-        List<PropertySource<?>> sources =
-                environment.getPropertySources().stream().toList();
-        WrittenTags written = new WrittenTags();
-        // Names first: a variable can only be matched to a tag whose true spelling is known.
-        sources.forEach(source -> written.read(source, false));
-        written.tags.values().forEach(Map::clear);
-        sources.forEach(source -> written.read(source, true));
-        return written.tags;
+        String where() {
+            return quote(key) + " in " + origin;
+        }
     }
 
-    private void read(PropertySource<?> source, boolean withVariables) {
-        if (!(source instanceof EnumerablePropertySource<?> listed)) {
-            return;
+    private static final Pattern MISPLACED =
+            Pattern.compile("(?is)spring\\.id[-_]?starter\\..+|.+\\.id-starter\\.tags\\..+");
+    private static final Pattern OWN_KEY = Pattern.compile("(?is)id[-_]?starter\\.(.+)");
+    private static final Pattern TAG_KEY = Pattern.compile("(?is)tags(?:\\.?\\[(.+?)]|\\.([^.]+))(?:\\.(.+)|(\\[.*))?");
+    private static final Pattern TAG_VARIABLE = Pattern.compile("(?i)(.+_)?(ID_?STARTER_TAGS_(.+))");
+
+    private final Set<String> tags = new LinkedHashSet<>();
+    private final Map<String, String> byLooseName = new HashMap<>();
+    private final List<TagValues> sources = new ArrayList<>();
+    private @Nullable String block;
+    private @Nullable String misplaced;
+
+    WrittenTags(ConfigurableEnvironment environment, Mistakes mistakes) {
+        ConfigurationPropertySources.get(environment).forEach(source -> sources.add(new TagValues(source)));
+        // Keys first: a variable can only be matched to a tag whose true spelling is known.
+        sources.forEach(source -> readKeys(source, mistakes));
+        sources.forEach(source -> readVariables(source, mistakes));
+    }
+
+    Set<String> names() {
+        return tags;
+    }
+
+    /** A tag's values by property. As in Boot, the first source that sets a property gives all of it, even a list. */
+    Map<String, Value> valuesOf(String tag) {
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (String property : PropertyNames.OF_TAG.names()) {
+            sources.stream()
+                    .map(source -> source.of(tag, property))
+                    .filter(found -> !found.isEmpty())
+                    .findFirst()
+                    .ifPresent(values::putAll);
         }
-        for (String key : listed.getPropertyNames()) {
-            Matcher own = OWN_KEY.matcher(key);
-            Matcher variable = TAG_VARIABLE.matcher(key);
-            if (own.matches()) {
-                readKey(own.group(1), value(source, key));
-            } else if (withVariables && source instanceof SystemEnvironmentPropertySource && variable.matches()) {
-                readVariable(variable.group(1), value(source, key));
+        return values;
+    }
+
+    /** Why the application may get fewer generators than its author expects. */
+    @Nullable
+    String warning(boolean discoversTags) {
+        if (misplaced != null) {
+            return "The id-starter block is nested under another key, so it is ignored (" + misplaced
+                    + "). Move id-starter to the top level.";
+        }
+        return block == null || discoversTags || !tags.isEmpty()
+                ? null
+                : "The id-starter block lists no tags, so there is no generator (" + block
+                        + "). List them under id-starter.tags.";
+    }
+
+    private void readKeys(TagValues source, Mistakes mistakes) {
+        if (source.source() instanceof IterableConfigurationPropertySource
+                && source.source().getUnderlyingSource() instanceof EnumerablePropertySource<?> listed) {
+            for (String key : listed.getPropertyNames()) {
+                Matcher own = OWN_KEY.matcher(key);
+                if (own.matches()) {
+                    Value value = value(listed, key);
+                    block = block != null ? block : value.where();
+                    mistakes.check(() -> readKey(source, own.group(1), value));
+                } else if (misplaced == null && MISPLACED.matcher(key).matches()) {
+                    misplaced = value(listed, key).where();
+                }
             }
         }
+    }
+
+    /** Only Boot knows the application's environment prefix, so it is asked about each variable that has one. */
+    private void readVariables(TagValues source, Mistakes mistakes) {
+        if (!(source.source().getUnderlyingSource() instanceof SystemEnvironmentPropertySource variables)) {
+            return;
+        }
+        Arrays.stream(variables.getPropertyNames())
+                .map(TAG_VARIABLE::matcher)
+                .filter(Matcher::matches)
+                .sorted(Comparator.comparing(variable -> variable.group(1) == null))
+                .forEach(variable -> {
+                    Value value = variable.group(1) == null
+                            ? value(variables, variable.group())
+                            : prefixed(source, variable.group(), variable.group(2));
+                    if (value != null) {
+                        mistakes.check(() -> readVariable(source, variable.group(3), value));
+                    }
+                });
+    }
+
+    private static @Nullable Value prefixed(TagValues source, String key, String withoutPrefix) {
+        ConfigurationProperty found = source.source()
+                .getConfigurationProperty(ConfigurationPropertyName.adapt(withoutPrefix.toLowerCase(Locale.ROOT), '_'));
+        return found == null ? null : new Value(found.getValue(), key, String.valueOf(found.getOrigin()));
     }
 
     private static Value value(PropertySource<?> source, String key) {
         Object raw = source.getProperty(key);
         Origin origin = OriginLookup.getOrigin(source, key);
-        return new Value(raw == null ? "" : raw, quote(key) + " in " + (origin != null ? origin : source.getName()));
+        return new Value(raw == null ? "" : raw, key, origin != null ? origin.toString() : source.getName());
     }
 
-    private void readKey(String key, Value value) {
+    private void readKey(TagValues source, String key, Value value) {
         Matcher match = TAG_KEY.matcher(key);
         if (!match.matches()) {
             boolean section = key.matches("(?i)tags|jdbc|redis|web") && isBlank(value);
@@ -92,7 +160,7 @@ final class WrittenTags {
         if (match.group(1) != null && tag.equals("0")) {
             throw notAMap(value);
         }
-        Map<String, Value> values = declare(tag, value);
+        declare(tag, value);
         if (written == null) {
             if (!isBlank(value)) {
                 throw new SetupException(
@@ -105,7 +173,7 @@ final class WrittenTags {
         if (property == null) {
             throw unknown(tag, written, value);
         }
-        values.putIfAbsent(property, value);
+        source.add(tag, property, value);
     }
 
     private static boolean isBlank(Value value) {
@@ -122,6 +190,12 @@ final class WrittenTags {
 
     private static SetupException unknown(String tag, String written, Value value) {
         int dot = written.lastIndexOf('.');
+        if (dot > 0 && isBlank(value) && PropertyNames.OF_TAG.find(written.substring(0, dot)) != null) {
+            return new SetupException(
+                    "Tag " + quote(tag) + " has a value in braces, which YAML has read as a map (" + value.where()
+                            + ").",
+                    "Put the value in quotes.");
+        }
         if (dot > 0 && PropertyNames.OF_TAG.find(written.substring(dot + 1)) != null) {
             String dotted = tag + "." + written.substring(0, dot);
             return new SetupException(
@@ -134,7 +208,7 @@ final class WrittenTags {
                 unknown.problem(), unknown.fix() + " A tag with a dot in its name is written \"[a.b]\".");
     }
 
-    private Map<String, Value> declare(String tag, Value value) {
+    private String declare(String tag, Value value) {
         TagNames.check(tag, value.where());
         String other = byLooseName.putIfAbsent(loose(tag), tag);
         if (other != null && !other.equals(tag)) {
@@ -143,18 +217,19 @@ final class WrittenTags {
                             + ") differ only in case or separators, so a setting could be meant for either.",
                     "Spell them alike if they are one tag; otherwise rename one.");
         }
-        return tags.computeIfAbsent(tag, name -> new LinkedHashMap<>());
+        tags.add(tag);
+        return tag;
     }
 
     /** {@code rest} is the tag and the property, each with or without underscores between its words. */
-    private void readVariable(String rest, Value value) {
+    private void readVariable(TagValues source, String rest, Value value) {
         String undeclared = null;
         String itsProperty = null;
         for (int cut = rest.indexOf('_'); cut > 0; cut = rest.indexOf('_', cut + 1)) {
-            String property = PropertyNames.OF_TAG.find(rest.substring(cut + 1));
+            String property = PropertyNames.OF_TAG.findVariable(rest.substring(cut + 1));
             String tag = byLooseName.get(loose(rest.substring(0, cut)));
             if (property != null && tag != null) {
-                declare(tag, value).putIfAbsent(property, value);
+                source.add(tag, property, value);
                 return;
             }
             if (property != null && undeclared == null) {
@@ -162,10 +237,11 @@ final class WrittenTags {
                 itsProperty = property;
             }
         }
-        declareByVariable(undeclared, itsProperty, rest, value);
+        declareByVariable(source, undeclared, itsProperty, rest, value);
     }
 
-    private void declareByVariable(@Nullable String tag, @Nullable String property, String rest, Value value) {
+    private void declareByVariable(
+            TagValues source, @Nullable String tag, @Nullable String property, String rest, Value value) {
         if (tag == null || property == null) {
             throw PropertyNames.OF_TAG.unknown("A tag", rest.substring(rest.lastIndexOf('_') + 1), value.where());
         }
@@ -175,6 +251,6 @@ final class WrittenTags {
                             + quote(tag) + " is spelt.",
                     "List the tag in application.yml; the variable then overrides its " + property + ".");
         }
-        declare(tag.toLowerCase(Locale.ROOT), value).putIfAbsent(property, value);
+        source.add(declare(tag.toLowerCase(Locale.ROOT), value), property, value);
     }
 }

@@ -33,6 +33,8 @@ class LoadRun {
 
     @Test
     void twoInstancesUnderLoadRepeatNothingThoughOneIsKilled() throws Exception {
+        // The figures include real syncs to a real disk.
+        System.clearProperty("servers.in-memory");
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL)) {
             Database database = mysql.newDatabase();
             try (Sample a = Sample.onMySql(database, JVM);

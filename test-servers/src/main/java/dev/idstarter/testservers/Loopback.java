@@ -1,8 +1,14 @@
 package dev.idstarter.testservers;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The only address that test servers listen on. */
@@ -10,19 +16,37 @@ public final class Loopback {
 
     public static final String HOST = "127.0.0.1";
 
+    /** A JVM owns port n while it locks byte n, which is until it exits. */
+    private static final FileChannel CLAIMS = openClaims();
+
     private Loopback() {}
 
-    /** A free port below the ephemeral range, so that no outgoing connection takes it during a restart. */
+    /**
+     * A free port that no other call gets, in this JVM or another. It is below the ephemeral range, so that no outgoing
+     * connection takes it during a restart.
+     */
     public static int freePort() {
-        IOException last = null;
+        Exception last = null;
         for (int attempt = 0; attempt < 100; attempt++) {
-            try (ServerSocket socket = listen(ThreadLocalRandom.current().nextInt(12_000, 32_000))) {
-                return socket.getLocalPort();
-            } catch (IOException taken) {
+            int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
+            try {
+                if (CLAIMS.tryLock(port, 1, false) != null) {
+                    listen(port).close();
+                    return port;
+                }
+            } catch (IOException | OverlappingFileLockException taken) {
                 last = taken;
             }
         }
         throw new IllegalStateException("Found no free port", last);
+    }
+
+    private static FileChannel openClaims() {
+        try {
+            return FileChannel.open(Programs.cacheFile("ports.lock"), CREATE, WRITE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static ServerSocket listen(int port) throws IOException {

@@ -35,22 +35,27 @@ final class MySqlServer extends SqlServer {
                 program ->
                         !Programs.run(List.of(program.toString(), "--version")).contains("MariaDB"));
         MySqlServer server = new MySqlServer(Kind.MYSQL, mysqld, options);
-        server.initialize(mysqld, "--initialize-insecure", "--innodb-doublewrite=OFF");
+        server.initialize(mysqld, mysqld, "--initialize-insecure", "--innodb-doublewrite=OFF");
         return server;
     }
 
     static MySqlServer mariadb(List<String> options) {
         Path installer = Programs.require("mariadb-install-db");
-        MySqlServer server = new MySqlServer(Kind.MARIADB, Programs.require("mariadbd"), options);
+        Path mariadbd = Programs.require("mariadbd");
+        MySqlServer server = new MySqlServer(Kind.MARIADB, mariadbd, options);
         server.initialize(
-                installer, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve");
+                mariadbd,
+                installer,
+                "--auth-root-authentication-method=normal",
+                "--skip-test-db",
+                "--skip-name-resolve");
         return server;
     }
 
-    private void initialize(Path program, String... options) {
+    private void initialize(Path server, Path program, String... options) {
         List<String> initializer = commandOf(program);
         initializer.addAll(List.of(options));
-        Programs.run(initializer);
+        DataTemplate.fill(folder(), server, initializer);
     }
 
     private List<String> commandOf(Path program) {

@@ -42,7 +42,7 @@ final class PostgresServer extends SqlServer {
         }
         List<String> initializer = commandOf(initdb);
         initializer.addAll(List.of("--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync"));
-        Programs.run(initializer);
+        DataTemplate.fill(folder(), initdb, initializer);
         try {
             Files.writeString(
                     folder().resolve("data/pg_hba.conf"),

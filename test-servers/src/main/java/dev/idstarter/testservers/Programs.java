@@ -20,12 +20,16 @@ public final class Programs {
 
     private Programs() {}
 
-    /** The program of this name. Without it the calling test is skipped, or fails if {@code CI=true}. */
+    /**
+     * The program of this name. Without it the calling test is skipped, or fails if {@code CI=true}. With {@code
+     * -Dservers.off=true} the test is skipped in any case.
+     */
     public static Path require(String name) {
         return require(name, program -> true);
     }
 
     static Path require(String name, Predicate<Path> suitable) {
+        Assumptions.assumeFalse(Boolean.getBoolean("servers.off"), "This run starts no server.");
         return folders()
                 .map(folder -> folder.resolve(name))
                 .filter(Files::isExecutable)
@@ -55,12 +59,25 @@ public final class Programs {
         }
     }
 
-    private static Stream<Path> folders() {
+    /** A place for a file that all of this user's test runs share. */
+    static Path cacheFile(String name) {
+        try {
+            return Files.createDirectories(cache()).resolve(name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path cache() {
         String cache = Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getenv("HOME") + "/.cache");
+        return Path.of(cache, "id-starter");
+    }
+
+    private static Stream<Path> folders() {
         return Stream.of(
                         Stream.of(System.getenv("PATH").split(File.pathSeparator))
                                 .map(Path::of),
-                        binFolders(Path.of(cache, "id-starter")),
+                        binFolders(cache()),
                         binFolders(Path.of("/usr/lib/postgresql")),
                         Stream.of(Path.of("/usr/sbin")))
                 .flatMap(folders -> folders);

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A real Redis server that syncs each write to disk. */
+/** A real Redis server that syncs each write. */
 public final class RedisServer extends ServerProcess {
 
     private static @Nullable RedisServer shared;

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class ServerProcess implements Server {
 
     private static final Duration START_LIMIT = Duration.ofSeconds(90);
+    private static final File MEMORY = new File("/dev/shm");
+    private static final long ROOM_FOR_ALL_SERVERS = 4L << 30;
 
     private final int port = Loopback.freePort();
     private final Path folder;
@@ -25,11 +27,20 @@ public abstract class ServerProcess implements Server {
 
     protected ServerProcess() {
         try {
-            folder = Files.createTempDirectory("id-starter-");
+            folder = Files.createTempDirectory(parentFolder(), "id-starter-");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    /**
+     * The build sets {@code servers.in-memory} for tests. Servers keep their durable settings, but a sync costs nothing,
+     * and a killed server loses no more than on a disk. Measurements leave it unset.
+     */
+    private static Path parentFolder() {
+        boolean inMemory = Boolean.getBoolean("servers.in-memory") && MEMORY.getUsableSpace() > ROOM_FOR_ALL_SERVERS;
+        return inMemory ? MEMORY.toPath() : Path.of(System.getProperty("java.io.tmpdir"));
     }
 
     /** The command that runs the server in the foreground, in {@link #folder()}. */
@@ -92,7 +103,7 @@ public abstract class ServerProcess implements Server {
                     kill();
                     throw new IllegalStateException(command() + " did not start:\n" + log(), notYet);
                 }
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
             }
         }
     }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A real SQL server that syncs each commit to disk. It speaks no TLS, so a {@link TcpProxy} can read requests. */
+/** A real SQL server that syncs each commit. It speaks no TLS, so a {@link TcpProxy} can read requests. */
 public abstract class SqlServer extends ServerProcess {
 
     public enum Kind {

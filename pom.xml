@@ -29,6 +29,9 @@
     <skipTests>false</skipTests>
     <!-- Failsafe ignores -DskipTests unless it is passed on. -->
     <skipITs>${skipTests}</skipITs>
+    <!-- Surefire and Failsafe read these two. A test JVM lives too briefly to gain from the optimising compiler. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dservers.in-memory=true</argLine>
+    <excludedGroups>slow</excludedGroups>
     <error-prone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</error-prone.args>
   </properties>
 
@@ -107,6 +110,27 @@
   </build>
 
   <profiles>
+    <!-- Only the tests with the tag "slow". -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <!-- A test that -Dtest names runs whatever its tag. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <groups/>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the main source. A warning fails the build. -->
     <profile>
       <id>lint</id>

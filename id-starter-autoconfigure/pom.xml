@@ -223,6 +223,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each JVM has its own servers and runs one test at a time, so tests may count threads and read logs. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
           <!-- No application has this mix of Boot versions. The compatibility module tests HTTP and Actuator. -->
           <classpathDependencyExcludes>
             <exclude>jakarta.servlet:jakarta.servlet-api</exclude>
@@ -248,6 +251,18 @@
   </build>
 
   <profiles>
+    <!-- Real middleware for the slow tests, which reach it by its JDBC URL and so compile without it. -->
+    <profile>
+      <id>slow</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.shardingsphere</groupId>
+          <artifactId>shardingsphere-jdbc</artifactId>
+          <version>5.5.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Compiles src/jmh with the tests. scripts/benchmark runs it. -->
     <profile>
       <id>benchmark</id>

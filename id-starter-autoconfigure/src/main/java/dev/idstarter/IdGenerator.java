@@ -1,6 +1,7 @@
 package dev.idstarter;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -54,7 +55,35 @@ public interface IdGenerator {
         if (!id.matches("[0-9]+")) {
             throw new IllegalArgumentException("An ID of tag '" + tag() + "' has only the digits 0 to 9.");
         }
-        return new ParsedId("", null, Long.parseLong(id));
+        return new ParsedId(id, "", null, Map.of(), Long.parseLong(id));
+    }
+
+    /**
+     * As {@link #parse}, for an ID as a person types or pastes it: in any letter case, with spaces, with missing or extra
+     * separators, and with O for 0 and I or L for 1. {@link ParsedId#id()} is the ID as it was issued. The default knows no
+     * format, so it mends only a bare number, and strips the spaces around anything else.
+     *
+     * @throws IllegalArgumentException naming what is wrong: the length, a character or the check digit. Text with two
+     *     readings, or of more than 256 characters, is refused too
+     */
+    default ParsedId read(String text) {
+        if (text.length() > 256) {
+            throw new IllegalArgumentException("An ID of tag '" + tag() + "' has at most 256 characters.");
+        }
+        String id = text.strip();
+        ParsedId parts;
+        try {
+            parts = parse(id);
+        } catch (IllegalArgumentException e) {
+            id = id.replaceAll("[\\s\\p{Z}\\p{Pd}_.,/]", "")
+                    .replaceAll("[Oo]", "0")
+                    .replaceAll("[IiLl]", "1");
+            if (!id.matches("[0-9]+")) {
+                throw e;
+            }
+            parts = parse(id);
+        }
+        return new ParsedId(id, parts.prefix(), parts.date().orElse(null), parts.scope(), parts.number());
     }
 
     private static int checked(int count) {

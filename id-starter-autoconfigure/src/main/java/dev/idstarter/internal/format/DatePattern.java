@@ -4,12 +4,8 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.util.Locale;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,20 +19,12 @@ public final class DatePattern {
     public static final DatePattern NONE = new DatePattern("");
 
     private static final Pattern FIELD = Pattern.compile("([A-Za-z])\\1*");
+    private static final Pattern PART = Pattern.compile("y+|M+|d+|[^yMd]+");
 
     private final String text;
-    private final DateTimeFormatter formatter;
 
     private DatePattern(String text) {
         this.text = text;
-        // The defaults fill what the pattern lacks. 2000 is a leap year, so that MMdd reads 0229.
-        this.formatter = new DateTimeFormatterBuilder()
-                .appendPattern(text.replace('y', 'u'))
-                .parseDefaulting(ChronoField.YEAR, 2000)
-                .parseDefaulting(ChronoField.MONTH_OF_YEAR, 1)
-                .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
-                .toFormatter(Locale.ROOT)
-                .withResolverStyle(ResolverStyle.STRICT);
     }
 
     /** Reads a pattern as the user wrote it; {@code none} is no date. */
@@ -54,7 +42,7 @@ public final class DatePattern {
         return new DatePattern(text);
     }
 
-    private static @Nullable String mistakeIn(String text) {
+    static @Nullable String mistakeIn(String text) {
         if (text.length() > 32
                 || Pattern.compile("[0-9'\\[\\]{}#\\p{C}]").matcher(text).find()) {
             return "it may hold only yyyy, yy, MM, dd and separators such as - or /, 32 characters at most";
@@ -80,7 +68,7 @@ public final class DatePattern {
         return letters.isEmpty() ? "it has no year, month or day field" : null;
     }
 
-    private static String corrected(String text) {
+    static String corrected(String text) {
         String guess = FIELD.matcher(text)
                 .replaceAll(field -> switch (field.group().charAt(0)) {
                     case 'y', 'Y' -> field.group().length() == 2 ? "yy" : "yyyy";
@@ -116,32 +104,31 @@ public final class DatePattern {
         return text.isEmpty();
     }
 
-    int width() {
-        return text.length();
-    }
-
     boolean isAllDigits() {
         return text.matches("[yMd]*");
     }
 
-    /** The pattern with {@code placeholder} for each digit. */
-    String mask(char placeholder) {
-        return text.replaceAll("[yMd]", String.valueOf(placeholder));
-    }
-
-    String format(LocalDate day) {
-        return formatter.format(day);
-    }
-
-    /** The first day that the text denotes; null if the pattern has no year. */
-    @Nullable
-    LocalDate parse(String date) {
-        LocalDate day = LocalDate.parse(date, formatter);
-        return has('y') ? day : null;
+    /** Its fields and separators, as parts of a template. */
+    List<Part> parts() {
+        return PART.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .map(part -> Objects.<Part>requireNonNullElse(DateField.named(part), new Part.Literal(part)))
+                .toList();
     }
 
     private boolean has(char letter) {
         return text.indexOf(letter) >= 0;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DatePattern pattern && text.equals(pattern.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 
     @Override

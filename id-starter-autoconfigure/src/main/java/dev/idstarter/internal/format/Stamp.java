@@ -1,110 +1,28 @@
 package dev.idstarter.internal.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.LocalDate;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
-/** Turns numbers into the IDs of one day, with the prefix and date rendered once. Numbers must fit the format's width. */
-public final class Stamp {
-
-    /** What a thousand consecutive IDs have in common: all but their last three digits. */
-    private record Stem(long first, String text) {}
-
-    /** The digits of 0 to 999, in four bits each. Looking them up is quicker than dividing. */
-    private static final int[] TAILS = IntStream.range(0, 1000)
-            .map(n -> (n / 100) << 8 | (n / 10 % 10) << 4 | (n % 10))
-            .toArray();
-
-    // Shared without synchronization: a stem is immutable and names its range, so a stale one does no harm.
-    private Stem stem = new Stem(-1000, "");
+/**
+ * Turns numbers into the IDs of one day and scope, with all but the number rendered once. Numbers run from 1 to the format's
+ * highest. Any number of threads may share one.
+ */
+public abstract sealed class Stamp permits ShortFormStamp, TemplateStamp {
 
     private final LocalDate day;
-    private final byte[] template;
-    private final int prefixEnd;
-    private final int dateEnd;
-    private final int digits;
-    private final boolean luhn;
-    private final long base;
 
-    Stamp(IdFormat format, LocalDate day) {
-        String date = format.pattern().format(day);
+    Stamp(LocalDate day) {
         this.day = day;
-        this.digits = format.digits();
-        this.luhn = format.luhn();
-        this.template = (format.prefix() + date + "0".repeat(digits)).getBytes(UTF_8);
-        this.prefixEnd = format.prefix().getBytes(UTF_8).length;
-        this.dateEnd = template.length - digits;
-        this.base = date.isEmpty() || format.whyNotLong() != null ? 0 : Long.parseLong(date + "0".repeat(digits));
     }
 
-    private Stamp(Stamp model) {
-        this.day = model.day;
-        this.digits = model.digits;
-        this.luhn = model.luhn;
-        this.template = model.template;
-        this.prefixEnd = model.prefixEnd;
-        this.dateEnd = model.dateEnd;
-        this.base = model.base;
-    }
-
-    /** An equal stamp for a thread whose numbers lie apart from the others', so that they don't evict each other's stem. */
-    public Stamp copy() {
-        return new Stamp(this);
-    }
-
-    public LocalDate day() {
+    public final LocalDate day() {
         return day;
     }
 
+    /** An equal stamp for a thread whose numbers lie apart from the others', so that they don't evict what each has cached. */
+    public abstract Stamp copy();
+
     /** Only for a format that can be a {@code long}. */
-    public long toLong(long number) {
-        long id = base + number;
-        return luhn ? id * 10 + Luhn.of(id) : id;
-    }
+    public abstract long toLong(long number);
 
-    public String toText(long number) {
-        Stem known = stem;
-        long offset = number - known.first();
-        if (offset < 0 || offset >= 1000) {
-            return renderAndKeepStem(number);
-        }
-        int tail = TAILS[(int) offset];
-        return known.text() + digit(tail >> 8) + digit(tail >> 4) + digit(tail);
-    }
-
-    private String renderAndKeepStem(long number) {
-        String whole = render(number);
-        if (!luhn && number >= 1000) {
-            stem = new Stem(number - number % 1000, whole.substring(0, whole.length() - 3));
-        }
-        return whole;
-    }
-
-    /** C2 knows the range of a sum, but not of an or, and so drops the checks that each digit is Latin-1. */
-    private static char digit(int lowestFourBits) {
-        return (char) ('0' + (lowestFourBits & 15));
-    }
-
-    private String render(long number) {
-        int end = dateEnd + (digits > 0 ? digits : lengthOf(number));
-        byte[] id = Arrays.copyOf(template, luhn ? end + 1 : end);
-        int at = end;
-        for (long rest = number; rest > 0; rest /= 10) {
-            id[--at] = (byte) ('0' + rest % 10);
-        }
-        if (luhn) {
-            id[end] = (byte) ('0' + Luhn.of(id, prefixEnd, end));
-        }
-        return new String(id, UTF_8);
-    }
-
-    private static int lengthOf(long number) {
-        int length = 1;
-        for (long bound = 10; length < 19 && number >= bound; bound *= 10) {
-            length++;
-        }
-        return length;
-    }
+    public abstract String toText(long number);
 }

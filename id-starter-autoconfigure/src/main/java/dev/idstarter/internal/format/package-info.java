@@ -1,4 +1,4 @@
-/** Date pattern, period, width, check digit and parsing. Internal: not offered to applications, and free to change in any release. */
+/** Templates, periods, codes and parsing. Internal: not offered to applications, and free to change in any release. */
 @NullMarked
 package dev.idstarter.internal.format;
 

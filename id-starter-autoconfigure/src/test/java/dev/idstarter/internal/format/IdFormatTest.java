@@ -21,7 +21,10 @@ class IdFormatTest {
     private static final LocalDate DAY = LocalDate.of(2018, 7, 30);
 
     private static IdFormat format(String prefix, String pattern, int digits, boolean luhn) {
-        return new IdFormat("t", prefix, DatePattern.of("t", pattern), Reset.NEVER, digits, luhn, digits, digits);
+        return Written.shortForm(prefix, pattern, digits)
+                .reset(Reset.NEVER)
+                .check(luhn ? CheckDigit.LUHN : CheckDigit.NONE)
+                .format();
     }
 
     @ParameterizedTest

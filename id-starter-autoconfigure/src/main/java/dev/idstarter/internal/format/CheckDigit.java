@@ -1,0 +1,8 @@
+package dev.idstarter.internal.format;
+
+/** The character after the number that shows a mistyped date or number. */
+public enum CheckDigit {
+    NONE,
+    LUHN,
+    DAMM
+}

@@ -1,0 +1,98 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.quote;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.Month;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the date fields of a template tell about a day. Two digits of a year stand for 2000 to 2099. */
+record Dates(List<DateField> fields, Month yearStarts) {
+
+    private static final int CENTURY = 2000;
+
+    boolean hasFiscalField() {
+        return fields.stream().anyMatch(DateField::isFiscal);
+    }
+
+    /** The configured reset, or else the finest field. A year is the fiscal one. */
+    Reset reset(@Nullable Reset configured) {
+        Reset finest = fields.contains(DateField.DAY)
+                ? Reset.DAILY
+                : fields.contains(DateField.MONTH) ? Reset.MONTHLY : fields.isEmpty() ? Reset.NEVER : Reset.YEARLY;
+        Reset reset = configured != null ? configured : finest;
+        return reset == Reset.YEARLY ? Reset.yearlyFrom(yearStarts) : reset;
+    }
+
+    /** Two days of different periods that print the same; none if the fields tell all periods apart. */
+    List<LocalDate> twoDaysAlike(Reset reset) {
+        return IntStream.rangeClosed(1, 12)
+                .mapToObj(month -> LocalDate.of(2026, month, 15))
+                .flatMap(day -> Stream.of(day.plusDays(1), day.plusMonths(1), day.plusYears(1))
+                        .filter(other -> !reset.periodOf(day).equals(reset.periodOf(other)))
+                        .filter(other -> print(day).equals(print(other)))
+                        .map(other -> List.of(day, other)))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    private List<String> print(LocalDate day) {
+        return fields.stream().map(field -> field.print(day, yearStarts)).toList();
+    }
+
+    /** The field from which the year is read. */
+    private @Nullable DateField year() {
+        return fields.stream()
+                .filter(DateField::isYear)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    void requirePrintable(String tag, LocalDate day) {
+        DateField year = year();
+        for (DateField field : fields) {
+            int value = field.valueOn(day, yearStarts);
+            boolean full = field.width() == 4;
+            if (full ? value < 0 || value > 9999 : field == year && (value < CENTURY || value > CENTURY + 99)) {
+                throw new IllegalArgumentException("Tag " + quote(tag) + " can't number the date " + day + ": "
+                        + field.written() + " stands for the years " + (full ? "0 to 9999" : "2000 to 2099")
+                        + ", so the ID could equal one of another year. Check the date"
+                        + (full ? "." : ", or use a tag whose year has four digits."));
+            }
+        }
+    }
+
+    /**
+     * The first day that prints these digits; null if they have no year.
+     *
+     * @throws DateTimeException if no day does
+     */
+    @Nullable
+    LocalDate parse(Map<DateField, String> printed) {
+        if (!printed.values().stream().allMatch(text -> text.chars().allMatch(Alphabet.DECIMAL::has))) {
+            throw new DateTimeException("Not digits");
+        }
+        DateField field = year();
+        // 2000 is a leap year, so that MMdd reads 0229.
+        int year = field == null
+                ? CENTURY
+                : Integer.parseInt(printed.getOrDefault(field, "")) + (field.width() == 2 ? CENTURY : 0);
+        int dayOfMonth = Integer.parseInt(printed.getOrDefault(DateField.DAY, "1"));
+        List<String> wanted = fields.stream().map(printed::get).toList();
+        LocalDate from = LocalDate.of(field != null && field.isFiscal() ? year - 1 : year, 1, 1);
+        for (int months = 0; months < 36; months++) {
+            LocalDate day = from.plusMonths(months).plusDays(dayOfMonth - 1L);
+            if ((field == null || field.valueOn(day, yearStarts) == year)
+                    && print(day).equals(wanted)) {
+                return field == null ? null : day;
+            }
+        }
+        throw new DateTimeException("No such day");
+    }
+}

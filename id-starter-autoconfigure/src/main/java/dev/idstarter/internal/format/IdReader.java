@@ -1,0 +1,148 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.ParsedId;
+import dev.idstarter.internal.format.Part.Literal;
+import dev.idstarter.internal.format.Part.ScopeField;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Reads one ID as a person has typed it. It lays the text over the template in each way that fits, writes each out as it
+ * would have been issued, and lets the strict parser judge. A scope's value is exact text, so it is taken as typed.
+ */
+final class IdReader {
+
+    /** Several parts of a scope can be laid over a long text in millions of ways. */
+    private static final int MOST_STEPS = 5_000;
+
+    private final IdParser parser;
+    private final IdFormat format;
+    private final List<Part> parts;
+    private final boolean scoped;
+    private final String literals;
+    private final TypedText typed;
+    private final List<TypedText> partTexts;
+    private final Set<String> candidates = new LinkedHashSet<>();
+    private int steps;
+
+    IdReader(IdParser parser) {
+        this.parser = parser;
+        this.format = parser.format();
+        this.parts = format.template().parts();
+        this.scoped = !format.template().scopeFields().isEmpty();
+        this.literals = String.join("", format.prefixes())
+                + String.join(
+                        "",
+                        Template.only(Literal.class, parts).stream()
+                                .map(Part::written)
+                                .toList());
+        this.typed = new TypedText(parser.given(), literals);
+        this.partTexts = parts.stream()
+                .map(part -> new TypedText(part instanceof Literal ? part.written() : "", literals))
+                .toList();
+    }
+
+    ParsedId read() {
+        String given = parser.given().strip();
+        try {
+            return parser.parse(given);
+        } catch (IllegalArgumentException asGiven) {
+            List<String> prefixes = format.prefixes().stream()
+                    .filter(prefix -> typed.hasAt(0, new TypedText(prefix, literals)))
+                    .toList();
+            for (boolean separated : List.of(true, false)) {
+                if (candidates.isEmpty()) {
+                    prefixes.forEach(prefix -> lay(0, new TypedText(prefix, literals).length(), prefix, separated));
+                }
+            }
+            if (!candidates.isEmpty()) {
+                return theValidCandidate();
+            }
+            if (prefixes.isEmpty() || given.startsWith(prefixes.get(0))) {
+                throw asGiven;
+            }
+            int from = new TypedText(prefixes.get(0), literals).length();
+            return parser.parse(prefixes.get(0) + typed.asTyped(from, typed.length()));
+        }
+    }
+
+    private ParsedId theValidCandidate() {
+        List<ParsedId> readings = new ArrayList<>();
+        List<IllegalArgumentException> faults = new ArrayList<>();
+        for (String candidate : candidates) {
+            try {
+                readings.add(parser.parse(candidate));
+            } catch (IllegalArgumentException e) {
+                faults.add(e);
+            }
+            if (readings.size() > 1) {
+                throw parser.rejected(
+                        "it can be read as " + quote(readings.get(0).id()) + " and as "
+                                + quote(readings.get(1).id()));
+            }
+        }
+        if (readings.isEmpty()) {
+            throw faults.get(0);
+        }
+        return readings.get(0);
+    }
+
+    /**
+     * Lays the parts from {@code index} over the text from {@code at}. Either the separators around the scope's values were
+     * {@code separated} as in the template, or the values and the number have none inside. Otherwise a digit too many or too
+     * few would move between a value and the number, and give another ID.
+     */
+    private void lay(int index, int at, String id, boolean separated) {
+        if (++steps > MOST_STEPS) {
+            throw parser.rejected("it can be divided in too many ways; type it with its separators");
+        }
+        if (index == parts.size()) {
+            if (at == typed.length()) {
+                candidates.add(id);
+            }
+            return;
+        }
+        Part part = parts.get(index);
+        if (part instanceof Literal) {
+            TypedText literal = partTexts.get(index);
+            if (typed.hasAt(at, literal)) {
+                lay(index + 1, at + literal.length(), id + part.written(), separated);
+            }
+            return;
+        }
+        int least = part instanceof DateField field ? field.width() : 1;
+        int last = part instanceof DateField ? Math.min(at + least, typed.length()) : typed.length();
+        for (int end = at + least; end <= last; end++) {
+            if (!scoped || fits(index, at, end, separated)) {
+                String text = part instanceof ScopeField ? typed.asTyped(at, end) : typed.folded(at, end);
+                lay(index + 1, end, id + text, separated);
+            }
+        }
+    }
+
+    /** Without a scope there is one way to lay the parts, and the parser is left to name what is wrong with it. */
+    private boolean fits(int index, int from, int to, boolean separated) {
+        Part part = parts.get(index);
+        if (part instanceof DateField) {
+            return typed.folded(from, to).chars().allMatch(Alphabet.DECIMAL::has);
+        }
+        if (to - from > ScopeValues.LONGEST || (!separated && typed.hasGapWithin(from, to))) {
+            return false;
+        }
+        if (part instanceof ScopeField) {
+            TypedText before = partTexts.get(Math.max(0, index - 1));
+            TypedText after = partTexts.get(Math.min(parts.size() - 1, index + 1));
+            return !separated
+                    || ((!before.hasGapAt(before.length()) || typed.hasGapAt(from))
+                            && (!after.hasGapAt(0) || typed.hasGapAt(to)));
+        }
+        Numbering numbering = format.numbering();
+        int width = to - from - numbering.checkWidth();
+        return (numbering.digits() == 0 || (width >= numbering.narrowest() && width <= numbering.widest()))
+                && typed.folded(from, to).chars().allMatch(numbering.alphabet()::has);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.idstarter.internal.SetupException;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the number is printed.
+ *
+ * @param digits the width to which this node pads; 0 for none
+ * @param narrowest the least width that the tag has had, and {@code widest} the greatest; parsing accepts that range
+ */
+record Numbering(
+        Alphabet alphabet,
+        CheckDigit checkDigit,
+        @Nullable Scrambler scrambler,
+        int digits,
+        int narrowest,
+        int widest) {
+
+    Numbering withWidths(int digits, int narrowest, int widest) {
+        return new Numbering(alphabet, checkDigit, scrambler, digits, narrowest, widest);
+    }
+
+    void requireUsableWidth(String tag) {
+        int least = scrambler == null ? 0 : alphabet == Alphabet.DECIMAL ? 6 : 4;
+        if (digits < least || digits > alphabet.widest) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits) + ", but "
+                            + (digits < least
+                                    ? "scramble-key needs a width with at least a million values."
+                                    : "its number can have at most " + alphabet.widest + " " + alphabet.unit + "."),
+                    "Set " + property(tag, "digits") + ", or the width in its format, to " + Math.max(1, least) + " to "
+                            + alphabet.widest + ".");
+        }
+    }
+
+    long maxNumber() {
+        if (digits > 0) {
+            return alphabet.values(digits) - 1;
+        }
+        return checkWidth() > 0 ? (Long.MAX_VALUE - 9) / 10 : Long.MAX_VALUE;
+    }
+
+    /** Whether it is the counter's number in decimal, with at most a Luhn digit. */
+    boolean isPlain() {
+        return alphabet == Alphabet.DECIMAL && scrambler == null && checkDigit != CheckDigit.DAMM;
+    }
+
+    int checkWidth() {
+        return checkDigit == CheckDigit.NONE ? 0 : 1;
+    }
+
+    /** The check digit, if any, of a printed number between these digits of the date. */
+    String check(String before, String number, String after) {
+        return switch (checkDigit) {
+            case NONE -> "";
+            case DAMM -> String.valueOf(Damm.of(alphabet, before, number, after));
+            case LUHN -> {
+                byte[] payload = (before + number + after).getBytes(UTF_8);
+                yield String.valueOf(Luhn.of(payload, 0, payload.length));
+            }
+        };
+    }
+
+    Scrambler.@Nullable Permutation permutation(LocalDate period, List<String> scope) {
+        return scrambler == null ? null : scrambler.permutation(alphabet, digits, period, scope);
+    }
+
+    String shape() {
+        return "{" + (digits > 0 ? digits + " " + alphabet.unit : "number")
+                + (alphabet == Alphabet.BASE32 ? ", base32" : "") + (scrambler != null ? ", scrambled}" : "}")
+                + (checkDigit == CheckDigit.NONE ? "" : checkDigit == CheckDigit.LUHN ? "{luhn}" : "{damm}");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.idstarter.internal.format;
+
+import java.util.List;
+
+/** One piece of a template. */
+sealed interface Part permits DateField, Part.Literal, Part.ScopeField, Part.NumberField {
+
+    Part NUMBER = new NumberField();
+
+    /** As a template spells it. */
+    String written();
+
+    record Literal(String written) implements Part {}
+
+    /** The value at {@code index} of a scope. */
+    record ScopeField(String name, int index) implements Part {
+        @Override
+        public String written() {
+            return "{" + name + "}";
+        }
+
+        String of(List<String> scope) {
+            return scope.get(index);
+        }
+    }
+
+    /** The number and its check digit. */
+    record NumberField() implements Part {
+        @Override
+        public String written() {
+            return "{number}";
+        }
+    }
+}

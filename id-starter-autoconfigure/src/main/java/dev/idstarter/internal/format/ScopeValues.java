@@ -1,0 +1,75 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.format.Part.ScopeField;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the values of a scope may be. */
+final class ScopeValues {
+
+    static final int LONGEST = 64;
+
+    /** Half a surrogate pair reaches a database as a question mark, and so as another value. */
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
+
+    private ScopeValues() {}
+
+    static void check(IdFormat format, List<? extends @Nullable String> values) {
+        List<String> names = format.scope();
+        if (values.size() != names.size()) {
+            throw new IllegalArgumentException("Tag " + quote(format.tag())
+                    + (names.isEmpty() ? " has no scope" : " needs one value for each part of its scope " + names)
+                    + ", but got " + values.size() + ".");
+        }
+        Numbering numbering = format.numbering();
+        int length = format.prefix().length()
+                + format.template().fixedWidth()
+                + numbering.alphabet().print(numbering.maxNumber(), 0).length()
+                + numbering.checkWidth();
+        for (int i = 0; i < names.size(); i++) {
+            String value = values.get(i);
+            if (value == null) {
+                throw refused(format, i, "is null");
+            }
+            String fault = faultOf(value);
+            if (fault != null) {
+                throw refused(format, i, quote(value) + " " + fault);
+            }
+            ScopeField field = new ScopeField(names.get(i), i);
+            if (format.template().parts().contains(field)) {
+                String end = format.template().endOf(field, numbering.alphabet());
+                if (!end.isEmpty() && value.contains(end)) {
+                    throw refused(
+                            format,
+                            i,
+                            quote(value) + " holds " + quote(end) + ", which marks its end in " + format.shape()
+                                    + ", so the ID could equal one of another scope");
+                }
+                length += value.length();
+                if (length > IdParser.LONGEST_ID) {
+                    throw refused(format, i, "could make an ID longer than " + IdParser.LONGEST_ID + " characters");
+                }
+            }
+        }
+    }
+
+    static @Nullable String faultOf(String value) {
+        if (value.isEmpty() || value.codePointCount(0, value.length()) > LONGEST) {
+            return "does not have 1 to " + LONGEST + " characters";
+        }
+        if (CONTROL.matcher(value).find()) {
+            return "has a control character";
+        }
+        boolean padded =
+                Character.isSpaceChar(value.charAt(0)) || Character.isSpaceChar(value.charAt(value.length() - 1));
+        return padded ? "has a space at one end" : null;
+    }
+
+    private static IllegalArgumentException refused(IdFormat format, int index, String reason) {
+        return new IllegalArgumentException("Tag " + quote(format.tag()) + " has the scope " + format.scope()
+                + ", and the " + format.scope().get(index) + " " + reason + ".");
+    }
+}

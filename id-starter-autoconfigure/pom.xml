@@ -238,7 +238,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>--add-opens java.base/java.util=ALL-UNNAMED</argLine>
+          <argLine>${argLine} --add-opens java.base/java.util=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>jpa</artifactId>
-  <description>Spring Data JPA on Hibernate, with DevTools</description>
+  <description>Spring Data JPA on Hibernate, with DevTools and Flyway</description>
 
   <dependencies>
     <dependency>
@@ -33,12 +33,26 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.idstarter</groupId>
+      <artifactId>test-servers</artifactId>
+      <version>${id-starter.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
     <profile>
       <id>boot4</id>
       <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-flyway</artifactId>
+        </dependency>
         <dependency>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-starter-data-jpa-test</artifactId>

@@ -10,11 +10,12 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 
-/** Binds {@code @GeneratedSequence} to each persistence framework on the classpath. */
+/** Binds {@code @GeneratedSequence} to each persistence framework on the classpath, up to the last bean's end. */
 @AutoConfiguration(afterName = "dev.idstarter.autoconfigure.IdStarterAutoConfiguration")
 @ConditionalOnBean(TagCatalog.class)
 @ImportRuntimeHints(IdStarterRuntimeHints.class)
@@ -23,6 +24,11 @@ public final class GeneratedSequenceAutoConfiguration {
     @Bean
     EntityIds idStarterEntityIds(TagCatalog catalog, ObjectProvider<IdGenerators> generators) {
         return new EntityIds(catalog, generators::getObject);
+    }
+
+    @Bean(ShutdownOrder.NAME)
+    ShutdownOrder idStarterShutdownOrder(ConfigurableApplicationContext context) {
+        return new ShutdownOrder(context);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -11,3 +11,4 @@ id-starter:
       digits: 4
 spring:
   threads.virtual.enabled: true
+  flyway.enabled: false

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import jakarta.annotation.PostConstruct;
+import jakarta.annotation.PreDestroy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +47,19 @@ class StartUpTest {
 
         EarlyLookUp(IdGenerators generators) {
             taken = generators.get("key").nextString();
+        }
+    }
+
+    static class LastSaver {
+        @Autowired
+        Purchases purchases;
+
+        List<Purchase> stored;
+
+        @PreDestroy
+        void save() {
+            purchases.save(Purchase.of(null, null));
+            stored = purchases.findAll();
         }
     }
 
@@ -85,6 +100,16 @@ class StartUpTest {
             assertThat(context.getBean(Purchases.class).save(Purchase.of(null, null)))
                     .isEqualTo(Purchase.of(1000L, "NO1"));
         }
+    }
+
+    @Test
+    void beanThatInjectsOnlyARepositorySavesWhileItIsDestroyed() {
+        LastSaver saver;
+        try (ConfigurableApplicationContext context =
+                application(LastSaver.class).run("--spring.liquibase.enabled=true", "--spring.liquibase.analytics-enabled=false")) {
+            saver = context.getBean(LastSaver.class);
+        }
+        assertThat(saver.stored).containsExactly(Purchase.of(1000L, "NO1"));
     }
 
     @Test

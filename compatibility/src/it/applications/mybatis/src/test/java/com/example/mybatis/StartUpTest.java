@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.mybatis.Purchases.Purchase;
 import com.example.mybatis.Purchases.Receipt;
 import dev.idstarter.entity.GeneratedSequence;
+import jakarta.annotation.PreDestroy;
 import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
@@ -16,6 +17,8 @@ import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.Test;
 import org.mybatis.spring.annotation.MapperScan;
 import org.mybatis.spring.transaction.SpringManagedTransactionFactory;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
@@ -47,6 +50,26 @@ class StartUpTest {
             purchases.insert(new Purchase());
             assertThat(purchases.all()).containsExactly(new Receipt(1000L, "NO1"));
         });
+    }
+
+    static class LastSaver {
+        @Autowired
+        Purchases purchases;
+
+        @PreDestroy
+        void save() {
+            purchases.insert(new Purchase());
+        }
+    }
+
+    @Test
+    void beanThatInjectsOnlyAMapperInsertsWhileItIsDestroyed() {
+        new SpringApplicationBuilder(LastSaver.class, Application.class)
+                .run("--spring.datasource.url=" + url)
+                .close();
+        assertThat(new JdbcTemplate(new DriverManagerDataSource(url, "sa", ""))
+                        .queryForList("select order_no from purchase", String.class))
+                .containsExactly("NO1");
     }
 
     record Misspelt(@GeneratedSequence("kye") Long id) {}

@@ -1,8 +1,6 @@
 package dev.idstarter.internal.entity;
 
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -10,29 +8,34 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.BeanUtils;
 import org.springframework.core.CollectionFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Gives IDs to the unset members of an object and of the entities that it holds. An object is filled in place. A record
- * can't be, so it is replaced by a copy, and so is each record, collection, array or map on the way to it.
+ * Gives IDs to the unset members of an object and of the entities that it holds. An object is filled in place. A record,
+ * or an object that its framework treats as immutable, is replaced by a copy, and so is each collection, array or map on
+ * the way to it.
  */
 public final class EntityFiller {
 
     private final EntityIds ids;
     private final EntityShapes shapes;
 
-    /** {@code follows} picks the fields whose content the framework inserts along with their owner. */
-    public EntityFiller(EntityIds ids, Predicate<Field> follows) {
+    /**
+     * {@code follows} picks the fields whose content the framework inserts along with their owner, and {@code immutable}
+     * the classes that are copied as records are.
+     */
+    public EntityFiller(EntityIds ids, Predicate<Field> follows, Predicate<Class<?>> immutable) {
         this.ids = ids;
-        this.shapes = new EntityShapes(ids, follows);
+        this.shapes = new EntityShapes(ids, follows, immutable);
     }
 
     /** Checks the annotations of every class that a value of this type can hold, and takes no ID. */
@@ -42,12 +45,23 @@ public final class EntityFiller {
 
     /** Returns the value, or its filled copy. */
     public Object fill(Object value) {
-        return Objects.requireNonNull(new Pass().visit(value));
+        return Objects.requireNonNull(new Pass(ids::next).visit(value));
     }
 
     /** As {@link #fill(Object)}, but of the entity's own members and fields only the chosen ones are looked at. */
     public Object fill(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
-        return new Pass().visitEntity(entity, members, parts);
+        return new Pass(ids::next).visitEntity(entity, members, parts);
+    }
+
+    /** The members that {@link #fill(Object)} would give an ID. This takes none. */
+    public List<SequenceMember> unset(Object value) {
+        List<SequenceMember> unset = new ArrayList<>();
+        new Pass(member -> {
+                    unset.add(member);
+                    return null;
+                })
+                .visit(value);
+        return unset;
     }
 
     /** One walk. An object that is reached twice is filled once, and both references get the same copy. */
@@ -55,6 +69,12 @@ public final class EntityFiller {
     private final class Pass {
 
         private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
+        private final Function<SequenceMember, @Nullable Object> source;
+
+        /** A member for which the source has no value stays unset. */
+        Pass(Function<SequenceMember, @Nullable Object> source) {
+            this.source = source;
+        }
 
         @Nullable
         Object visit(@Nullable Object value) {
@@ -81,28 +101,34 @@ public final class EntityFiller {
 
         Object visitEntity(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
             EntityShapes.Shape shape = shapes.of(entity.getClass());
-            Map<String, @Nullable Object> components = new HashMap<>();
+            Map<SequenceMember, Object> taken = new LinkedHashMap<>();
             for (SequenceMember member : shape.members()) {
-                if (!member.isSetOn(entity) && members.test(member)) {
-                    if (entity instanceof Record) {
-                        components.put(member.property(), ids.next(member));
-                    } else {
-                        member.set(entity, ids.next(member));
-                    }
+                Object id = !member.isSetOn(entity) && members.test(member) ? source.apply(member) : null;
+                if (id != null) {
+                    taken.put(member, id);
                 }
             }
+            Map<Field, @Nullable Object> replaced = new HashMap<>();
             for (Field field : shape.parts()) {
                 Object part = parts.test(field) ? ReflectionUtils.getField(field, entity) : null;
                 Object filled = visit(part);
                 if (filled != part) {
-                    if (entity instanceof Record) {
-                        components.put(field.getName(), filled);
-                    } else {
-                        ReflectionUtils.setField(field, entity, filled);
-                    }
+                    replaced.put(field, filled);
                 }
             }
-            return components.isEmpty() ? entity : copyOfRecord(entity, components);
+            if (taken.isEmpty() && replaced.isEmpty()) {
+                return entity;
+            }
+            if (entity instanceof Record) {
+                Map<String, @Nullable Object> components = new HashMap<>();
+                taken.forEach((member, id) -> components.put(member.property(), id));
+                replaced.forEach((field, part) -> components.put(field.getName(), part));
+                return Copies.ofRecord(entity, components);
+            }
+            Object target = shape.immutable() ? Copies.ofObject(entity) : entity;
+            taken.forEach((member, id) -> member.set(target, id));
+            replaced.forEach((field, part) -> ReflectionUtils.setField(field, target, part));
+            return target;
         }
 
         private Object visitMap(Map<?, ?> map) {
@@ -142,25 +168,6 @@ public final class EntityFiller {
                 replaced |= result != element;
             }
             return replaced ? visited : null;
-        }
-    }
-
-    private static Object copyOfRecord(Object original, Map<String, @Nullable Object> changes) {
-        RecordComponent[] components = original.getClass().getRecordComponents();
-        Class<?>[] types = new Class<?>[components.length];
-        @Nullable Object[] arguments = new Object[components.length];
-        for (int i = 0; i < components.length; i++) {
-            RecordComponent component = components[i];
-            ReflectionUtils.makeAccessible(component.getAccessor());
-            types[i] = component.getType();
-            arguments[i] = changes.getOrDefault(
-                    component.getName(), ReflectionUtils.invokeMethod(component.getAccessor(), original));
-        }
-        try {
-            Constructor<?> canonical = original.getClass().getDeclaredConstructor(types);
-            return BeanUtils.instantiateClass(canonical, arguments);
-        } catch (NoSuchMethodException e) {
-            throw new IllegalStateException("Every record has a canonical constructor.", e);
         }
     }
 }

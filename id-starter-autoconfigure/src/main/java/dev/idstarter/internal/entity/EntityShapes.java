@@ -16,16 +16,18 @@ import org.springframework.util.ReflectionUtils;
 /** Works out from declared types which fields can lead to an annotated member, so that no other is ever read. */
 final class EntityShapes {
 
-    /** A class's annotated members, and the fields that may hold further entities. */
-    record Shape(List<SequenceMember> members, List<Field> parts) {}
+    /** A class's annotated members, the fields that may hold further entities, and whether it is filled as a copy. */
+    record Shape(List<SequenceMember> members, List<Field> parts, boolean immutable) {}
 
     private final EntityIds ids;
     private final Predicate<Field> follows;
+    private final Predicate<Class<?>> immutable;
     private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
 
-    EntityShapes(EntityIds ids, Predicate<Field> follows) {
+    EntityShapes(EntityIds ids, Predicate<Field> follows, Predicate<Class<?>> immutable) {
         this.ids = ids;
         this.follows = follows;
+        this.immutable = immutable;
     }
 
     Shape of(Class<?> type) {
@@ -59,13 +61,13 @@ final class EntityShapes {
 
     private Shape inspect(Class<?> type) {
         if (!isOpen(type)) {
-            return new Shape(List.of(), List.of());
+            return new Shape(List.of(), List.of(), false);
         }
         List<Field> parts = fieldsOf(type).stream()
                 .filter(field -> mayHoldEntities(ResolvableType.forField(field, type), new HashSet<>()))
                 .toList();
         parts.forEach(ReflectionUtils::makeAccessible);
-        return new Shape(ids.members(type), parts);
+        return new Shape(ids.members(type), parts, immutable.test(type));
     }
 
     private List<Field> fieldsOf(Class<?> type) {

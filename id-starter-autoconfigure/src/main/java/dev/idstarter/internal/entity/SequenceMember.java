@@ -120,6 +120,11 @@ public final class SequenceMember {
         return declaredType.isPrimitive();
     }
 
+    /** Whether the member is a final field, or a getter of one that has no setter. */
+    public boolean isFinal() {
+        return writer instanceof Field written && Modifier.isFinal(written.getModifiers());
+    }
+
     public boolean has(Class<? extends Annotation> annotation) {
         return reader.isAnnotationPresent(annotation);
     }
@@ -160,6 +165,19 @@ public final class SequenceMember {
                     + ", which does not fit the Integer " + label + ". Make it a Long, and its column a bigint.");
         }
         return (int) id;
+    }
+
+    /** Refuses a statement that would store this member unset. */
+    public IdGenerationException unfilled(String reason, String fix) {
+        return new IdGenerationException(
+                label + " has no value and can't get one from tag " + Text.quote(tag) + ": " + reason + ". " + fix);
+    }
+
+    /** Refuses a statement of which only the database knows whether it inserts or updates. */
+    public IdGenerationException unsetInUpsert(String statement) {
+        return unfilled(
+                statement + " may update a stored row, whose number a new ID would replace",
+                "Set the value first, or use an insert for a new row and an update for a stored one.");
     }
 
     /** Refuses this member at start-up; {@code problem} continues a sentence that begins with its name. */

@@ -2,11 +2,12 @@ package dev.idstarter.internal.hibernate;
 
 import dev.idstarter.internal.entity.EntityIds;
 import java.util.function.Supplier;
+import org.hibernate.cfg.QuerySettings;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 
-/** Hands the context's tags to each entity manager factory before it boots. */
+/** Hands the context's tags, and the check of HQL inserts, to each entity manager factory before it boots. */
 public final class EntityManagerFactoryBinder implements BeanPostProcessor, PriorityOrdered {
 
     private final Supplier<EntityIds> ids;
@@ -19,6 +20,8 @@ public final class EntityManagerFactoryBinder implements BeanPostProcessor, Prio
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof AbstractEntityManagerFactoryBean factory) {
             factory.getJpaPropertyMap().put(EntityIdsSetting.NAME, ids.get());
+            factory.getJpaPropertyMap()
+                    .putIfAbsent(QuerySettings.SEMANTIC_QUERY_TRANSLATOR, HqlInsertCheck.class.getName());
         }
         return bean;
     }

@@ -22,7 +22,7 @@ import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 
 /**
  * Found by Hibernate as a service. Refuses each annotation that Hibernate would pass over, and installs the listeners
- * in a factory that has annotated columns.
+ * that the factory's annotated keys and columns need.
  */
 public final class SequenceIntegrator implements Integrator {
 
@@ -30,12 +30,23 @@ public final class SequenceIntegrator implements Integrator {
     public void integrate(Metadata metadata, BootstrapContext bootstrap, SessionFactoryImplementor factory) {
         ((MetadataImplementor) metadata).visitRegisteredComponents(component -> refuseEmbedded(metadata, component));
         ServiceRegistry services = factory.getServiceRegistry();
+        Map<Class<?>, List<SequenceMember>> members = new HashMap<>();
         Map<Class<?>, List<SequenceMember>> columns = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
-            List<SequenceMember> found = entity.getClassName() == null ? List.of() : columnsOf(entity);
+            List<SequenceMember> all =
+                    entity.getClassName() == null ? List.of() : SequenceMember.in(entity.getMappedClass());
+            if (!all.isEmpty()) {
+                members.put(entity.getMappedClass(), all);
+            }
+            List<SequenceMember> found = columnsOf(entity, all);
             if (!found.isEmpty()) {
                 columns.put(entity.getMappedClass(), found);
             }
+        }
+        if (!members.isEmpty()) {
+            services.requireService(EventListenerRegistry.class)
+                    .getEventListenerGroup(EventType.PRE_UPSERT)
+                    .appendListener(new UpsertListener(members));
         }
         columns.values().stream()
                 .findAny()
@@ -55,10 +66,9 @@ public final class SequenceIntegrator implements Integrator {
         registry.getEventListenerGroup(EventType.MERGE).appendListener(new MergeListener(columns, ids, mergers));
     }
 
-    private static List<SequenceMember> columnsOf(PersistentClass entity) {
-        List<SequenceMember> columns = SequenceMember.in(entity.getMappedClass()).stream()
-                .filter(member -> !member.has(Id.class))
-                .toList();
+    private static List<SequenceMember> columnsOf(PersistentClass entity, List<SequenceMember> members) {
+        List<SequenceMember> columns =
+                members.stream().filter(member -> !member.has(Id.class)).toList();
         for (SequenceMember column : columns) {
             if (entity.getPropertyClosure().stream()
                     .noneMatch(mapped ->

@@ -2,11 +2,14 @@ package dev.idstarter.internal.mybatis;
 
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.apache.ibatis.binding.MapperMethod.ParamMap;
+import org.apache.ibatis.exceptions.PersistenceException;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
@@ -14,23 +17,35 @@ import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
+import org.apache.ibatis.session.ResultHandler;
+import org.apache.ibatis.session.RowBounds;
 import org.springframework.core.ResolvableType;
 
 /**
  * Fills the parameter of an insert. The executor is reached before dynamic SQL is built and before MyBatis-Plus assigns
  * keys, so both see the ID.
  */
-@Intercepts(
-        @Signature(
-                type = Executor.class,
-                method = "update",
-                args = {MappedStatement.class, Object.class}))
+@Intercepts({
+    @Signature(
+            type = Executor.class,
+            method = "update",
+            args = {MappedStatement.class, Object.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {MappedStatement.class, Object.class, RowBounds.class, ResultHandler.class}),
+    @Signature(
+            type = Executor.class,
+            method = "queryCursor",
+            args = {MappedStatement.class, Object.class, RowBounds.class})
+})
 final class InsertInterceptor implements Interceptor {
 
     private final EntityFiller filler;
 
     InsertInterceptor(EntityIds ids) {
-        this.filler = new EntityFiller(ids, InsertInterceptor::holdsRows);
+        // A mapper returns no copy, so even a final field is filled in place, as MyBatis does with a generated key.
+        this.filler = new EntityFiller(ids, InsertInterceptor::holdsRows, type -> false);
     }
 
     /** A reference to a single object is usually to a row that exists already, so it is not followed. */
@@ -50,10 +65,33 @@ final class InsertInterceptor implements Interceptor {
     @Override
     public Object intercept(Invocation invocation) throws Throwable {
         Object[] arguments = invocation.getArgs();
-        if (((MappedStatement) arguments[0]).getSqlCommandType() == SqlCommandType.INSERT && arguments[1] != null) {
+        if (arguments[1] != null && needsIds((MappedStatement) arguments[0], arguments[1])) {
             arguments[1] = fill(arguments[1]);
         }
         return invocation.proceed();
+    }
+
+    /** Any kind of statement can insert, as a select with {@code insert ... returning} does. */
+    private boolean needsIds(MappedStatement statement, Object parameter) {
+        if (statement.getSqlCommandType() == SqlCommandType.INSERT) {
+            return true;
+        }
+        List<SequenceMember> unset = filler.unset(parameter);
+        SqlEffect effect = unset.isEmpty() ? SqlEffect.NO_INSERT : effectOf(statement, parameter);
+        if (effect == SqlEffect.UPSERT) {
+            throw unset.get(0).unsetInUpsert(statement.getId());
+        }
+        return effect == SqlEffect.INSERT;
+    }
+
+    private static SqlEffect effectOf(MappedStatement statement, Object parameter) {
+        try {
+            return SqlEffect.of(statement.getBoundSql(parameter).getSql());
+        } catch (PersistenceException e) {
+            // The SQL may need a parameter that a later plug-in adds. If not, MyBatis meets the same fault and reports
+            // it.
+            return SqlEffect.NO_INSERT;
+        }
     }
 
     private Object fill(Object parameter) {

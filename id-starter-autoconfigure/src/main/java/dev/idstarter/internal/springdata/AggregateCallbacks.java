@@ -4,6 +4,8 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.SequenceMember;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactoryInitializer;
@@ -19,6 +21,7 @@ import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback;
 import org.springframework.data.repository.Repository;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Fills an aggregate in two steps. The key and the child entities must be ready before Spring Data plans its statements,
@@ -35,7 +38,26 @@ public final class AggregateCallbacks
 
     public AggregateCallbacks(EntityIds ids) {
         this.ids = ids;
-        this.filler = new EntityFiller(ids, field -> !AnnotatedElementUtils.isAnnotated(field, Transient.class));
+        this.filler = new EntityFiller(
+                ids, field -> !AnnotatedElementUtils.isAnnotated(field, Transient.class), this::isImmutable);
+    }
+
+    /**
+     * The annotated members decide, so that a caller who can see them change still does. Without any, the key does, as
+     * Spring Data sets a final one on a copy; and without a key, all fields.
+     */
+    private boolean isImmutable(Class<?> type) {
+        List<SequenceMember> members = ids.members(type);
+        if (!members.isEmpty()) {
+            return members.stream().anyMatch(SequenceMember::isFinal);
+        }
+        List<Field> fields = new ArrayList<>();
+        ReflectionUtils.doWithFields(
+                type, fields::add, field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0);
+        List<Field> keys = fields.stream()
+                .filter(field -> AnnotatedElementUtils.isAnnotated(field, Id.class))
+                .toList();
+        return (keys.isEmpty() ? fields : keys).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
     }
 
     /** Runs before the application's beans are created, so a refusal leaves the store as it was. */
@@ -62,6 +84,13 @@ public final class AggregateCallbacks
         change.forEachAction(plan::add);
         if (plan.stream().anyMatch(DbAction.InsertRoot.class::isInstance)) {
             return filler.fill(root);
+        }
+        // An upsert is told by what it is not, since Spring Data 3.5 has no class for it.
+        if (plan.stream().noneMatch(DbAction.UpdateRoot.class::isInstance)) {
+            List<SequenceMember> unset = filler.unset(root);
+            if (!unset.isEmpty()) {
+                throw unset.get(0).unsetInUpsert("JdbcAggregateTemplate.upsert");
+            }
         }
         for (SequenceMember member : ids.members(root.getClass())) {
             if (member.propertyHas(Id.class) && !member.isSetOn(root)) {

@@ -26,8 +26,8 @@ class EntityFillerTest {
 
     private final AtomicLong counter = new AtomicLong();
     private final IdGenerators generators = mock(IdGenerators.class);
-    private final EntityFiller filler =
-            new EntityFiller(new EntityIds((tag, type, member) -> {}, () -> generators), field -> true);
+    private final EntityFiller filler = new EntityFiller(
+            new EntityIds((tag, type, member) -> {}, () -> generators), field -> true, Value.class::equals);
 
     @BeforeEach
     void count() {
@@ -81,6 +81,33 @@ class EntityFillerTest {
         batch.rows = List.of(new Row(null), new Row(7L));
         filler.fill(batch);
         assertThat(batch.rows).containsExactly(new Row(1L), new Row(7L));
+    }
+
+    /** As Lombok compiles a value that caches its hash code. */
+    static final class Value {
+        @GeneratedSequence("key")
+        final Long id;
+
+        final transient List<String> events = new ArrayList<>();
+        transient int $hashCodeCache = 7;
+
+        Value(Long id) {
+            this.id = id;
+        }
+    }
+
+    @Test
+    void copyOfAnImmutableObjectHasAllItsStateButACachedHashCode() {
+        Value value = new Value(null);
+        value.events.add("placed");
+
+        Value copy = (Value) filler.fill(value);
+
+        assertThat(value.id).isNull();
+        assertThat(copy.id).isEqualTo(1);
+        assertThat(copy.events).containsExactly("placed");
+        assertThat(copy.$hashCodeCache).isZero();
+        assertThat(filler.fill(copy)).isSameAs(copy);
     }
 
     record Plain(String name) {}

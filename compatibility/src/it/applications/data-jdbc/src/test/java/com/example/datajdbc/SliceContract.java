@@ -2,18 +2,24 @@ package com.example.datajdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.datajdbc.Purchase.Line;
 import com.example.datajdbc.Purchase.Parcel;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.annotation.Version;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
+import org.springframework.data.relational.core.mapping.MappedCollection;
+import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.transaction.annotation.Transactional;
 
 /** The Spring Data JDBC binding, tested inside {@code @DataJdbcTest}. */
@@ -41,6 +47,71 @@ abstract class SliceContract {
     record Counted(@Id Long id, @GeneratedSequence("order") String orderNo) {}
 
     record Small(@Id @GeneratedSequence("edge") Integer id) {}
+
+    /** As Lombok's {@code @Value} or a Kotlin data class compiles. */
+    static final class Basket {
+        @Id
+        @GeneratedSequence("key")
+        final Long id;
+
+        @GeneratedSequence("order")
+        final String orderNo;
+
+        final Set<Fruit> fruits;
+
+        Basket(Long id, String orderNo, Set<Fruit> fruits) {
+            this.id = id;
+            this.orderNo = orderNo;
+            this.fruits = fruits;
+        }
+    }
+
+    static final class Fruit {
+        @Id
+        @GeneratedSequence("key")
+        final Long id;
+
+        Fruit(Long id) {
+            this.id = id;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Fruit fruit && Objects.equals(id, fruit.id);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hashCode(id);
+        }
+    }
+
+    /** Neither of these has an annotated member. Spring Data sets the key of the first on a copy. */
+    @Table("CRATE")
+    static class FixedCrate {
+        @Id
+        final Long id;
+
+        @MappedCollection(idColumn = "BASKET")
+        final Set<Fruit> fruits;
+
+        String label;
+
+        FixedCrate(Long id, Set<Fruit> fruits) {
+            this.id = id;
+            this.fruits = fruits;
+        }
+    }
+
+    static class Crate {
+        @Id
+        Long id;
+
+        @MappedCollection(idColumn = "BASKET")
+        final Set<Fruit> fruits = new HashSet<>(Set.of(new Fruit(null)));
+
+        String label;
+    }
 
     @Autowired
     Purchases purchases;
@@ -101,6 +172,32 @@ abstract class SliceContract {
         assertThat(template.findById(invoice.id, Invoice.class))
                 .usingRecursiveComparison()
                 .isEqualTo(invoice);
+    }
+
+    @Test
+    void immutableClassComesBackAsACopyEachTimeItIsSaved() {
+        Basket value = new Basket(null, null, new HashSet<>(Set.of(new Fruit(null))));
+
+        Basket first = template.save(value);
+        Basket second = template.save(value);
+
+        assertThat(List.of(first, second))
+                .extracting(basket -> basket.id, basket -> basket.orderNo)
+                .containsExactly(tuple(lastKey + 1, order(1)), tuple(lastKey + 3, order(2)));
+        assertThat(first.fruits.contains(new Fruit(lastKey + 2))).isTrue();
+        assertThat(template.findAll(Basket.class)).usingRecursiveComparison().isEqualTo(List.of(first, second));
+        assertThat(value).usingRecursiveComparison().isEqualTo(new Basket(null, null, Set.of(new Fruit(null))));
+    }
+
+    @Test
+    void holderOfImmutableChildrenIsCopiedOnlyIfItsKeyIsFinal() {
+        FixedCrate fixed = new FixedCrate(null, Set.of(new Fruit(null)));
+        assertThat(template.save(fixed).fruits).containsExactly(new Fruit(lastKey + 1));
+        assertThat(fixed.fruits).containsExactly(new Fruit(null));
+
+        Crate crate = new Crate();
+        assertThat(template.save(crate)).isSameAs(crate);
+        assertThat(crate.fruits).containsExactly(new Fruit(lastKey + 2));
     }
 
     @Test

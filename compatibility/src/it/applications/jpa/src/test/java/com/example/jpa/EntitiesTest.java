@@ -282,12 +282,38 @@ class EntitiesTest extends JpaTest {
     }
 
     @Test
-    void hqlInsertFillsOnlyTheKey() {
-        run(() -> em.createQuery("insert into Legacy (item) values ('hql')").executeUpdate());
+    void hqlInsertGetsItsKeyAndMustListTheColumn() {
+        for (String source : List.of("(item) values ('hql')", "(id, item) select 999L, 'hql'")) {
+            assertThatThrownBy(() -> run(() -> em.createQuery("insert into Legacy " + source).executeUpdate()))
+                    .isInstanceOf(IdGenerationException.class)
+                    .hasMessageContainingAll("Legacy.orderNo", "'order'", "HQL");
+        }
+        run(() -> em.createQuery("insert into Legacy (item, orderNo) values ('hql', 'own')")
+                .executeUpdate());
         Legacy row = commit(() ->
                 em.createQuery("from Legacy where item = 'hql'", Legacy.class).getSingleResult());
         assertThat(row.id).isGreaterThanOrEqualTo(1000);
-        assertThat(row.orderNo).isNull();
+        assertThat(row.orderNo).isEqualTo("own");
+    }
+
+    @Test
+    void upsertIsRefusedUntilKeyAndColumnAreSet() {
+        SessionFactory sessions = em.getEntityManagerFactory().unwrap(SessionFactory.class);
+        Legacy row = new Legacy();
+        row.id = PRESET_KEYS.incrementAndGet();
+        TextKey text = new TextKey();
+        text.id = "";
+
+        assertThatThrownBy(() -> sessions.inStatelessTransaction(session -> session.upsert(row)))
+                .isInstanceOf(IdGenerationException.class)
+                .hasMessageContainingAll("Legacy.orderNo", "'order'", "upsert");
+        assertThatThrownBy(() -> sessions.inStatelessTransaction(session -> session.upsert(text)))
+                .hasMessageContaining("TextKey.id");
+        assertThat(stored(row)).isNull();
+
+        row.orderNo = "own";
+        assertUses(0, 0, () -> sessions.inStatelessTransaction(session -> session.upsert(row)));
+        assertThat(stored(row).orderNo).isEqualTo("own");
     }
 
     @Test

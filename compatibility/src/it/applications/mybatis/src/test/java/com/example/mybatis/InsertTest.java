@@ -144,6 +144,41 @@ class InsertTest {
     }
 
     @Test
+    void insertIsFilledUnderAnyKindOfStatement() {
+        purchases.insertAsUpdate(a);
+        assertThat(purchases.insertAsSelect(new Receipt(null, null))).isEqualTo(next(2)[1]);
+        assertThat(purchases.insertAsCursor(b).iterator().next()).isEqualTo(next(3)[2]);
+        assertThat(purchases.all()).containsExactly(next(3));
+        assertUsed(3);
+    }
+
+    @Test
+    void updateThatMayInsertIsRefusedUntilItsColumnsAreSet() {
+        a.id = 7L;
+        assertThatThrownBy(() -> purchases.merge(a))
+                .rootCause()
+                .hasMessageContainingAll("Purchase.orderNo", "'order'", "Purchases.merge");
+        assertThat(purchases.all()).isEmpty();
+        a.setOrderNo("own");
+        purchases.merge(a);
+        assertThat(purchases.all()).containsExactly(new Receipt(7L, "own"));
+        assertUsed(0);
+    }
+
+    @Test
+    void queryByExampleTakesNoId() {
+        assertThat(purchases.countLike(a)).isZero();
+        assertUsed(0);
+    }
+
+    @Test
+    void finalFieldIsFilledInPlaceSinceAMapperReturnsNoCopy() {
+        Purchases.Fixed fixed = new Purchases.Fixed(null);
+        purchases.insertFixed(fixed);
+        assertThat(fixed.id).isEqualTo(lastKey + 1);
+    }
+
+    @Test
     void intThatOverflowsIsAnErrorThatNamesTheField() {
         purchases.insertSmall(new Small());
         assertThatThrownBy(() -> purchases.insertSmall(new Small())).rootCause().hasMessageContaining("Small.id");

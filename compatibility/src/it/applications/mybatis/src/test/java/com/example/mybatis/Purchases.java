@@ -8,6 +8,7 @@ import org.apache.ibatis.annotations.Mapper;
 import org.apache.ibatis.annotations.Param;
 import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.Update;
+import org.apache.ibatis.cursor.Cursor;
 
 @Mapper
 interface Purchases {
@@ -39,6 +40,16 @@ interface Purchases {
     class Small {
         @GeneratedSequence("edge")
         int id;
+    }
+
+    /** As a Kotlin class with a {@code val} compiles. */
+    class Fixed {
+        @GeneratedSequence("key")
+        final Long id;
+
+        Fixed(Long id) {
+            this.id = id;
+        }
     }
 
     record Basket(List<Purchase> purchases) {}
@@ -80,6 +91,27 @@ interface Purchases {
 
     @Insert(INTO + "(#{id}, null)")
     void insertSmall(Small small);
+
+    @Update("/* no update */ " + INTO + ROW)
+    void insertAsUpdate(@Param("row") Purchase purchase);
+
+    /** H2's form of {@code insert ... returning}. */
+    String RETURNING = "select id, order_no from final table (" + INTO + "(#{id}, #{orderNo}))";
+
+    @Select(RETURNING)
+    Receipt insertAsSelect(Receipt receipt);
+
+    @Select(RETURNING)
+    Cursor<Receipt> insertAsCursor(Purchase purchase);
+
+    @Update("merge into purchase (id, order_no) key (id) values (#{id}, #{orderNo})")
+    void merge(Purchase purchase);
+
+    @Select("select count(*) from purchase where id = #{id} or item = 'insert into'")
+    int countLike(Purchase example);
+
+    @Insert(INTO + "(#{id}, null)")
+    void insertFixed(Fixed fixed);
 
     @Update("update purchase set order_no = #{orderNo} where id = #{id}")
     void update(Purchase purchase);

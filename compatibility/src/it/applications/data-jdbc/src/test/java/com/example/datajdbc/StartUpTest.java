@@ -105,8 +105,8 @@ class StartUpTest {
     @Test
     void beanThatInjectsOnlyARepositorySavesWhileItIsDestroyed() {
         LastSaver saver;
-        try (ConfigurableApplicationContext context =
-                application(LastSaver.class).run("--spring.liquibase.enabled=true", "--spring.liquibase.analytics-enabled=false")) {
+        try (ConfigurableApplicationContext context = application(LastSaver.class)
+                .run("--spring.liquibase.enabled=true", "--spring.liquibase.analytics-enabled=false")) {
             saver = context.getBean(LastSaver.class);
         }
         assertThat(saver.stored).containsExactly(Purchase.of(1000L, "NO1"));

@@ -284,7 +284,8 @@ class EntitiesTest extends JpaTest {
     @Test
     void hqlInsertGetsItsKeyAndMustListTheColumn() {
         for (String source : List.of("(item) values ('hql')", "(id, item) select 999L, 'hql'")) {
-            assertThatThrownBy(() -> run(() -> em.createQuery("insert into Legacy " + source).executeUpdate()))
+            assertThatThrownBy(() -> run(
+                            () -> em.createQuery("insert into Legacy " + source).executeUpdate()))
                     .isInstanceOf(IdGenerationException.class)
                     .hasMessageContainingAll("Legacy.orderNo", "'order'", "HQL");
         }

@@ -25,8 +25,11 @@ class FlywayRecipe implements ApplicationContextInitializer<ConfigurableApplicat
     public void initialize(ConfigurableApplicationContext context) {
         try {
             String recipe = Files.readString(MANUAL).split("(?m)^## Flyway")[1].split("(?m)^## ")[0];
-            Path resources = Path.of(
-                    getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+            Path resources = Path.of(getClass()
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
             FileSystemUtils.deleteRecursively(resources.resolve("db"));
             for (MatchResult copy : COPY.matcher(recipe).results().toList()) {
                 Path target = resources.resolve(copy.group(2));

@@ -46,11 +46,14 @@ record IdStarterProperties(
             @DefaultValue("id_tag_state") String stateTable) {}
 
     /**
-     * The keys.
+     * The keys, and their replicas.
      *
      * @param keyPrefix Text before each Redis key.
+     * @param waitForReplicas How many replicas must have a reservation before it counts. Set it to the number of replicas
+     *     of each primary.
      */
-    record Redis(@DefaultValue("id:") String keyPrefix) {}
+    record Redis(
+            @DefaultValue("id:") String keyPrefix, @Nullable Integer waitForReplicas) {}
 
     /** Boot's own enum for this is missing from an application without SQL. */
     enum InitializeSchema {

@@ -24,6 +24,7 @@ final class RedisAccess {
         return new RedisStore(
                 factory,
                 shared.redis().keyPrefix(),
+                shared.redis().waitForReplicas(),
                 shared.timeout().multipliedBy(5).dividedBy(6));
     }
 }

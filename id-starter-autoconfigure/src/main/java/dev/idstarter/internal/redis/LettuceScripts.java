@@ -1,65 +1,79 @@
 package dev.idstarter.internal.redis;
 
-import dev.idstarter.internal.redis.LettuceRoutes.Link;
-import io.lettuce.core.ScriptOutputType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.convert.Converters;
 
 /**
  * Runs scripts on a dedicated connection, and opens another after a failure. The application's shared connection would
  * wait out Lettuce's reconnect delay, up to 30 s after a long outage, and its command timeout of a minute. A cluster gets
  * one per node, so that a node that fails disturbs only its own tags.
  */
-final class LettuceScripts extends Scripts {
+final class LettuceScripts implements Scripts {
+
+    /** How long start-up waits for a node's settings, which it can do without. */
+    private static final Duration SETTINGS_PATIENCE = Duration.ofSeconds(2);
 
     private final LettuceRoutes routes;
-    private final boolean direct;
+    private final byte[] script;
+    private final Replicas replicas;
     private final Duration patience;
-    private final Map<String, CompletableFuture<Link>> links = new HashMap<>();
+    private final Map<String, CompletableFuture<LettuceLink>> links = new HashMap<>();
     private boolean closed;
     /** Until then the JVM is still loading Lettuce, and start-up has a longer limit of its own. */
     private volatile boolean hasReplied;
 
-    LettuceScripts(LettuceConnectionFactory factory, byte[] script, Duration patience) {
-        super(factory, script);
-        this.routes = new LettuceRoutes(factory);
-        this.direct = routes.knowsThePrimary();
+    LettuceScripts(LettuceRoutes routes, byte[] script, Replicas replicas, Duration patience) {
+        this.routes = routes;
+        this.script = script;
+        this.replicas = replicas;
         this.patience = patience;
     }
 
     @Override
-    List<Supplier<List<byte[]>>> run(List<Call> calls) {
-        if (!direct) {
-            return super.run(calls);
-        }
+    public boolean isCluster() {
+        return routes.isCluster();
+    }
+
+    @Override
+    public List<Supplier<List<byte[]>>> run(List<Call> calls) {
         long deadline = System.nanoTime() + (hasReplied ? patience : patience.plusMinutes(1)).toNanos();
         return calls.stream().map(call -> send(call, deadline)).toList();
     }
 
     private Supplier<List<byte[]>> send(Call call, long deadline) {
-        String server = routes.serverOf(call.keys().get(0));
-        CompletableFuture<Link> used = link(server);
-        CompletableFuture<List<byte[]>> reply = used.thenCompose(link -> link.commands()
-                .<List<byte[]>>eval(
-                        script,
-                        ScriptOutputType.MULTI,
-                        call.keys().toArray(byte[][]::new),
-                        call.args().toArray(byte[][]::new)));
+        String server;
+        try {
+            server = routes.serverOf(call.keys().get(0));
+        } catch (RuntimeException e) {
+            return () -> {
+                throw failed(e);
+            };
+        }
+        return send(server, link -> link.run(script, call, replicas), deadline);
+    }
+
+    private <T> Supplier<T> send(String server, Function<LettuceLink, CompletionStage<T>> command, long deadline) {
+        CompletableFuture<LettuceLink> used = link(server);
+        CompletableFuture<T> reply = used.thenCompose(command);
         return () -> {
             Throwable cause;
             try {
-                List<byte[]> values = reply.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                T value = reply.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
                 hasReplied = true;
-                return values;
+                return value;
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 cause = e;
@@ -69,38 +83,78 @@ final class LettuceScripts extends Scripts {
                 cause = e.getCause() != null ? e.getCause() : e;
             }
             drop(server, used);
-            routes.lookAgain();
-            throw new DataAccessResourceFailureException("Redis failed: " + cause, cause);
+            throw failed(cause);
         };
     }
 
-    private synchronized CompletableFuture<Link> link(String server) {
+    private DataAccessResourceFailureException failed(Throwable cause) {
+        routes.lookAgain();
+        return new DataAccessResourceFailureException("Redis failed: " + cause, cause);
+    }
+
+    @Override
+    public Properties settings(List<String> patterns) {
+        long deadline = System.nanoTime() + SETTINGS_PATIENCE.toNanos();
+        Properties settings = new Properties();
+        List<Runnable> answers = new ArrayList<>();
+        for (String server : routes.servers()) {
+            List<Function<LettuceLink, CompletionStage<Map<?, ?>>>> questions = new ArrayList<>();
+            questions.add(link -> link.server.async().info("replication").thenApply(Converters::toProperties));
+            patterns.forEach(pattern ->
+                    questions.add(link -> link.server.async().configGet(pattern).thenApply(Map::copyOf)));
+            for (var question : questions) {
+                // Hosted servers often disable CONFIG, which is no reason to give up the connection.
+                Supplier<Map<?, ?>> answer =
+                        send(server, link -> question.apply(link).exceptionally(refused -> Map.of()), deadline);
+                answers.add(() -> answer.get().forEach((name, value) -> settings.put(server + "." + name, value)));
+            }
+        }
+        for (Runnable answer : answers) {
+            try {
+                answer.run();
+            } catch (DataAccessResourceFailureException e) {
+                // A node that is down matters only to the tags that it holds.
+            }
+        }
+        return settings;
+    }
+
+    private synchronized CompletableFuture<LettuceLink> link(String server) {
         if (closed) {
             throw new DataAccessResourceFailureException("The connection to Redis is closed.");
         }
-        CompletableFuture<Link> link = links.get(server);
+        CompletableFuture<LettuceLink> link = links.get(server);
         if (link != null && isBroken(link)) {
             drop(server, link);
         }
-        return links.computeIfAbsent(server, missing -> routes.connect());
+        return links.computeIfAbsent(server, routes::connect);
     }
 
-    private static boolean isBroken(CompletableFuture<Link> link) {
-        return link.isDone()
-                && (link.isCompletedExceptionally() || !link.join().connection().isOpen());
+    private static boolean isBroken(CompletableFuture<LettuceLink> link) {
+        return link.isDone() && (link.isCompletedExceptionally() || link.join().isBroken());
     }
 
     /** One that is still connecting is closed if it ever gets through. */
-    private synchronized void drop(String server, CompletableFuture<Link> link) {
+    private synchronized void drop(String server, CompletableFuture<LettuceLink> link) {
         if (links.remove(server, link) && routes.isRunning()) {
-            CompletableFuture<Void> unused =
-                    link.thenCompose(open -> open.connection().closeAsync());
+            CompletableFuture<Void> unused = link.thenCompose(LettuceLink::close);
         }
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        Map.copyOf(links).forEach(this::drop);
+        if (!isCluster()) {
+            Map.copyOf(links).forEach(this::drop);
+            return;
+        }
+        // The links go first, or Lettuce would close each node's connection twice and warn of it.
+        CompletableFuture<?>[] closing = links.values().stream()
+                .filter(CompletableFuture::isDone)
+                .map(link -> link.thenCompose(LettuceLink::close))
+                .toArray(CompletableFuture<?>[]::new);
+        links.clear();
+        CompletableFuture<Void> unused =
+                CompletableFuture.allOf(closing).whenComplete((done, failure) -> routes.close());
     }
 }

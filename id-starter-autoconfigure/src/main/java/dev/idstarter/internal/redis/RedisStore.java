@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Segments on Redis. Each step is one script on keys that share the tag's cluster slot. */
 public final class RedisStore implements SegmentStore, AutoCloseable {
@@ -32,37 +31,43 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
     private static final String STATE = ":state";
 
     private final Scripts scripts;
+    private final RedisClock clock;
     private final String keyPrefix;
+    private final @Nullable Integer waitForReplicas;
+    private final boolean confirmed;
 
     /**
      * Opens no connection yet.
      *
+     * @param waitForReplicas how many replicas must have a write before it counts, null if that is not set
      * @param patience how long to wait for a reply before giving up the connection
      */
-    public RedisStore(RedisConnectionFactory factory, String keyPrefix, Duration patience) {
+    public RedisStore(
+            RedisConnectionFactory factory, String keyPrefix, @Nullable Integer waitForReplicas, Duration patience) {
         byte[] script;
         try {
             script = new ClassPathResource("segments.lua", RedisStore.class).getContentAsByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        this.scripts = factory instanceof LettuceConnectionFactory lettuce
-                ? new LettuceScripts(lettuce, script, patience)
-                : new Scripts(factory, script);
+        Replicas replicas = Replicas.within(patience, Objects.requireNonNullElse(waitForReplicas, 0));
+        this.scripts = Scripts.of(factory, script, replicas, patience);
         this.keyPrefix = keyPrefix;
+        this.waitForReplicas = waitForReplicas;
+        this.confirmed = replicas.areAwaited();
+        this.clock = new RedisClock(scripts.isCluster(), tag -> run(call(tag, List.of(), List.of("time"), false)));
     }
 
     /** The server's settings that can lose a counter, each as a sentence. */
     public List<String> risks() {
-        return RedisRisks.of(scripts.factory);
+        return RedisRisks.of(scripts, waitForReplicas);
     }
 
     /** A tag whose cluster node fails is left out, so that the others are still checked. */
     @Override
     public Map<String, Supplier<Reading>> read(List<Probe> probes) {
-        List<Supplier<List<byte[]>>> replies = scripts.run(probes.stream()
-                .map(probe -> call(probe.tag(), probe.suffixes(), List.of("read")))
-                .toList());
+        List<Supplier<List<byte[]>>> replies =
+                scripts.run(probes.stream().map(this::readCall).toList());
         Map<String, Supplier<Reading>> readings = new HashMap<>();
         RuntimeException failure = null;
         for (int i = 0; i < probes.size(); i++) {
@@ -162,13 +167,17 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
     }
 
     private Reading read(Probe probe) {
-        return reading(probe, run(call(probe.tag(), probe.suffixes(), List.of("read"))));
+        return reading(probe, run(readCall(probe)));
+    }
+
+    /** Confirmed like a write: a number that only the old primary had would look like a rewind after a failover. */
+    private Call readCall(Probe probe) {
+        return call(probe.tag(), probe.suffixes(), List.of("read", confirmed));
     }
 
     @Override
     public long time() {
-        List<String> reply = run(call("clock", List.of(), List.of("time")));
-        return Long.parseLong(reply.get(0)) * 1000 + Long.parseLong(reply.get(1)) / 1000;
+        return clock.millis();
     }
 
     @Override
@@ -191,11 +200,16 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
     }
 
     private Call call(String tag, List<String> suffixes, List<Object> args) {
+        return call(tag, suffixes, args, confirmed);
+    }
+
+    private Call call(String tag, List<String> suffixes, List<Object> args, boolean confirm) {
         return new Call(
                 Stream.concat(Stream.of(STATE), suffixes.stream())
                         .map(suffix -> key(tag, suffix).getBytes(UTF_8))
                         .toList(),
-                args.stream().map(arg -> arg.toString().getBytes(UTF_8)).toList());
+                args.stream().map(arg -> arg.toString().getBytes(UTF_8)).toList(),
+                confirm);
     }
 
     private List<String> run(Call call) {

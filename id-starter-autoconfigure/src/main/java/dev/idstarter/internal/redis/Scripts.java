@@ -1,47 +1,39 @@
 package dev.idstarter.internal.redis;
 
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.Properties;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.connection.ReturnType;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
-/**
- * Runs a script on connections straight from the factory, so that no template's serializers or transaction apply. It
- * serves any driver; {@link LettuceScripts} does better for Lettuce.
- */
-class Scripts implements AutoCloseable {
+/** Runs one script on the primary that holds its keys. */
+interface Scripts extends AutoCloseable {
 
-    record Call(List<byte[]> keys, List<byte[]> args) {}
+    /**
+     * One run of the script.
+     *
+     * @param confirmed whether the reply counts only once the replicas have what was written
+     */
+    record Call(List<byte[]> keys, List<byte[]> args, boolean confirmed) {}
 
-    final RedisConnectionFactory factory;
-    final byte[] script;
-
-    Scripts(RedisConnectionFactory factory, byte[] script) {
-        this.factory = factory;
-        this.script = script;
+    static Scripts of(RedisConnectionFactory factory, byte[] script, Replicas replicas, Duration patience) {
+        return factory instanceof LettuceConnectionFactory lettuce && LettuceRoutes.knowsThePrimary(lettuce)
+                ? new LettuceScripts(new LettuceRoutes(lettuce, patience), script, replicas, patience)
+                : new FactoryScripts(factory, script, replicas);
     }
 
     /** Gives each call's reply, which throws when it is opened if that call failed. */
-    List<Supplier<List<byte[]>>> run(List<Call> calls) {
-        return calls.stream()
-                .<Supplier<List<byte[]>>>map(call -> () -> run(call))
-                .toList();
-    }
+    List<Supplier<List<byte[]>>> run(List<Call> calls);
 
-    private List<byte[]> run(Call call) {
-        byte[][] keysAndArgs =
-                Stream.concat(call.keys().stream(), call.args().stream()).toArray(byte[][]::new);
-        try (RedisConnection connection = factory.getConnection()) {
-            List<byte[]> reply = connection
-                    .scriptingCommands()
-                    .eval(script, ReturnType.MULTI, call.keys().size(), keysAndArgs);
-            return Objects.requireNonNull(reply, "Redis gave no reply");
-        }
-    }
+    boolean isCluster();
+
+    /**
+     * The settings that match the patterns, and the fields of {@code INFO replication}, as far as the servers tell them.
+     * A name may follow its server's address and a dot.
+     */
+    Properties settings(List<String> patterns);
 
     @Override
-    public void close() {}
+    void close();
 }

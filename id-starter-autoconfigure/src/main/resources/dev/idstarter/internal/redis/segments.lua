@@ -6,16 +6,24 @@ local function less(a, b)
   return #a < #b or (#a == #b and a < b)
 end
 
+-- Returns seconds and microseconds, or else why the server refuses.
 if step == 'time' then
-  return redis.call('TIME')
+  local time = redis.pcall('TIME')
+  return time.err and {time.err} or time
 end
 
+-- ARGV: whether a WAIT follows.
 -- Returns one value per counter, empty if it is missing, and then the record's fields and values.
 if step == 'read' then
   -- A write that changes nothing: a replica refuses it, and so can't give a stale answer.
   local written = redis.pcall('HDEL', record, '')
   if type(written) == 'table' and not string.find(written.err, 'WRONGTYPE') then
     return written
+  end
+  -- WAIT covers only what came before its connection's last real write, so a field is set to the value that it has.
+  local version = ARGV[2] == 'true' and type(written) ~= 'table' and redis.call('HGET', record, 'format_version')
+  if version then
+    redis.call('HSET', record, 'format_version', version)
   end
   local reply = {}
   for i = 2, #KEYS do

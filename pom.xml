@@ -29,8 +29,11 @@
     <skipTests>false</skipTests>
     <!-- Failsafe ignores -DskipTests unless it is passed on. -->
     <skipITs>${skipTests}</skipITs>
-    <!-- Surefire and Failsafe read these two. A test JVM lives too briefly to gain from the optimising compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dservers.in-memory=true</argLine>
+    <!-- A test JVM lives too briefly to gain from the optimising compiler. -->
+    <quick-jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick-jvm>
+    <fault-run.skip>false</fault-run.skip>
+    <!-- Surefire and Failsafe read these two. -->
+    <argLine>${quick-jvm} -Dservers.in-memory=true</argLine>
     <excludedGroups>slow</excludedGroups>
     <error-prone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</error-prone.args>
   </properties>
@@ -128,6 +131,7 @@
       </activation>
       <properties>
         <groups/>
+        <fault-run.skip>true</fault-run.skip>
         <excludedGroups/>
       </properties>
     </profile>

@@ -233,6 +233,32 @@
             <exclude>org.springframework.boot:spring-boot-health</exclude>
           </classpathDependencyExcludes>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>**/FaultRunTest.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- Its callers take all the processor there is, so it runs alone. Its servers sync to a real disk. -->
+          <execution>
+            <id>fault-run</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>${fault-run.skip}</skip>
+              <includes>
+                <include>**/FaultRunTest.java</include>
+              </includes>
+              <forkCount>1</forkCount>
+              <argLine>${quick-jvm}</argLine>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Lincheck rewrites the JDK's classes, so its tests get a JVM of their own. -->
       <plugin>

@@ -8,14 +8,17 @@ import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer;
+import dev.idstarter.testservers.SqlServer.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.context.annotation.Bean;
@@ -139,6 +142,62 @@ class DataSourceTest {
 
             assertThat(postgres.rows("ids.leafsegment")).hasSize(1);
             assertThat(pool.getDataSourceProperties()).doesNotContainKey("socketTimeout");
+        }
+    }
+
+    @Test
+    void anInMemoryDatabaseOutlivesTheStartersConnections() {
+        SqlBackend memory = new SqlBackend("jdbc:h2:mem:" + UUID.randomUUID(), "sa", "");
+        HikariDataSource unused = memory.pool();
+        // Below Hikari's own minimum, which it applies only when it starts.
+        unused.setMaxLifetime(1);
+
+        assertThat(on(unused).start().tag("t").nextLongs(25)).endsWith(25);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"MYSQL", "MARIADB"})
+    void aTableWithoutTransactionsIsRefusedInAnsiMode(Store store) {
+        try (Site site = new Site(store)) {
+            site.sql().createExistingTables();
+            site.database.execute("ALTER TABLE id_sequence ENGINE = MyISAM");
+            HikariDataSource pool = site.sql().pool();
+            pool.setConnectionInitSql("SET sql_mode = 'ANSI'");
+            Node.Builder node = site.node().bean("dataSource", DataSource.class, () -> pool);
+
+            assertThat(node.refusal()).contains("id_sequence uses the engine MyISAM");
+            assertThat(node.with("jdbc.sequence-table=" + site.database.name() + ".id_sequence")
+                            .refusal())
+                    .contains(".id_sequence uses the engine MyISAM");
+        }
+    }
+
+    @Test
+    void aBinaryLogOfStatementsIsRefusedBeforeAnyWrite() {
+        try (SqlServer server = SqlServer.start(Kind.MARIADB, "--log-bin=binlog", "--binlog-format=STATEMENT");
+                SqlBackend backend = SqlBackend.on(server.newDatabase())) {
+            assertThat(backend.node().tag("t").refusal()).contains("binlog_format", "STATEMENT", "MIXED");
+            assertThat(backend.sql().queryForList("SHOW TABLES")).isEmpty();
+
+            server.admin().execute("SET GLOBAL binlog_format = MIXED");
+            assertThat(backend.node().tag("t").start().tag("t").nextLong()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "REVOKE UPDATE ON id_sequence FROM CURRENT_USER | permission denied for table id_sequence",
+                "ALTER TABLE id_sequence RENAME TO gone | relation \"id_sequence\" does not exist"
+            })
+    void aFailureGivesTheServersOwnReason(String mistake, String reason) {
+        try (Site site = new Site(Store.POSTGRESQL)) {
+            Node node = site.node().with("timeout=500ms").start();
+
+            site.database.execute(mistake);
+
+            assertThat(Calls.untilItFails(node.tag("sharded")).thrown()).hasMessageContaining(reason);
         }
     }
 }

@@ -37,6 +37,7 @@ class FaultRunTest {
     private static final int FAULTS = Integer.getInteger("faults.count", Fault.values().length);
     private static final long IDS = Long.getLong("faults.ids", 10_000);
     private static final int JVMS = Integer.getInteger("faults.jvms", 2);
+    private static final Pattern SQL_COMMIT = Pattern.compile("UPDATE (leafsegment|id_sequence) |" + TcpProxy.COMMIT);
     private static final Pattern REDIS_COMMIT = Pattern.compile("\r\nadvance\r\n");
 
     private final List<Jvm> jvms = new ArrayList<>();
@@ -64,7 +65,7 @@ class FaultRunTest {
             jvms.add(new Jvm(properties, random.split()));
             jvms.get(i).restart();
         }
-        Pattern commit = properties.containsKey("url") ? TcpProxy.COMMIT : REDIS_COMMIT;
+        Pattern commit = properties.containsKey("url") ? SQL_COMMIT : REDIS_COMMIT;
         Saboteur saboteur = new Saboteur(jvms, servers, proxies, commit, random.nextLong());
         awaitEveryCaller();
         long began = System.nanoTime();

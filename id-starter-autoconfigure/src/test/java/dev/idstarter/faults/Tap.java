@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -19,7 +20,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 
-/** Real connections, with a record of their statements and a hand on the commit of a chosen transaction. */
+/**
+ * Real connections, with a record of their statements and a hand on the commit of a chosen transaction. A prepared
+ * statement that commits itself counts as one.
+ */
 final class Tap extends AbstractDataSource {
 
     /** Takes the place of a commit. */
@@ -32,7 +36,7 @@ final class Tap extends AbstractDataSource {
     /** A commit that has happened, and whose reply arrives once {@code released} is counted down. */
     record Held(CountDownLatch reached, CountDownLatch released) {}
 
-    private record Trap(String statement, Commit commit) {}
+    private record Trap(String statement, Commit ofTransaction, Commit ofStatement) {}
 
     final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
     final Set<Connection> open = ConcurrentHashMap.newKeySet();
@@ -53,7 +57,15 @@ final class Tap extends AbstractDataSource {
 
     /** Once, for the next transaction with a statement that contains the text. */
     void atCommitOf(String statement, Commit commit) {
-        trap.set(new Trap(statement, commit));
+        trap.set(new Trap(statement, commit, commit));
+    }
+
+    /** As {@link #atCommitOf}, for a client that says no more. A statement that commits itself needs no further word. */
+    void fallSilentAfter(String statement, Commit silence) {
+        trap.set(new Trap(statement, silence, real -> {
+            real.commit();
+            silence.run(real);
+        }));
     }
 
     boolean isArmed() {
@@ -88,9 +100,17 @@ final class Tap extends AbstractDataSource {
                 return null;
             }
             Object result = forward(real, transaction, method, real, args);
-            return method.getName().equals("createStatement")
-                    ? proxy(Statement.class, (self, call, with) -> forward(real, transaction, call, result, with))
-                    : result;
+            return switch (method.getName()) {
+                case "createStatement" ->
+                    proxy(Statement.class, (self, call, with) -> forward(real, transaction, call, result, with));
+                case "prepareStatement" ->
+                    proxy(
+                            PreparedStatement.class,
+                            (self, call, with) -> call.getName().startsWith("execute") && real.getAutoCommit()
+                                    ? executeAlone(real, (String) args[0], call, result)
+                                    : invoke(call, result, with));
+                default -> result;
+            };
         });
     }
 
@@ -99,14 +119,36 @@ final class Tap extends AbstractDataSource {
         return getConnection();
     }
 
-    private void commit(Connection real, List<String> transaction) throws SQLException {
+    private Trap sprungBy(List<String> statements) {
         Trap armed = trap.get();
-        boolean matches = armed != null && transaction.stream().anyMatch(sql -> sql.contains(armed.statement()));
+        boolean matches = armed != null && statements.stream().anyMatch(sql -> sql.contains(armed.statement()));
+        return matches && trap.compareAndSet(armed, null) ? armed : null;
+    }
+
+    private void commit(Connection real, List<String> transaction) throws SQLException {
+        Trap sprung = sprungBy(transaction);
         transaction.clear();
-        if (matches && trap.compareAndSet(armed, null)) {
-            armed.commit().run(real);
+        if (sprung != null) {
+            sprung.ofTransaction().run(real);
         } else {
             real.commit();
+        }
+    }
+
+    /** A trapped statement gets a transaction, so that the trap decides whether it commits. */
+    private Object executeAlone(Connection real, String sql, Method execute, Object statement) throws Throwable {
+        Trap sprung = sprungBy(List.of(sql));
+        if (sprung == null) {
+            return invoke(execute, statement, null);
+        }
+        real.setAutoCommit(false);
+        try {
+            Object result = invoke(execute, statement, null);
+            sprung.ofStatement().run(real);
+            return result;
+        } finally {
+            real.rollback();
+            real.setAutoCommit(true);
         }
     }
 
@@ -114,8 +156,14 @@ final class Tap extends AbstractDataSource {
             throws Throwable {
         if (method.getName().matches("prepare.*|execute.*") && args != null && args[0] instanceof String sql) {
             sent.add(new Sent(sql, !real.getAutoCommit()));
-            transaction.add(sql);
+            if (!real.getAutoCommit()) {
+                transaction.add(sql);
+            }
         }
+        return invoke(method, target, args);
+    }
+
+    private static Object invoke(Method method, Object target, Object[] args) throws Throwable {
         try {
             return method.invoke(target, args);
         } catch (InvocationTargetException e) {

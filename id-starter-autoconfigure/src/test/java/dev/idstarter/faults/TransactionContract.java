@@ -8,6 +8,7 @@ import static dev.idstarter.harness.Threads.flat;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -228,7 +229,27 @@ abstract class TransactionContract {
         assertThat(tap.count("UPDATE id_sequence")).isEqualTo(25);
         assertThat(tap.sent)
                 .noneMatch(sent -> sent.sql().matches("(?is).*(last_insert_id|currval|lastval|[^@]@\\w).*"))
-                .allMatch(sent -> sent.inTransaction() || sent.sql().startsWith("SET SESSION"));
+                .allMatch(sent -> sent.inTransaction() || sent.sql().matches("(?s)(SET SESSION|UPDATE) .*"));
+    }
+
+    @Test
+    void aStatementThatCommitsItselfMeetsTheSameTraps() {
+        Tap tap = new Tap(site.database);
+        site.database.execute("CREATE TABLE orders (id bigint)");
+        JdbcTemplate jdbc = new JdbcTemplate(tap);
+
+        for (int id : List.of(1, 2)) {
+            tap.atCommitOf("INSERT", real -> {
+                if (id == 2) {
+                    real.commit();
+                }
+                throw new SQLException("Connection reset", "08S01");
+            });
+            assertThatThrownBy(() -> jdbc.update("INSERT INTO orders VALUES (?)", id))
+                    .hasMessageContaining("Connection reset");
+        }
+
+        assertThat(jdbc.queryForList("SELECT id FROM orders", Long.class)).containsExactly(2L);
     }
 
     @Test
@@ -275,8 +296,8 @@ abstract class TransactionContract {
             Calls.hang(over);
             throw new SQLException("Gone");
         };
-        own.atCommitOf(RESERVATION.get("segment"), never);
-        shared.atCommitOf(RESERVATION.get("sharded"), never);
+        own.fallSilentAfter(RESERVATION.get("segment"), never);
+        shared.fallSilentAfter(RESERVATION.get("sharded"), never);
         try {
             together(2, i -> untilItFails(silent.get(i).tag(site.tags().get(i))));
             assertThat(locked.await(5, TimeUnit.SECONDS)).isTrue();

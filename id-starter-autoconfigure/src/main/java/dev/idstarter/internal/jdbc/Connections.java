@@ -13,22 +13,44 @@ import org.springframework.jdbc.support.JdbcUtils;
 /** Where store threads get connections. */
 interface Connections extends AutoCloseable {
 
-    /** A connection that is writable, READ COMMITTED and not auto-committing, and that gives up on a silent server. */
+    /** A connection that is writable, and whose transactions are READ COMMITTED. */
     abstract class Session {
         static final Log LOG = LogFactory.getLog(Connections.class);
 
         final Connection connection;
         final Dialect dialect;
         final JdbcTemplate jdbc;
+        final Timeouts timeouts;
+        final String url;
 
-        Session(Connection connection) throws SQLException {
+        Session(Connection connection, Timeouts timeouts) throws SQLException {
+            this.timeouts = timeouts;
+            this.url = String.valueOf(connection.getMetaData().getURL());
             this.connection = connection;
             this.dialect = Dialect.of(connection);
             this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, false));
         }
 
+        /**
+         * Gets ready for work.
+         *
+         * @param oneStatement whether the work is a single statement, which may commit itself
+         * @return whether a transaction is open, which the caller must commit
+         */
+        abstract boolean begin(boolean oneStatement) throws SQLException;
+
         /** Ends the use of the session, and with it any transaction that was not committed. */
         abstract void release(boolean committed);
+
+        final void limitNetworkWaits() throws SQLException {
+            if (Timeouts.mayDisconnect(url)) {
+                connection.setNetworkTimeout(Runnable::run, timeouts.networkMillis());
+            }
+        }
+
+        final Map<String, Integer> sessionLimits() throws SQLException {
+            return dialect.sessionLimits(connection, timeouts, Timeouts.mayDisconnect(url));
+        }
 
         final void set(Map<String, ?> variables) {
             if (!variables.isEmpty()) {

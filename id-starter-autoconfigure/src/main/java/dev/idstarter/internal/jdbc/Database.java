@@ -9,11 +9,15 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.util.ClassUtils;
 
-/** Runs the starter's transactions, on connections that no caller is using. */
+/** Runs the starter's statements and transactions, on connections that no caller is using. */
 final class Database implements AutoCloseable {
 
     private static final Log LOG = LogFactory.getLog(Database.class);
@@ -25,8 +29,13 @@ final class Database implements AutoCloseable {
             "com.baomidou.dynamic.datasource.ds.AbstractRoutingDataSource",
             "org.apache.shardingsphere.driver.jdbc.core.datasource.ShardingSphereDataSource");
 
+    private static final String SERIALIZATION_FAILURE = "40001";
+
+    /** MySQL's driver gives it the state of a serialization failure. */
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+
     private final Connections connections;
-    private final Patience patience;
+    private volatile boolean serverChecked;
 
     /**
      * Chooses between a private pool and sharing the application's.
@@ -35,11 +44,11 @@ final class Database implements AutoCloseable {
      */
     Database(DataSource source, boolean dedicated, Duration timeout) {
         requireOneDatabase(source);
-        this.patience = Patience.within(timeout);
+        Timeouts timeouts = Timeouts.within(timeout);
         HikariModel model = ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Database.class.getClassLoader())
-                ? HikariModel.of(source, !dedicated, patience)
+                ? HikariModel.of(source, !dedicated, timeouts)
                 : null;
-        this.connections = model != null ? new PrivatePool(model, patience) : new SharedPool(source, patience);
+        this.connections = model != null ? new PrivatePool(model, timeouts) : new SharedPool(source, timeouts);
         if (model == null && !dedicated && !(source instanceof EmbeddedDatabase)) {
             LOG.warn("The counters share the application's DataSource ("
                     + source.getClass().getName()
@@ -70,24 +79,66 @@ final class Database implements AutoCloseable {
 
     /** Returns only after the commit has been acknowledged. */
     <T> T transact(Function<Session, T> work) {
+        return run(false, work);
+    }
+
+    /**
+     * Runs one statement that commits itself: one round trip on a private connection.
+     *
+     * @return the row count, once the server has acknowledged the commit; 0 if it has undone the statement in favour of a
+     *     concurrent one
+     */
+    int update(String sql, @Nullable Object... args) {
+        try {
+            return run(true, session -> session.jdbc.update(sql, args));
+        } catch (DataAccessException e) {
+            if (lostToConcurrentWrite(e)) {
+                return 0;
+            }
+            throw e;
+        }
+    }
+
+    /** One plain read, as cheap as {@link #update}. Middleware may answer it from a copy that lags. */
+    <T> List<T> query(String sql, RowMapper<T> mapper, @Nullable Object... args) {
+        return run(true, session -> session.jdbc.query(sql, mapper, args));
+    }
+
+    private <T> T run(boolean oneStatement, Function<Session, T> work) {
         try {
             Session session = connections.borrow();
-            boolean committed = false;
+            boolean ended = false;
+            boolean inTransaction = true;
             try {
-                String limits = session.dialect.transactionLimits(patience);
-                if (limits != null) {
-                    session.jdbc.execute(limits);
+                inTransaction = session.begin(oneStatement);
+                if (!serverChecked) {
+                    session.dialect.requireUsableServer(session.jdbc);
+                    serverChecked = true;
                 }
                 T result = work.apply(session);
-                session.connection.commit();
-                committed = true;
+                if (inTransaction) {
+                    session.connection.commit();
+                }
+                ended = true;
                 return result;
+            } catch (DataAccessException e) {
+                // Losing a race is routine, and leaves the connection sound.
+                ended = !inTransaction && lostToConcurrentWrite(e);
+                throw e instanceof BadSqlGrammarException refused && e.getCause() instanceof SQLException reason
+                        ? new RefusedStatementException(String.valueOf(refused.getSql()), reason)
+                        : e;
             } finally {
-                session.release(committed);
+                session.release(ended);
             }
         } catch (SQLException e) {
             throw new DataAccessResourceFailureException(e.toString(), e);
         }
+    }
+
+    private static boolean lostToConcurrentWrite(DataAccessException e) {
+        return e.getCause() instanceof SQLException sql
+                && SERIALIZATION_FAILURE.equals(sql.getSQLState())
+                && sql.getErrorCode() != LOCK_WAIT_TIMEOUT;
     }
 
     @Override

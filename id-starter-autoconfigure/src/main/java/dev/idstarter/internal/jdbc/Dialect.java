@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.DatabaseDriver;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -33,15 +31,31 @@ enum Dialect {
 
         /** Only MariaDB can time out an idle transaction alone. On MySQL any session ends when its node falls silent. */
         @Override
-        Map<String, Integer> sessionLimits(Connection connection, Patience patience) throws SQLException {
+        Map<String, Integer> sessionLimits(Connection connection, Timeouts timeouts, boolean mayDisconnect)
+                throws SQLException {
             Map<String, Integer> limits = new TreeMap<>(Map.of(
-                    "innodb_lock_wait_timeout", patience.statementSeconds(),
-                    "lock_wait_timeout", patience.statementSeconds(),
-                    "wait_timeout", patience.idleSeconds() + 2));
-            if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
-                limits.put("idle_transaction_timeout", patience.statementSeconds() + 1);
+                    "innodb_lock_wait_timeout", timeouts.statementSeconds(),
+                    "lock_wait_timeout", timeouts.statementSeconds()));
+            if (mayDisconnect) {
+                limits.put("wait_timeout", timeouts.idleSeconds() + 2);
+                if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+                    limits.put("idle_transaction_timeout", timeouts.statementSeconds() + 1);
+                }
             }
             return limits;
+        }
+
+        @Override
+        void requireUsableServer(JdbcTemplate jdbc) {
+            jdbc.query("SELECT @@log_bin, @@sql_log_bin, @@binlog_format", row -> {
+                if (row.getBoolean(1) && row.getBoolean(2) && "STATEMENT".equals(row.getString(3))) {
+                    throw new SetupException(
+                            "The database's binlog_format is STATEMENT, under which InnoDB refuses the READ COMMITTED"
+                                    + " writes that reserve numbers.",
+                            "Set binlog_format to ROW or MIXED, on the server or for the sessions of an"
+                                    + " @IdDataSource.");
+                }
+            });
         }
 
         @Override
@@ -63,12 +77,15 @@ enum Dialect {
         @Override
         @Nullable
         String plainEngine(JdbcTemplate jdbc, String table) {
-            for (Map<String, @Nullable Object> row : jdbc.queryForList("SHOW CREATE TABLE " + table)) {
-                Matcher engine = Pattern.compile(
-                                "\\) ENGINE=(MyISAM|MRG_MyISAM|Aria|MEMORY|CSV)", Pattern.CASE_INSENSITIVE)
-                        .matcher(String.valueOf(row.get("Create Table")));
-                if (engine.find()) {
-                    return engine.group(1);
+            int dot = table.indexOf('.');
+            String name = table.substring(dot + 1);
+            String from = dot < 0 ? "" : " FROM " + table.substring(0, dot);
+            for (Map<String, @Nullable Object> row :
+                    jdbc.queryForList("SHOW TABLE STATUS" + from + " LIKE '" + name + "'")) {
+                String engine = String.valueOf(row.get("Engine"));
+                if (name.equalsIgnoreCase(String.valueOf(row.get("Name")))
+                        && engine.matches("(?i)MyISAM|MRG_MyISAM|Aria|MEMORY|CSV")) {
+                    return engine;
                 }
             }
             return null;
@@ -76,12 +93,35 @@ enum Dialect {
     },
 
     POSTGRESQL("postgresql", "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS bigint)") {
-        /** Local to the transaction, since behind PgBouncer a session's settings would reach the application. */
+        /** Behind PgBouncer a session's settings would reach the application. */
         @Override
-        String transactionLimits(Patience patience) {
-            return "SELECT set_config('statement_timeout', '" + patience.statementSeconds() * 1000
-                    + "', true), set_config('idle_in_transaction_session_timeout', '" + patience.networkMillis()
-                    + "', true)";
+        boolean isolatesSession(int isolation) {
+            return false;
+        }
+
+        @Override
+        void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {
+            if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+                jdbc.execute("SET LOCAL transaction_isolation = 'read committed'");
+            }
+            jdbc.execute("SELECT set_config('statement_timeout', '" + timeouts.statementSeconds() * 1000
+                    + "', true), set_config('idle_in_transaction_session_timeout', '" + timeouts.networkMillis()
+                    + "', true)");
+        }
+
+        @Override
+        int queryTimeout(Timeouts timeouts) {
+            return timeouts.statementSeconds();
+        }
+
+        @Override
+        List<String> tableRisks(JdbcTemplate jdbc, String table) {
+            String persistence = jdbc.queryForObject(
+                    "SELECT relpersistence FROM pg_class WHERE oid = to_regclass(?)", String.class, table);
+            return "u".equals(persistence)
+                    ? List.of("Table " + table + " is UNLOGGED, so a crash or a failover empties it. Run: ALTER TABLE "
+                            + table + " SET LOGGED;")
+                    : List.of();
         }
 
         @Override
@@ -136,15 +176,33 @@ enum Dialect {
     /**
      * The session variables that make the server end this node's waits for locks, and free its locks if it is cut off in
      * a transaction.
+     *
+     * @param mayDisconnect whether to include those that end the session
      */
-    Map<String, Integer> sessionLimits(Connection connection, Patience patience) throws SQLException {
+    Map<String, Integer> sessionLimits(Connection connection, Timeouts timeouts, boolean mayDisconnect)
+            throws SQLException {
         return Map.of();
     }
 
-    /** A statement to the same end, run first in each transaction; null if there is none. */
-    @Nullable
-    String transactionLimits(Patience patience) {
-        return null;
+    /** Whether a session of this isolation level is to be switched to READ COMMITTED as a whole. */
+    boolean isolatesSession(int isolation) {
+        return isolation != Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    /** Sets, for one transaction, the limits and the isolation that are not set on the session. */
+    void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {}
+
+    /** The seconds after which the driver cancels a statement outside a transaction; -1 if the session has a limit. */
+    int queryTimeout(Timeouts timeouts) {
+        return -1;
+    }
+
+    /** Refuses a server that would reject every reservation. */
+    void requireUsableServer(JdbcTemplate jdbc) {}
+
+    /** How an existing table can lose a commit, each way as a sentence. */
+    List<String> tableRisks(JdbcTemplate jdbc, String table) {
+        return List.of();
     }
 
     /** The settings that can lose a commit, each as a sentence. */

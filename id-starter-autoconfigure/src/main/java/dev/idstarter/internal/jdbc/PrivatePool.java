@@ -8,44 +8,95 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /**
- * The starter's own connections, so that a reservation never waits for one that a waiting caller holds. There is at most
- * one per store thread.
+ * The starter's own connections, so that a reservation never waits for one that a waiting caller holds. There is one per
+ * busy store thread, and it is used only while the pool that it was modelled on is the application's.
  *
  * <p>It is not a second Hikari pool, because that would reconnect on one background thread with pauses of up to 5 s, and
- * would set the whole JVM's login timeout. Here the thread that needs a connection opens it.
+ * would set the whole JVM's login timeout. Here a connection is opened as soon as a thread needs one.
  */
 final class PrivatePool implements Connections {
 
     private static final int GOODBYE_MILLIS = 100;
 
-    private final HikariModel model;
-    private final Patience patience;
+    private final Timeouts timeouts;
+    private final Connector connector;
     private final Deque<Own> idle = new ArrayDeque<>();
+    private volatile HikariModel model;
     private boolean closed;
 
-    PrivatePool(HikariModel model, Patience patience) {
+    /** Never used: H2 drops a database in memory with its last connection, and the application may have none. */
+    private @Nullable Own anchor;
+
+    PrivatePool(HikariModel model, Timeouts timeouts) {
         this.model = model;
-        this.patience = patience;
+        this.timeouts = timeouts;
+        this.connector = new Connector(timeouts);
     }
 
     @Override
     public Session borrow() throws SQLException {
+        HikariModel current = model.current();
+        model = current;
         long now = System.nanoTime();
-        evict(session -> session.isStale(now)).forEach(Own::retire);
+        evict(session -> session.isStale(now) || !session.origin.hasPoolOf(current))
+                .forEach(Own::retire);
         synchronized (this) {
-            if (!idle.isEmpty()) {
+            Own last = idle.peek();
+            if (last != null && last.origin.hasPoolOf(current)) {
                 return idle.pop();
             }
         }
-        Connection connection = model.connect();
+        return current.limitsConnects() ? open(current) : connector.open(() -> openAnchored(current), this::adopt);
+    }
+
+    private Own openAnchored(HikariModel origin) throws SQLException {
+        Own session = open(origin);
+        if (session.url.startsWith("jdbc:h2:mem:") && !isAnchored(origin)) {
+            Own former = anchor(session);
+            if (former != null) {
+                former.retire();
+            }
+            return open(origin);
+        }
+        return session;
+    }
+
+    private Own open(HikariModel origin) throws SQLException {
+        Connection connection = origin.connect();
         try {
-            return new Own(connection);
+            return new Own(connection, origin);
         } catch (SQLException | RuntimeException e) {
             JdbcUtils.closeConnection(connection);
             throw e;
+        }
+    }
+
+    private synchronized boolean isAnchored(HikariModel origin) {
+        return anchor != null && anchor.origin.hasPoolOf(origin);
+    }
+
+    /** Returns the session that is no longer needed. */
+    private synchronized @Nullable Own anchor(Own session) {
+        if (closed) {
+            return session;
+        }
+        Own former = anchor;
+        anchor = session;
+        return former;
+    }
+
+    /** Where every connect is slow, as when a URL's first host is gone, a late session is the only kind there is. */
+    private void adopt(Own late) {
+        boolean kept;
+        synchronized (this) {
+            kept = idle.isEmpty() && keep(late);
+        }
+        if (!kept) {
+            late.retire();
         }
     }
 
@@ -56,6 +107,7 @@ final class PrivatePool implements Connections {
     }
 
     private synchronized boolean keep(Own session) {
+        session.lastUsed = System.nanoTime();
         return !closed && idle.offerFirst(session);
     }
 
@@ -63,33 +115,54 @@ final class PrivatePool implements Connections {
     public void close() {
         synchronized (this) {
             closed = true;
+            if (anchor != null) {
+                idle.add(anchor);
+                anchor = null;
+            }
         }
         evict(session -> true).forEach(Own::retire);
     }
 
     private final class Own extends Session {
+        private final HikariModel origin;
         private final long opened = System.nanoTime();
+        private final int isolation;
+        private boolean autoCommit = true;
         private long lastUsed;
 
-        Own(Connection connection) throws SQLException {
-            super(connection);
-            connection.setNetworkTimeout(Runnable::run, patience.networkMillis());
+        Own(Connection connection, HikariModel origin) throws SQLException {
+            super(connection, PrivatePool.this.timeouts);
+            this.origin = origin;
+            limitNetworkWaits();
             connection.setAutoCommit(true);
-            model.prepare(connection);
-            set(dialect.sessionLimits(connection, patience));
-            if (connection.getTransactionIsolation() != Connection.TRANSACTION_READ_COMMITTED) {
+            origin.prepare(connection);
+            set(sessionLimits());
+            isolation = connection.getTransactionIsolation();
+            if (dialect.isolatesSession(isolation)) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             }
-            connection.setAutoCommit(false);
+        }
+
+        @Override
+        boolean begin(boolean oneStatement) throws SQLException {
+            if (autoCommit != oneStatement) {
+                connection.setAutoCommit(oneStatement);
+                autoCommit = oneStatement;
+            }
+            jdbc.setQueryTimeout(oneStatement ? dialect.queryTimeout(timeouts) : -1);
+            if (!oneStatement) {
+                dialect.beginTransaction(jdbc, timeouts, isolation);
+            }
+            return !oneStatement;
         }
 
         boolean isStale(long now) {
-            return now - lastUsed > TimeUnit.SECONDS.toNanos(patience.idleSeconds()) || model.hasOutlived(now - opened);
+            return now - lastUsed > TimeUnit.SECONDS.toNanos(timeouts.idleSeconds())
+                    || origin.hasOutlived(now - opened);
         }
 
         @Override
         void release(boolean committed) {
-            lastUsed = System.nanoTime();
             if (!committed) {
                 // What broke this connection has most likely broken the idle ones too.
                 abort();

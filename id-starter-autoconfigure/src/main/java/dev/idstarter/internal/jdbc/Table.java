@@ -21,12 +21,14 @@ import org.springframework.jdbc.BadSqlGrammarException;
  * A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why.
  *
  * @param plainEngine its storage engine, if that has no transactions
+ * @param risks how it can lose a commit, each way as a sentence
  */
 record Table(
         String name,
         Dialect dialect,
         Map<String, Column> columns,
         @Nullable String plainEngine,
+        List<String> risks,
         String absence) {
 
     /** MySQL's errors for comparing a column with text outside its character set. */
@@ -40,12 +42,22 @@ record Table(
                 Map<String, Column> columns =
                         session.jdbc.query("SELECT * FROM " + name + " WHERE 1 = 0", Table::columnsOf);
                 return new Table(
-                        name, dialect, Objects.requireNonNull(columns), dialect.plainEngine(session.jdbc, name), "");
+                        name,
+                        dialect,
+                        Objects.requireNonNull(columns),
+                        dialect.plainEngine(session.jdbc, name),
+                        dialect.tableRisks(session.jdbc, name),
+                        "");
             });
         } catch (BadSqlGrammarException e) {
             String said = String.valueOf(e.getMostSpecificCause().getMessage());
             return new Table(
-                    name, dialect, Map.of(), null, said.lines().findFirst().orElse(""));
+                    name,
+                    dialect,
+                    Map.of(),
+                    null,
+                    List.of(),
+                    said.lines().findFirst().orElse(""));
         }
     }
 

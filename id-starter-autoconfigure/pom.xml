@@ -12,6 +12,15 @@
   <name>id-starter-autoconfigure</name>
   <description>The API, engines, stores and auto-configuration of id-starter</description>
 
+  <properties>
+    <segment-table>leafsegment</segment-table>
+    <sequence-table>id_sequence</sequence-table>
+    <state-table>id_tag_state</state-table>
+    <detail-table>id_tag_detail</detail-table>
+    <description-column>desc</description-column>
+    <unused-max-id>0</unused-max-id>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -208,6 +217,17 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The scripts for users are the starter's own templates, filled in with the default names. -->
+      <resource>
+        <directory>src/main/resources/dev/idstarter/internal/jdbc</directory>
+        <targetPath>dev/idstarter/jdbc</targetPath>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

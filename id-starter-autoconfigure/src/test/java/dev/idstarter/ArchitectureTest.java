@@ -38,8 +38,10 @@ class ArchitectureTest {
                         INTERNAL + "springdata",
                         INTERNAL + "web",
                         INTERNAL + "actuate")
+                .layer("registry")
+                .definedBy(INTERNAL + "registry")
                 .layer("stores")
-                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis")
+                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis", INTERNAL + "custom")
                 .layer("segment")
                 .definedBy(INTERNAL + "segment")
                 .layer("sharded")
@@ -62,6 +64,8 @@ class ArchitectureTest {
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
                 .whereLayer("sharded")
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .whereLayer("registry")
+                .mayOnlyAccessLayers("engine", "format", "base", "api")
                 .whereLayer("engine")
                 .mayOnlyAccessLayers("format", "base", "api")
                 .whereLayer("format")
@@ -76,7 +80,11 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        INTERNAL + "format", INTERNAL + "engine", INTERNAL + "segment", INTERNAL + "sharded")
+                        INTERNAL + "format",
+                        INTERNAL + "engine",
+                        INTERNAL + "registry",
+                        INTERNAL + "segment",
+                        INTERNAL + "sharded")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework..")

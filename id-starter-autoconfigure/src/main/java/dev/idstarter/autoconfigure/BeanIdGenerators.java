@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.registry.Registry;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -16,13 +17,13 @@ import org.springframework.beans.factory.BeanFactory;
 final class BeanIdGenerators implements IdGenerators {
 
     private final Set<String> configured;
-    private final Issuers issuers;
+    private final Registry registry;
     private final BeanFactory beans;
     private final Map<String, IdGenerator> found = new ConcurrentHashMap<>();
 
-    BeanIdGenerators(Set<String> configured, Issuers issuers, BeanFactory beans) {
+    BeanIdGenerators(Set<String> configured, Registry registry, BeanFactory beans) {
         this.configured = configured;
-        this.issuers = issuers;
+        this.registry = registry;
         this.beans = beans;
     }
 
@@ -32,7 +33,7 @@ final class BeanIdGenerators implements IdGenerators {
         if (generator == null) {
             generator = configured.contains(tag) && beans.containsBean(TagNames.beanName(tag))
                     ? beans.getBean(TagNames.beanName(tag), IdGenerator.class)
-                    : issuers.find(tag);
+                    : TagNames.isValid(tag) ? registry.find(tag) : null;
             if (generator == null) {
                 throw new UnknownTagException(
                         "There is no tag " + quote(tag) + ". Add it under id-starter.tags; names are case-sensitive.");
@@ -45,7 +46,7 @@ final class BeanIdGenerators implements IdGenerators {
     @Override
     public Set<String> tags() {
         Set<String> tags = new LinkedHashSet<>(configured);
-        tags.addAll(issuers.tags());
+        tags.addAll(registry.tags());
         return Collections.unmodifiableSet(tags);
     }
 }

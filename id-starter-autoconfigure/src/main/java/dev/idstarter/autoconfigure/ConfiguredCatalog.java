@@ -5,8 +5,8 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
-import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.registry.TagSpec;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class ConfiguredCatalog implements TagCatalog {
 
     @Override
     public void check(String tag, Class<?> type, String member) {
-        TagConfig config = settings.tags().get(tag);
+        TagSpec config = settings.tags().get(tag);
         if (config == null) {
             if (settings.shared().discoverTags() && TagNames.isValid(tag)) {
                 return;
@@ -41,16 +41,16 @@ final class ConfiguredCatalog implements TagCatalog {
         }
         Use use = new Use(type, member);
         uses.computeIfAbsent(tag, name -> new CopyOnWriteArrayList<>()).add(use);
-        IdFormat narrowest = config.settings().format("", config.strategy() == Strategy.SHARDED_STEP ? 1 : 0);
+        IdFormat narrowest = config.strategy().format(config.settings());
         requireFit(use, settled.getOrDefault(tag, narrowest), config);
     }
 
-    void settle(TagConfig config, IdFormat format) {
+    void settle(TagSpec config, IdFormat format) {
         settled.put(config.tag(), format);
         uses.getOrDefault(config.tag(), List.of()).forEach(use -> requireFit(use, format, config));
     }
 
-    private static void requireFit(Use use, IdFormat format, TagConfig config) {
+    private static void requireFit(Use use, IdFormat format, TagSpec config) {
         if (use.type() == String.class) {
             return;
         }

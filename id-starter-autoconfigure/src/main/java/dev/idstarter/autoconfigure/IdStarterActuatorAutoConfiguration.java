@@ -1,9 +1,11 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.actuate.IdsEndpoint;
+import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.actuate.TagHealth;
 import dev.idstarter.internal.actuate.TagMeters;
 import dev.idstarter.internal.engine.OpenTags;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -42,6 +44,16 @@ public final class IdStarterActuatorAutoConfiguration {
         @Bean
         IdsEndpoint idStarterEndpoint(OpenTags tags) {
             return new IdsEndpoint(tags);
+        }
+
+        @Bean
+        ResumeEndpoint idStarterResumeEndpoint(ObjectProvider<Issuers> issuers) {
+            return new ResumeEndpoint(() -> issuers.getObject().registry);
+        }
+
+        @Bean
+        ResumeEndpoint.OverHttp idStarterResumeWebExtension(ResumeEndpoint endpoint) {
+            return new ResumeEndpoint.OverHttp(endpoint);
         }
     }
 

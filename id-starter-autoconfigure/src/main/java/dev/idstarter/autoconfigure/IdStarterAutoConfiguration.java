@@ -52,9 +52,14 @@ public final class IdStarterAutoConfiguration {
     }
 
     @Bean
+    Restarts idStarterRestarts(Issuers issuers) {
+        return new Restarts(issuers.registry);
+    }
+
+    @Bean
     @ConditionalOnMissingBean
     IdGenerators idGenerators(Settings settings, Issuers issuers, BeanFactory beans) {
-        return new BeanIdGenerators(settings.tags().keySet(), issuers, beans);
+        return new BeanIdGenerators(settings.tags().keySet(), issuers.registry, beans);
     }
 
     @Configuration(proxyBeanMethods = false)

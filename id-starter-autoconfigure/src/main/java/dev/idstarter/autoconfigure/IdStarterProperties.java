@@ -1,5 +1,6 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.jdbc.JdbcSettings;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to configure the generators at all.
  * @param zone Time zone of dates and resets, unless a tag sets its own. Defaults to the JVM's.
  * @param timeout Longest that one call waits for the store.
+ * @param startupTimeout How long start-up keeps trying a store that is down. Defaults to the timeout.
  * @param maxClockSkew How far this node's clock may run ahead of the store's before dates are held back.
  * @param verifyInterval How often to look for a rewound counter between reservations. 0 switches that off.
  * @param createMissing Whether to create a tag that the store has never seen. If false, such a tag fails start-up.
@@ -22,6 +24,7 @@ record IdStarterProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable ZoneId zone,
         @DefaultValue("3s") Duration timeout,
+        @Nullable Duration startupTimeout,
         @DefaultValue("5m") Duration maxClockSkew,
         @DefaultValue("5s") Duration verifyInterval,
         @DefaultValue("true") boolean createMissing,
@@ -37,13 +40,15 @@ record IdStarterProperties(
      * @param segmentTable Table of segment counters. Defaults to leafsegment, or to leaf_alloc for the leaf layout.
      * @param sequenceTable Table of sharded-step rows.
      * @param stateTable Table of the tags' state records.
+     * @param detailTable Table of the records' details. Defaults to id_tag_detail, beside the state table.
      */
     record Jdbc(
-            @DefaultValue("embedded") InitializeSchema initializeSchema,
+            @DefaultValue("embedded") JdbcSettings.InitializeSchema initializeSchema,
             @DefaultValue("default") SegmentLayout segmentLayout,
             @Nullable String segmentTable,
             @DefaultValue("id_sequence") String sequenceTable,
-            @DefaultValue("id_tag_state") String stateTable) {}
+            @DefaultValue("id_tag_state") String stateTable,
+            @Nullable String detailTable) {}
 
     /**
      * The keys, and their replicas.
@@ -54,14 +59,6 @@ record IdStarterProperties(
      */
     record Redis(
             @DefaultValue("id:") String keyPrefix, @Nullable Integer waitForReplicas) {}
-
-    /** Boot's own enum for this is missing from an application without SQL. */
-    enum InitializeSchema {
-        /** Only in an in-memory database. */
-        EMBEDDED,
-        ALWAYS,
-        NEVER
-    }
 
     enum SegmentLayout {
         /** A column desc, and max_id is the highest number reserved. */

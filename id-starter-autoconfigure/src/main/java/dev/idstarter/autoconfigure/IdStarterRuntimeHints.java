@@ -1,5 +1,6 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.hibernate.HqlInsertCheck;
 import dev.idstarter.internal.hibernate.SequenceGenerator;
 import dev.idstarter.internal.hibernate.SequenceIntegrator;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,14 @@ final class IdStarterRuntimeHints implements RuntimeHintsRegistrar {
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.resources()
                 .registerPattern("dev/idstarter/jdbc/*.sql")
+                .registerPattern("dev/idstarter/internal/jdbc/*.sql")
                 .registerPattern("dev/idstarter/internal/redis/*.lua");
         new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(hints.reflection(), IdStarterProperties.class, TagProperties.class);
         if (ClassUtils.isPresent("org.hibernate.SessionFactory", classLoader)) {
             hints.reflection()
                     .registerType(SequenceGenerator.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
+                    .registerType(HqlInsertCheck.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
                     .registerType(SequenceIntegrator.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         }
     }

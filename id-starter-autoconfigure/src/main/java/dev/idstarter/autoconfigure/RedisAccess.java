@@ -1,5 +1,6 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.engine.StoreDriver;
 import dev.idstarter.internal.redis.RedisStore;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -15,10 +16,10 @@ final class RedisAccess {
         this.shared = shared;
     }
 
-    RedisStore store(String neededBy) {
+    StoreDriver store(String neededBy) {
         RedisConnectionFactory factory = factories.getIfUnique();
         if (factory == null) {
-            throw Stores.noRedis(neededBy);
+            throw SpringApplicationParts.noRedis(neededBy);
         }
         // Just under the timeout, so that a caller learns the cause and a dead connection is replaced soon.
         return new RedisStore(

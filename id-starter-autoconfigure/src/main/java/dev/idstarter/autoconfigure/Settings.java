@@ -1,7 +1,8 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.jdbc.JdbcSettings;
+import dev.idstarter.internal.registry.TagSpec;
 import java.util.Map;
 
 /** The whole checked configuration. */
-record Settings(IdStarterProperties shared, JdbcSettings jdbc, Map<String, TagConfig> tags) {}
+record Settings(IdStarterProperties shared, JdbcSettings jdbc, Map<String, TagSpec> tags) {}

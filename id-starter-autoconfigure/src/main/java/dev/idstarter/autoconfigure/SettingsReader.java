@@ -5,8 +5,11 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.autoconfigure.IdStarterProperties.SegmentLayout;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.jdbc.JdbcSettings;
+import dev.idstarter.internal.jdbc.TableKind;
+import dev.idstarter.internal.registry.TagSpec;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +37,14 @@ final class SettingsReader {
                 .bindOrCreate(
                         "id-starter", Bindable.of(IdStarterProperties.class), new LenientBinding(this::unreadable));
         requireBetween("timeout", shared.timeout(), Duration.ofMillis(10), Duration.ofHours(1), "10ms to 1h");
+        if (shared.startupTimeout() != null) {
+            requireBetween(
+                    "startup-timeout",
+                    shared.startupTimeout(),
+                    Duration.ofMillis(10),
+                    Duration.ofDays(1),
+                    "10ms to 1d");
+        }
         requireBetween("max-clock-skew", shared.maxClockSkew(), Duration.ZERO, Duration.ofDays(36_500), "0 to 36500d");
         if (!shared.verifyInterval().isZero()) {
             requireBetween(
@@ -50,7 +61,7 @@ final class SettingsReader {
                                     + quote(shared.redis().keyPrefix()) + ".",
                             "Use at most 128 characters, without control characters and without braces, which choose the slot."));
         }
-        Map<String, TagConfig> tags = new LinkedHashMap<>();
+        Map<String, TagSpec> tags = new LinkedHashMap<>();
         PropertySourcesPlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
         for (String tag : written.names()) {
             new TagReader(tag, written.valuesOf(tag), placeholders, mistakes)
@@ -83,13 +94,22 @@ final class SettingsReader {
 
     private JdbcSettings tables(IdStarterProperties.Jdbc jdbc) {
         boolean leaf = jdbc.segmentLayout() == SegmentLayout.LEAF;
-        return new JdbcSettings(
-                leaf,
-                table(
-                        "segment-table",
-                        Objects.requireNonNullElse(jdbc.segmentTable(), leaf ? "leaf_alloc" : "leafsegment")),
-                table("sequence-table", jdbc.sequenceTable()),
-                table("state-table", jdbc.stateTable()));
+        Map<TableKind, String> tables = new EnumMap<>(Map.of(
+                TableKind.SEGMENT, Objects.requireNonNullElse(jdbc.segmentTable(), leaf ? "leaf_alloc" : "leafsegment"),
+                TableKind.SEQUENCE, jdbc.sequenceTable(),
+                TableKind.STATE, jdbc.stateTable(),
+                TableKind.DETAIL,
+                        Objects.requireNonNullElse(jdbc.detailTable(), beside(jdbc.stateTable(), "id_tag_detail"))));
+        tables.replaceAll((kind, name) -> table(kind.property(), name));
+        return new JdbcSettings(leaf, jdbc.initializeSchema(), tables);
+    }
+
+    /** Applications that keep their tags apart by the name of the state table must not come to share a later one. */
+    private static String beside(String stateTable, String usual) {
+        String state = stateTable.strip().replaceAll("[^\\w.]", "");
+        return state.matches("(?i)(.*\\.)?id_tag_state")
+                ? state.replaceFirst("[^.]+$", usual)
+                : state + usual.substring(usual.lastIndexOf('_'));
     }
 
     private String table(String property, String written) {

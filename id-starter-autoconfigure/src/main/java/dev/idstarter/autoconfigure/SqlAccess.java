@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.StoreDriver;
 import dev.idstarter.internal.jdbc.JdbcStore;
 import java.util.List;
 import javax.sql.DataSource;
@@ -27,7 +28,7 @@ final class SqlAccess {
         this.settings = settings;
     }
 
-    JdbcStore store(String neededBy) {
+    StoreDriver store(String neededBy) {
         DataSource source = source(neededBy);
         boolean setAside = dedicated.getIfUnique() != null && source != application.getIfUnique();
         return new JdbcStore(
@@ -46,7 +47,7 @@ final class SqlAccess {
                     "There are several DataSource beans, and " + neededBy + " needs one of them.",
                     "Mark exactly one, which holds the counters, with @IdDataSource.");
         }
-        throw Stores.noDataSource(neededBy);
+        throw SpringApplicationParts.noDataSource(neededBy);
     }
 
     /** The one value that a floor query selects; null for NULL or no row. */

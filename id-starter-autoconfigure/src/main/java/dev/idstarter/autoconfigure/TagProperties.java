@@ -1,7 +1,9 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.format.Alphabet;
+import dev.idstarter.internal.format.CheckDigit;
 import java.time.Duration;
+import java.time.Month;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -11,19 +13,24 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * One tag's settings as they are written. The annotation is for the IDE metadata alone; {@link SettingsReader} binds them.
  *
  * @param strategy How numbers are taken: segment serves reserved ranges from memory, sharded-step commits each ID.
- * @param store Where the counter is kept. Changing it starts a new counter.
+ * @param store Where the counter is kept. To change it for a tag in use, set moved-from.store.
  * @param prefix Text before each ID. Quote it in YAML. For sharded-step it defaults to the rows' prefix.
  * @param datePattern Date in each ID, from yyyy, yy, MM, dd and separators, or none. Defaults to none for segment and to
  *     yyyyMMdd for sharded-step.
  * @param reset How often the numbers begin again. Defaults to the date pattern's finest field.
  * @param digits Width to which the number is padded, 1 to 18. It may only be raised later. Defaults to no padding for
  *     segment, and to the rows' width or 8 for sharded-step.
- * @param checkDigit Check digit after the number.
+ * @param format Template of the IDs, such as INV-{yyyy}-{number:6}. It replaces prefix, date-pattern and digits.
+ * @param fiscalYearStarts Month in which the tag's year begins.
+ * @param alphabet Characters of the number and its check character.
+ * @param checkDigit Check character after the number.
+ * @param scrambleKey Secret of at least 32 characters that hides the order of the numbers. It can never be changed.
  * @param start First number of a new counter, and of each period.
  * @param zone Time zone of this tag's dates and resets. Defaults to id-starter.zone.
  * @param floorQuery SQL that selects the highest ID issued so far. At each start-up the counter is raised above it.
  * @param description Text stored in a new segment row.
- * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000.
+ * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000, and to less while a tag with
+ *     digits has issued little.
  * @param headroom Store outage to ride out at the recent rate (segment). 0 fixes each reservation at step.
  * @param maxBuffer Most numbers that one process holds (segment).
  * @param prefill Whether start-up waits for the first reservation (segment).
@@ -38,7 +45,11 @@ record TagProperties(
         @Nullable String datePattern,
         @Nullable Reset reset,
         @Nullable Integer digits,
+        @Nullable String format,
+        @Nullable Month fiscalYearStarts,
+        @DefaultValue("decimal") Alphabet alphabet,
         @DefaultValue("none") CheckDigit checkDigit,
+        @Nullable String scrambleKey,
         @DefaultValue("1") long start,
         @Nullable ZoneId zone,
         @Nullable String floorQuery,
@@ -48,7 +59,33 @@ record TagProperties(
         @DefaultValue("10000000") long maxBuffer,
         @DefaultValue("true") boolean prefill,
         @DefaultValue("process") Ordering ordering,
-        @Nullable Integer shards) {
+        @Nullable Integer shards,
+        @DefaultValue MovedFrom movedFrom) {
+
+    /**
+     * The tag that this one continues.
+     *
+     * @param store Store in which this tag had its counter before. Use none to say that the tag really is new.
+     * @param tag Name that this tag had before.
+     */
+    record MovedFrom(@Nullable FormerStore store, @Nullable String tag) {}
+
+    /** Without the key. */
+    @Override
+    public String toString() {
+        return "TagProperties[strategy=" + strategy + "]";
+    }
+
+    enum FormerStore {
+        JDBC,
+        REDIS,
+        NONE
+    }
+
+    enum Strategy {
+        SEGMENT,
+        SHARDED_STEP
+    }
 
     enum Store {
         JDBC,
@@ -62,11 +99,6 @@ record TagProperties(
         YEARLY,
         MONTHLY,
         DAILY
-    }
-
-    enum CheckDigit {
-        NONE,
-        LUHN
     }
 
     enum Ordering {

@@ -5,24 +5,22 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.value;
 
-import dev.idstarter.autoconfigure.TagProperties.CheckDigit;
-import dev.idstarter.autoconfigure.TagProperties.Ordering;
 import dev.idstarter.autoconfigure.TagProperties.Store;
 import dev.idstarter.autoconfigure.WrittenTags.Value;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Place;
 import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.format.DatePattern;
+import dev.idstarter.internal.format.FormatSettings;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
-import dev.idstarter.internal.segment.SegmentSettings;
+import dev.idstarter.internal.registry.TagSpec;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,7 +34,6 @@ import org.springframework.boot.context.properties.source.MapConfigurationProper
 /** Binds and checks one tag's values. */
 final class TagReader {
 
-    private static final List<String> SEGMENT_ONLY = List.of("step", "headroom", "max-buffer", "prefill", "ordering");
     private static final int LONGEST_PREFIX = 64;
     private static final int MOST_SHARDS = 256;
 
@@ -59,64 +56,76 @@ final class TagReader {
         });
     }
 
-    /** For a tag that is discovered, which has no other mistakes to be reported with. */
-    TagReader(String tag, Map<String, Value> written, PlaceholdersResolver placeholders) {
-        this(tag, written, placeholders, new Mistakes());
-    }
-
-    TagConfig read(@Nullable ZoneId sharedZone, boolean createMissing) {
-        Optional<TagConfig> config = check(sharedZone, createMissing);
-        mistakes.throwIfAny();
-        return config.orElseThrow();
-    }
-
     /** Empty or unsound if the tag has mistakes. A check is left out if it rests on a value that has been refused. */
-    Optional<TagConfig> check(@Nullable ZoneId sharedZone, boolean createMissing) {
+    Optional<TagSpec> check(@Nullable ZoneId sharedZone, boolean createMissing) {
         TagProperties bound = bind();
-        boolean sharded = bound.strategy() == Strategy.SHARDED_STEP;
         if (!refused.contains("strategy")) {
-            checkApplicable(bound, sharded);
+            checkApplicable(bound);
         }
         checkPrefix();
+        checkKey();
         checkRanges(bound);
         try {
-            return Optional.of(config(bound, sharded, sharedZone, createMissing));
+            return Optional.of(spec(bound, sharedZone, createMissing));
         } catch (SetupException e) {
             refuse(e);
             return Optional.empty();
         }
     }
 
-    private TagConfig config(TagProperties bound, boolean sharded, @Nullable ZoneId sharedZone, boolean createMissing) {
-        boolean dated = sharded || refused.contains("strategy");
-        DatePattern pattern =
-                DatePattern.of(tag, Objects.requireNonNullElse(bound.datePattern(), dated ? "yyyyMMdd" : "none"));
+    private TagSpec spec(TagProperties bound, @Nullable ZoneId sharedZone, boolean createMissing) {
+        Strategy strategy = Strategies.of(bound);
+        Place from = movedFrom(bound);
+        String usual = refused.contains("strategy") ? "yyyyMMdd" : strategy.datePattern();
+        boolean template = bound.format() != null;
+        IdFormat format = IdFormat.of(new FormatSettings(
+                tag,
+                bound.format(),
+                bound.prefix(),
+                template || bound.datePattern() != null ? bound.datePattern() : usual,
+                refused.contains("digits") ? null : bound.digits(),
+                bound.reset() == null ? null : Reset.named(bound.reset().name()),
+                bound.fiscalYearStarts(),
+                List.of(),
+                bound.alphabet(),
+                bound.checkDigit(),
+                bound.scrambleKey()));
         ZoneId zone = bound.zone() != null ? bound.zone() : sharedZone;
         TagSettings settings = new TagSettings(
-                tag,
-                bound.prefix(),
-                pattern,
-                pattern.reset(
-                        tag,
-                        bound.reset() == null ? null : Reset.named(bound.reset().name())),
-                refused.contains("digits") ? null : bound.digits(),
-                bound.checkDigit() == CheckDigit.LUHN,
+                format,
+                !template && bound.prefix() == null,
+                !template && format.digits() == 0,
                 zone != null ? zone : ZoneId.systemDefault(),
                 bound.start(),
                 bound.description(),
-                createMissing);
-        requireBetween(
-                "start",
-                bound.start(),
-                1,
-                settings.format("", sharded ? IdFormat.MOST_DIGITS : 0).maxNumber());
-        SegmentSettings segment = new SegmentSettings(
-                bound.step(),
-                bound.headroom(),
-                bound.maxBuffer(),
-                bound.prefill(),
-                bound.ordering() == Ordering.THREAD);
-        return new TagConfig(bound.strategy(), bound.store(), settings, segment, bound.shards(), bound.floorQuery());
+                createMissing || from != null);
+        if (format.isScrambled()) {
+            refuseIfSet("floor-query", "can't find the highest of scrambled IDs", "Remove it.");
+        }
+        int widest = strategy.format(settings).digits() > 0 ? IdFormat.MOST_DIGITS : 0;
+        requireBetween("start", bound.start(), 1, settings.format("", widest).maxNumber());
+        return new TagSpec(
+                settings,
+                strategy,
+                value(bound.store()),
+                bound.floorQuery(),
+                from,
+                bound.movedFrom().store() == TagProperties.FormerStore.NONE);
+    }
+
+    private @Nullable Place movedFrom(TagProperties bound) {
+        TagProperties.FormerStore store = bound.movedFrom().store();
+        String name = bound.movedFrom().tag();
+        if (store == TagProperties.FormerStore.NONE) {
+            refuseIfSet("moved-from.tag", "contradicts moved-from.store none", "Remove one of them.");
+            return null;
+        }
+        if (name != null && !TagNames.isValid(name)) {
+            refuseIfSet("moved-from.tag", "can't be the name of a tag", "Spell it as the tag was listed.");
+        }
+        return store == null && name == null
+                ? null
+                : new Place(value(store != null ? store : bound.store()), name != null ? name : tag);
     }
 
     private TagProperties bind() {
@@ -141,19 +150,22 @@ final class TagReader {
                 .orElse(mistake));
     }
 
-    private void checkApplicable(TagProperties bound, boolean sharded) {
+    private void checkApplicable(TagProperties bound) {
         String strategy = property(tag, "strategy");
-        for (String name : sharded ? SEGMENT_ONLY : List.of("shards")) {
-            refuseIfSet(
-                    name,
-                    "belongs to the other strategy than its " + value(bound.strategy()),
-                    "Remove it, or set " + strategy + " to " + (sharded ? "segment." : "sharded-step."));
+        for (String name : List.copyOf(values.keySet())) {
+            List<String> others = Strategies.othersWith(name.replaceFirst("\\[.*", ""), bound.strategy());
+            if (!others.isEmpty()) {
+                refuseIfSet(
+                        name,
+                        "belongs to another strategy than its " + value(bound.strategy()),
+                        "Remove it, or set " + strategy + " to " + String.join(" or ", others) + ".");
+            }
         }
-        if (sharded && bound.store() != Store.JDBC) {
+        if (bound.strategy() == TagProperties.Strategy.SHARDED_STEP && bound.store() != Store.JDBC) {
             refuseIfSet("store", "sharded-step can't use", "Remove it, or set " + strategy + " to segment.");
         }
         if (bound.store() == Store.CUSTOM) {
-            for (String name : List.of("start", "floor-query")) {
+            for (String name : List.of("start", "floor-query", "moved-from.store", "moved-from.tag")) {
                 refuseIfSet(
                         name,
                         "does not apply to store custom",
@@ -185,6 +197,16 @@ final class TagReader {
                     "prefix",
                     "would put quotes or an unresolved placeholder into each ID",
                     "Outside YAML, write it without quotes; and define what a placeholder names.");
+        }
+    }
+
+    /** No message may show the key. A blank one, as from an unset variable, must not pass for none. */
+    private void checkKey() {
+        Value key = written.get("scramble-key");
+        if (key != null && (!values.containsKey("scramble-key") || !(key.raw() instanceof CharSequence))) {
+            refuse(new SetupException(
+                    "The value of " + property(tag, "scramble-key") + " is empty, or YAML has not read it as text.",
+                    "Set it to a secret of at least 32 random characters, in quotes."));
         }
     }
 

@@ -39,10 +39,6 @@ final class WrittenTags {
     /** A value as its source has it, which shows whether YAML has made a boolean or a number of it. */
     record Value(Object raw, String key, String origin) {
 
-        Value(Object raw, String origin) {
-            this(raw, "id-starter.tags", origin);
-        }
-
         String where() {
             return quote(key) + " in " + origin;
         }

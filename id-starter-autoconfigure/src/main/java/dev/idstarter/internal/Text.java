@@ -1,5 +1,6 @@
 package dev.idstarter.internal;
 
+import java.sql.SQLException;
 import java.util.Locale;
 
 /** How messages write users' text, numbers and property names. */
@@ -27,5 +28,15 @@ public final class Text {
     /** An enum constant as a property value: {@code SHARDED_STEP} is {@code sharded-step}. */
     public static String value(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** A failure in words. Spring's exceptions leave out what the server said, so their first cause is added. */
+    public static String reason(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null && !(root instanceof SQLException)) {
+            root = root.getCause();
+        }
+        String said = root.getMessage();
+        return said == null || failure.toString().contains(said) ? failure.toString() : failure + "; " + said;
     }
 }

@@ -100,7 +100,7 @@ class ConfigurationAsTypedTest {
                     t: {zone: Beijing}                           | id-starter.tags.t.zone               | Asia/Shanghai
                     t: {shards: 5}                               | id-starter.tags.t.shards             | strategy to sharded-step
                     t: {strategy: sharded-step, step: 5}         | id-starter.tags.t.step               | strategy to segment
-                    t: {strategy: sharded-step, prefill: true}   | id-starter.tags.t.prefill            | other strategy
+                    t: {strategy: sharded-step, prefill: true}   | id-starter.tags.t.prefill            | another strategy
                     t: {strategy: sharded-step, store: redis}    | id-starter.tags.t.store              | sharded-step can't use
                     t: {strategy: sharded-step, shards: 0}       | id-starter.tags.t.shards             | 1 to 256
                     t: {strategy: sharded-step, start: 100000000}| id-starter.tags.t.start              | 8 digits

@@ -1,7 +1,9 @@
 package dev.idstarter.faults;
 
 import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.flat;
 import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,21 +11,28 @@ import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
+import dev.idstarter.internal.Text;
 import dev.idstarter.internal.engine.TagStatus.State;
 import dev.idstarter.internal.jdbc.JdbcSettings;
 import dev.idstarter.internal.jdbc.JdbcStore;
+import dev.idstarter.internal.jdbc.TableKind;
 import dev.idstarter.internal.sharded.Row;
+import dev.idstarter.internal.sharded.ShardStore;
 import dev.idstarter.testservers.Database;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Pools, proxies and drivers that do more with a statement than pass it on. */
@@ -51,19 +60,28 @@ class MiddlewareTest {
         }
     }
 
-    @Test
-    void aProxyThatReadsFromAStaleReplicaUntilTheFirstWriteRaisesNoAlarm() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aProxyThatReadsFromAStaleReplicaRepeatsNothingAndRaisesNoAlarm(boolean onlyUntilAWrite) {
         try (Site primary = new Site(Store.MYSQL);
                 Site replica = new Site(Store.MYSQL)) {
             primary.node().start().close();
             replica.node().start().close();
-            Splitter splitter = new Splitter(primary.database, replica.database);
+            Splitter splitter = new Splitter(primary.database, replica.database, onlyUntilAWrite);
             Node node = primary.node()
                     .with("verify-interval=20ms")
                     .bean("dataSource", DataSource.class, () -> splitter)
                     .start();
 
-            primary.tags().forEach(tag -> times(50, node.tag(tag)::nextLong));
+            Node other = primary.node()
+                    .tag("new", "strategy=sharded-step", "prefix=N")
+                    .bean("dataSource", DataSource.class, () -> splitter)
+                    .start();
+            for (String tag : primary.tags()) {
+                assertThat(flat(together(2, i -> times(50, (i == 0 ? node : other).tag(tag)::nextLong))))
+                        .doesNotHaveDuplicates();
+            }
+            assertThat(other.tag("new").nextString()).endsWith("00000001");
             int before = splitter.commits.get();
             eventually(() -> assertThat(splitter.commits).hasValueGreaterThan(before + 20));
 
@@ -74,13 +92,16 @@ class MiddlewareTest {
         }
     }
 
-    /** As ProxySQL with its usual rules: a transaction stays on the primary once it has written or locked. */
+    /** Sends plain reads to the replica: always, or as ProxySQL usually does, until the transaction has written or locked. */
     private static final class Splitter extends DriverManagerDataSource {
         final AtomicInteger commits = new AtomicInteger();
         private final Database primary;
         private final Database replica;
 
-        Splitter(Database primary, Database replica) {
+        private final boolean pins;
+
+        Splitter(Database primary, Database replica, boolean pins) {
+            this.pins = pins;
             this.primary = primary;
             this.replica = replica;
         }
@@ -97,7 +118,7 @@ class MiddlewareTest {
                                 if (!pinned.get() && args[0].toString().matches("SELECT (?!.* FOR UPDATE).*")) {
                                     return method.invoke(reader, args);
                                 }
-                                pinned.set(true);
+                                pinned.set(pins && !writer.getAutoCommit());
                             }
                             case "commit" -> {
                                 pinned.set(false);
@@ -119,15 +140,29 @@ class MiddlewareTest {
             other.tag("sharded").nextLong();
             pool.setJdbcUrl(
                     site.database.urlThrough(site.proxy).replace("://", ":sequential://") + "&transactionReplay=true");
-            JdbcSettings tables = new JdbcSettings(false, "leafsegment", "id_sequence", "id_tag_state");
+            JdbcSettings tables = new JdbcSettings(
+                    false,
+                    JdbcSettings.InitializeSchema.NEVER,
+                    Stream.of(TableKind.values())
+                            .collect(Collectors.toMap(
+                                    kind -> kind,
+                                    kind -> kind == TableKind.SEGMENT
+                                            ? "leafsegment"
+                                            : kind == TableKind.STATE
+                                                    ? "id_tag_state"
+                                                    : kind == TableKind.DETAIL
+                                                            ? "id_tag_detail"
+                                                            : "id_" + Text.value(kind))));
             try (JdbcStore store = new JdbcStore(pool, false, tables, Duration.ofSeconds(3))) {
                 store.connect();
 
-                assertThatThrownBy(() -> store.shards().change("sharded", 0, 0, row -> {
-                            site.proxy.cutAll();
-                            assertThat(other.tag("sharded").nextString()).endsWith("00000002");
-                            return new Row(0, 2, 1, row.date(), 1, row.digits(), row.prefix());
-                        }))
+                assertThatThrownBy(() -> store.steps(ShardStore.class, "the test")
+                                .change("sharded", 0, OptionalLong.of(0), row -> {
+                                    site.proxy.cutAll();
+                                    assertThat(other.tag("sharded").nextString())
+                                            .endsWith("00000002");
+                                    return new Row(0, 2, 1, row.date(), 1, row.digits(), row.prefix());
+                                }))
                         .hasMessageContaining("changed while it was locked");
             }
         }

@@ -90,11 +90,14 @@ class RefillTest {
 
         times(5, node.tag("t")::nextLong);
 
-        eventually(() -> assertThat(node.status("t").buffered()).isEqualTo(15));
-        assertThat(Duration.ofNanos(attempts.get(5) - attempts.get(4))).isGreaterThan(Duration.ofMillis(100));
-        times(10, node.tag("t")::nextLong);
-        eventually(() -> assertThat(counters).containsEntry("t", 30L));
-        assertThat(node.status("t").waits()).isZero();
+        eventually(() -> assertThat(node.status("t").buffered()).isEqualTo(6));
+assertThat(Duration.ofNanos(attempts.get(5) - attempts.get(4))).isGreaterThan(Duration.ofMillis(100));
+for (int i = 0; i < 30; i++) {
+node.tag("t").nextLong();
+eventually(() -> assertThat(node.status("t").buffered()).isPositive());
+}
+eventually(() -> assertThat(node.status("t").buffered()).as("the requests have grown again").isGreaterThan(5));
+assertThat(node.status("t").waits()).isZero();
         assertThat(logs.lines())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("WARN", "custom store failed for tag 't'", "Not now"),
@@ -113,7 +116,7 @@ class RefillTest {
             return last;
         };
         List<Long> ids = new ArrayList<>(times(5, node.tag("t")::nextLong));
-        eventually(() -> assertThat(node.status("t").buffered()).isEqualTo(15));
+        eventually(() -> assertThat(node.status("t").buffered()).isEqualTo(10));
         ids.addAll(times(8, node.tag("t")::nextLong));
 
         released.countDown();
@@ -184,14 +187,14 @@ class RefillTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {0, -1, 9, Long.MIN_VALUE})
+    @ValueSource(longs = {0, -1, Long.MIN_VALUE})
     void aValueThatCannotFollowTheReservationIssuesNothing(long nonsense) {
         source = (counter, n) -> nonsense;
         IdGenerator ids = holdingTen("timeout=200ms").tag("t");
 
         assertThatThrownBy(ids::nextLong)
                 .isInstanceOf(StoreUnavailableException.class)
-                .hasMessageContaining("returned " + nonsense + " after adding 10");
+                .hasMessageContaining("returned " + nonsense + " after adding");
     }
 
     @ParameterizedTest

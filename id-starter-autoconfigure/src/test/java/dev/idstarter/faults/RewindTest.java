@@ -12,9 +12,7 @@ import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.internal.engine.TagStatus.State;
-import dev.idstarter.testservers.Programs;
 import dev.idstarter.testservers.RedisServer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -45,18 +43,12 @@ class RewindTest {
                 .with("verify-interval=50ms", "tags[segment].date-pattern=yyyyMMdd", "tags[segment].digits=8");
         Node node = builder.start();
         site.tags().forEach(tag -> node.tag(tag).nextLong());
-        Path files = site.server.folder().resolve(store.isSql() ? "data" : "appendonlydir");
-        site.server.freeze();
-        Programs.run(List.of("cp", "-a", files.toString(), files + ".copy"));
-        site.server.thaw();
+        Runnable restore = site.backUp();
         clock.set("2018-07-31T12:00:00Z");
         site.tags()
                 .forEach(tag -> assertThat(times(30, node.tag(tag)::nextLong)).endsWith(2018073100000030L));
 
-        site.killServer();
-        Programs.run(List.of("rm", "-r", files.toString()));
-        Programs.run(List.of("mv", files + ".copy", files.toString()));
-        site.restartServer();
+        restore.run();
 
         awaitState(node, site.tags(), State.STOPPED);
         eventually(() -> assertThat(site.tags()).allMatch(tag -> site.backend.state(tag, "stop_mark") != null));

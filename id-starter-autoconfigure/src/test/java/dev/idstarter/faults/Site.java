@@ -5,6 +5,7 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.Database;
+import dev.idstarter.testservers.Programs;
 import dev.idstarter.testservers.RedisCluster;
 import dev.idstarter.testservers.RedisServer;
 import dev.idstarter.testservers.ServerProcess;
@@ -119,6 +120,22 @@ final class Site implements AutoCloseable {
 
     SqlBackend sql() {
         return (SqlBackend) backend;
+    }
+
+    /** Copies the server's files. The result puts them back, and restarts it. */
+    Runnable backUp() {
+        String files = server.folder()
+                .resolve(store.isSql() ? "data" : "appendonlydir")
+                .toString();
+        server.freeze();
+        Programs.run(List.of("cp", "-a", files, files + ".copy"));
+        server.thaw();
+        return () -> {
+            killServer();
+            Programs.run(List.of("rm", "-r", files));
+            Programs.run(List.of("mv", files + ".copy", files));
+            restartServer();
+        };
     }
 
     void killServer() {

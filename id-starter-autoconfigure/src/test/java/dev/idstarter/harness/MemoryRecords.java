@@ -1,15 +1,17 @@
 package dev.idstarter.harness;
 
-import dev.idstarter.internal.engine.Capacity.Ceiling;
 import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.StoreDriver;
 import dev.idstarter.internal.engine.TagRecord;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 
 /** The state record of one tag in memory, for a {@link Rig}, and the faults that both kinds of store can have. */
-public abstract class MemoryRecords implements RecordStore {
+public abstract class MemoryRecords implements StoreDriver, RecordStore {
 
     /** Later than a rig's clock unless a test says otherwise, so that it sets no limit. */
     public volatile Instant now = Instant.parse("2030-01-01T00:00:00Z");
@@ -37,7 +39,7 @@ public abstract class MemoryRecords implements RecordStore {
 
     /** Writes the mark, null for none, and the count of stops, as another node or an operator would. */
     public final synchronized void mark(Mark mark, long stops) {
-        record = new TagRecord(record.tag(), record.shape(), record.newest(), record.previous(), mark, stops);
+        record = record.marked(mark, stops);
     }
 
     final boolean admits(long stops) {
@@ -61,17 +63,22 @@ public abstract class MemoryRecords implements RecordStore {
     }
 
     @Override
-    public final long time() {
-        return now.toEpochMilli();
+    public final OptionalLong time() {
+        return OptionalLong.of(now.toEpochMilli());
     }
 
     @Override
-    public final Ceiling ceiling(boolean askAgain) {
-        return Ceiling.NONE;
+    public final List<String> connect() {
+        return List.of();
     }
 
     @Override
-    public final String resumeSteps(TagRecord stopped, String counterSuffix, Mark mark) {
-        return "raise " + stopped.tag() + counterSuffix;
+    public final RecordStore records() {
+        return this;
+    }
+
+    @Override
+    public final List<TagRecord> prefixed() {
+        return List.of();
     }
 }

@@ -1,7 +1,11 @@
 package dev.idstarter.harness;
 
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.segment.Counter;
 import dev.idstarter.internal.segment.SegmentStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +19,9 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
 
     /** Whether reservations change nothing, though the store shows no reason for that. */
     public volatile boolean deaf;
+
+    /** Runs after a reservation has been made, and may throw. */
+    public volatile Runnable afterReserving = () -> {};
 
     private final Map<String, Counter> counters = new HashMap<>();
     private final List<Long> sizes = new ArrayList<>();
@@ -36,13 +43,22 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading>> read(List<Probe> probes) {
-        Reading reading = new Reading(record, new HashMap<>(counters));
+    public synchronized Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(
+            List<Probe> probes, boolean onPrimary) {
+        Map<CounterKey, Counter> found = new HashMap<>();
+        for (CounterKey key : probes.get(0).keys()) {
+            if (counters.containsKey(key.suffix())) {
+                found.put(key, counters.get(key.suffix()));
+            }
+        }
+        var reading = new Reading<>(record, found);
         return Map.of("t", () -> reading);
     }
 
     @Override
-    public OptionalLong advance(String tag, String suffix, long stops, long atLeast, long atMost, long n) {
+    public OptionalLong advance(CounterKey key, long stops, long atLeast, long atMost, long n) {
+        String suffix = key.suffix();
+        long last;
         beforeReserving.run();
         synchronized (this) {
             Counter counter = counters.get(suffix);
@@ -51,29 +67,36 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
             }
             set(suffix, counter.value() + n);
             sizes.add(n);
-            return OptionalLong.of(counter.value() + n);
+            last = counter.value() + n;
         }
+        afterReserving.run();
+        return OptionalLong.of(last);
     }
 
     @Override
     public synchronized boolean create(
-            TagRecord expected, TagRecord next, String suffix, Counter counter, String description) {
+            TagRecord expected, TagRecord next, CounterKey key, Counter counter, String description) {
         boolean replaced = replace(expected, next);
         if (replaced) {
-            counters.putIfAbsent(suffix, counter);
+            counters.putIfAbsent(key.suffix(), counter);
         }
         return replaced;
     }
 
     @Override
-    public synchronized void raise(String tag, String suffix, long value) {
-        counters.computeIfPresent(suffix, (key, old) -> new Counter(Math.max(old.value(), value), old.step()));
+    public synchronized void raise(CounterKey key, long value) {
+        counters.computeIfPresent(key.suffix(), (suffix, old) -> new Counter(Math.max(old.value(), value), old.step()));
     }
 
     @Override
-    public synchronized Map<String, Long> inspect(TagSettings settings) {
+    public synchronized Map<String, Long> inspect(TagSettings settings, CounterKey current) {
         Map<String, Long> values = new HashMap<>();
         counters.forEach((suffix, counter) -> values.put(suffix, counter.value()));
         return values;
+    }
+
+    @Override
+    public String resumeSteps(CounterKey key) {
+        return "raise " + key.name();
     }
 }

@@ -1,5 +1,8 @@
 package dev.idstarter.harness;
 
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.sharded.Row;
@@ -8,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -30,16 +34,16 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading>> read(List<String> tags) {
-        Reading reading = new Reading(record, List.copyOf(rows));
+    public synchronized Map<String, Supplier<Reading<List<Row>>>> read(List<Probe> probes, boolean onPrimary) {
+        var reading = new Reading<>(record, List.copyOf(rows));
         return Map.of("t", () -> reading);
     }
 
     @Override
-    public Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change) {
+    public Optional<Change> change(String tag, int shard, OptionalLong stops, UnaryOperator<Row> change) {
         beforeReserving.run();
         synchronized (this) {
-            if (!admits(stops)) {
+            if (stops.isPresent() && !admits(stops.getAsLong())) {
                 return Optional.empty();
             }
             locked.add(shard);
@@ -50,7 +54,11 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     @Override
     public boolean swap(String tag, long stops, Change guess) {
-        return change(tag, guess.before().shard(), stops, row -> row.equals(guess.before()) ? guess.after() : row)
+        return change(
+                        tag,
+                        guess.before().shard(),
+                        OptionalLong.of(stops),
+                        row -> row.equals(guess.before()) ? guess.after() : row)
                 .filter(guess::equals)
                 .isPresent();
     }
@@ -69,4 +77,9 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     @Override
     public void requireRoom(String tag, List<Row> newRows) {}
+
+    @Override
+    public String resumeSteps(CounterKey key, int shards) {
+        return "raise " + key.name();
+    }
 }

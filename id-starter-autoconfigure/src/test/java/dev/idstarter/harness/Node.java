@@ -6,8 +6,10 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.autoconfigure.IdStarterAutoConfiguration;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.engine.OpenTags;
 import dev.idstarter.internal.engine.TagStatus;
+import dev.idstarter.internal.registry.Registry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
@@ -21,6 +23,7 @@ import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.test.util.ReflectionTestUtils;
 
 /** One application instance: a real context with the starter's auto-configuration, in the zone UTC unless told. */
 public final class Node implements AutoCloseable {
@@ -155,5 +158,14 @@ public final class Node implements AutoCloseable {
             }
             throw new AssertionError("Start-up was not refused");
         }
+    }
+
+    /** Calls the endpoint idsresume with these fields, and returns what it says of each tag. */
+    @SuppressWarnings("unchecked")
+    public Map<String, Map<String, Object>> resume(Map<String, String> fields) {
+        Registry registry = (Registry) ReflectionTestUtils.getField(context.getBean("idStarterIssuers"), "registry");
+        return (Map<String, Map<String, Object>>) new ResumeEndpoint(() -> registry)
+                .resume(fields.get("tag"), fields.get("highestId"), fields.get("margin"), fields.get("apply"))
+                .get("tags");
     }
 }

@@ -2,13 +2,16 @@ package dev.idstarter.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idstarter.internal.engine.Admission;
+import dev.idstarter.internal.engine.Guard;
 import dev.idstarter.internal.engine.Issuer;
-import dev.idstarter.internal.engine.Opener;
-import dev.idstarter.internal.engine.StoreClock;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.StoreDriver;
 import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.format.DatePattern;
-import dev.idstarter.internal.format.Reset;
+import dev.idstarter.internal.format.FormatSettings;
+import dev.idstarter.internal.format.IdFormat;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -29,27 +32,43 @@ public class Rig {
     private final List<Thread> threads = new ArrayList<>();
 
     public Rig() {
-        this.link =
-                new StoreLink("test", TIMEOUT, new StoreClock(clock, Duration.ofMinutes(5)), this::spawn, timer, false);
+        this.link = new StoreLink("test", TIMEOUT, clock, Duration.ofMinutes(5), this::spawn, timer, false);
     }
 
     /** A tag {@code t} without a date; null digits are the strategy's default. */
     public static TagSettings plain(Integer digits) {
-        return new TagSettings("t", "", DatePattern.NONE, Reset.NEVER, digits, false, ZoneOffset.UTC, 1, null, true);
+        return settings("none", digits);
     }
 
     /** A tag {@code t} that has the date in its IDs and resets daily. */
     public static TagSettings daily(int digits) {
+        return settings("yyyyMMdd", digits);
+    }
+
+    private static TagSettings settings(String datePattern, Integer digits) {
+        IdFormat format = IdFormat.of(FormatSettings.shortForm("t", datePattern));
         return new TagSettings(
-                "t", "", DatePattern.of("t", "yyyyMMdd"), Reset.DAILY, digits, false, ZoneOffset.UTC, 1, null, true);
+                digits == null ? format : format.withDigits(digits),
+                false,
+                digits == null,
+                ZoneOffset.UTC,
+                1,
+                null,
+                true);
+    }
+
+    /** Enters a tag into its store, and leaves it idle. */
+    public Guard<?> enter(StoreDriver driver, Duration verifyInterval, Strategy strategy, TagSettings settings) {
+        Store store = new Store(driver, link, verifyInterval, TIMEOUT);
+        return new Admission<>(settings, store, strategy.counters(settings, store)).open(null);
     }
 
     /** Opens a tag and lets its first reservation end. */
-    public Issuer open(Opener opener) {
-        Issuer issuer = opener.open(null);
-        issuer.warmUp();
+    public Issuer open(StoreDriver driver, Duration verifyInterval, Strategy strategy, TagSettings settings) {
+        Guard<?> guard = enter(driver, verifyInterval, strategy, settings);
+        guard.start();
         settle();
-        return issuer;
+        return guard.issuer();
     }
 
     /** Makes a call on a thread of its own. */

@@ -74,9 +74,7 @@ public final class SqlBackend extends Backend {
 
     /** Runs the shipped script, as a user would. */
     public void runSchemaScript() {
-        String platform = isMySqlFamily() ? "mysql" : url.split(":", 3)[1];
-        new ResourceDatabasePopulator(new ClassPathResource("dev/idstarter/jdbc/schema-" + platform + ".sql"))
-                .execute(operator);
+        runScript("schema");
     }
 
     /** The two tables as teams already have them, without a state table. */
@@ -162,5 +160,16 @@ public final class SqlBackend extends Backend {
     public void close() {
         super.close();
         operator.destroy();
+    }
+
+    /** Adds the tables of stored format 2. */
+    public void runFormat2Script() {
+        runScript("format-2");
+    }
+
+    private void runScript(String name) {
+        String platform = isMySqlFamily() ? "mysql" : url.split(":", 3)[1];
+        new ResourceDatabasePopulator(new ClassPathResource("dev/idstarter/jdbc/" + name + "-" + platform + ".sql"))
+                .execute(operator);
     }
 }

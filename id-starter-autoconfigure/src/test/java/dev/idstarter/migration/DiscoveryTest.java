@@ -89,7 +89,7 @@ class DiscoveryTest {
                 .start();
         Node node = discovering(store).start();
 
-        assertThat(other.tag("a").parse(node.tag("a").nextString()).number()).isEqualTo(100);
+        assertThat(other.tag("a").parse(node.tag("a").nextString()).number()).isEqualTo(2);
         assertThat(List.of(other.tag("b").nextString(), node.tag("b").nextString()))
                 .containsExactly("B001", "B002");
     }

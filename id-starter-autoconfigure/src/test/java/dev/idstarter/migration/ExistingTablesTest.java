@@ -240,10 +240,10 @@ class ExistingTablesTest {
 
         assertThat(times(5, node().tag("T", SHARDED).start().tag("T")::nextString))
                 .containsExactlyInAnyOrder(
-                        "NO2018073000000106",
-                        "NO2018073000000107",
-                        "NO2018073000000108",
-                        "NO2018073000000109",
+                        "NO2018073000000101",
+                        "NO2018073000000102",
+                        "NO2018073000000103",
+                        "NO2018073000000104",
                         "NO2018073100000510");
     }
 

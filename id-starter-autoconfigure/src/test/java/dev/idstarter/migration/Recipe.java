@@ -13,16 +13,16 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One section of a page under docs/, so that a test runs the steps that a reader would. */
-record Recipe(String text) {
+public record Recipe(String text) {
 
     static Recipe of(String heading) {
         return in("migrating.md", heading);
     }
 
-    static Recipe in(String page, String heading) {
+    public static Recipe in(String page, String heading) {
         try {
             return new Recipe(
-                    Stream.of(Files.readString(Path.of("..", "docs", page)).split("\n## "))
+                    Stream.of(Files.readString(Path.of("..", "docs", page)).split("(^|\n)##? "))
                             .filter(section -> section.startsWith(heading + "\n"))
                             .findFirst()
                             .orElseThrow(() -> new AssertionError(page + " has no section " + heading)));
@@ -41,7 +41,7 @@ record Recipe(String text) {
         return new Recipe(filled);
     }
 
-    String block(String language, int index) {
+    public String block(String language, int index) {
         return Pattern.compile("(?s)```" + language + "\n(.*?)\n *```")
                 .matcher(text)
                 .results()
@@ -54,7 +54,7 @@ record Recipe(String text) {
         return List.of(block("sql", index).split(";\\s*"));
     }
 
-    void run(int index, JdbcTemplate sql) {
+    public void run(int index, JdbcTemplate sql) {
         statements(index).forEach(sql::execute);
     }
 

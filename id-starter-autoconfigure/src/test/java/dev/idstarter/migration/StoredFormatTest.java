@@ -13,6 +13,7 @@ import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.RedisServer;
 import dev.idstarter.testservers.SqlServer;
 import dev.idstarter.testservers.SqlServer.Kind;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.util.DigestUtils;
 
 /** Format version 1 as docs/schema.md describes it. Users' stores hold these literals, so they must never be edited. */
 class StoredFormatTest {
@@ -126,7 +130,9 @@ class StoredFormatTest {
             KEYS.forEach((key, value) ->
                     assertThat(redis.opsForValue().get(prefix(written) + key)).isEqualTo(value));
             HASHES.forEach((key, pairs) -> assertThat(redis.opsForHash().entries(prefix(written) + key))
-                    .isEqualTo(fields(pairs)));
+                    .containsAllEntriesOf(fields(pairs))
+                    .containsEntry("detail.prefix", "\"\"")
+                    .hasSize(fields(pairs).size() + 1));
             requireGoesOn(order(literal.node(), 6)
                     .with("create-missing=false")
                     .tag("user")
@@ -153,12 +159,12 @@ class StoredFormatTest {
         store.sql()
                 .update(
                         "UPDATE id_tag_state SET stop_mark = 777, stop_period = '2018-07-30', stops = 1 WHERE tag = 'order'");
-        store.setState("user", "format_version", 2);
+        store.setState("user", "format_version", 3);
 
         assertThatThrownBy(order(store.node(), 6).start().tag("order")::nextString)
                 .isInstanceOf(CounterRewoundException.class)
                 .hasMessageContainingAll("777", "2018-07-30");
-        assertThat(store.node().tag("user").refusal()).contains("format version '2'");
+        assertThat(store.node().tag("user").refusal()).contains("format version '3'");
     }
 
     @Test
@@ -220,5 +226,18 @@ class StoredFormatTest {
 
         assertThat(node.tag("order").nextString()).isEqualTo("20180730000001");
         assertThat(node.tag("serial").nextString()).isEqualTo("2018073000000001");
+    }
+
+    /** Migrations name these scripts, and Flyway and Liquibase refuse one whose checksum has changed. */
+    @ParameterizedTest
+    @CsvSource({
+        "h2, 461f1b2d085e79fe666097980dbd70be",
+        "mysql, 341a51f67e6add3baae35af3a4c3fa38",
+        "postgresql, 4e98f52bb60b19cd14e4edaf4576ca85"
+    })
+    void theReleasedScriptsStayAsTheyWere(String platform, String md5) throws IOException {
+        assertThat(DigestUtils.md5DigestAsHex(new ClassPathResource("dev/idstarter/jdbc/schema-" + platform + ".sql")
+                        .getContentAsByteArray()))
+                .isEqualTo(md5);
     }
 }

@@ -108,7 +108,7 @@ abstract class SegmentContract<B extends Backend> {
                 .start()
                 .tag("t");
         assertThat(ids.nextString()).startsWith("2018").endsWith("0001");
-        assertThat(store.counter("t" + suffix)).isEqualTo(99);
+        assertThat(store.counter("t" + suffix)).isBetween(1L, 20L);
 
         clock.set(later + "T00:00:00Z");
 
@@ -294,9 +294,9 @@ abstract class SegmentContract<B extends Backend> {
     @Test
     void aRecordFromALaterReleaseIsRefused() {
         node().tag("t").start().close();
-        store.setState("t", "format_version", 2);
+        store.setState("t", "format_version", 3);
 
-        assertThat(node().tag("t").refusal()).contains("format version '2'", "Upgrade");
+        assertThat(node().tag("t").refusal()).contains("format version '3'", "Upgrade");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.actuate;
 
+import dev.idstarter.internal.Text;
 import dev.idstarter.internal.engine.OpenTags;
 import dev.idstarter.internal.engine.TagStatus;
 import dev.idstarter.internal.engine.TagStatus.Timing;
@@ -52,6 +53,12 @@ public final class TagMeters implements MeterBinder {
                 .description("Share of the period's numbers that the store has given out, 0 to 1")
                 .tags(labels)
                 .register(registry);
+        for (TagStatus.State state : TagStatus.State.values()) {
+            Gauge.builder("id.starter.state", tag, it -> it.get().state() == state ? 1 : 0)
+                    .description("1 for the state that the tag is in, and 0 for the others")
+                    .tags(labels.and("state", Text.value(state)))
+                    .register(registry);
+        }
         bindReservations(tag, TagStatus::succeeded, labels.and("outcome", "success"), registry);
         bindReservations(tag, TagStatus::failed, labels.and("outcome", "failure"), registry);
     }

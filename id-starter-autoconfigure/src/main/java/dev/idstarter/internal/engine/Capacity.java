@@ -7,13 +7,11 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 /** The numbers that a period has, as far as the format's width and the counter's column allow. */
 public final class Capacity {
 
-    private static final Log LOG = LogFactory.getLog(Capacity.class);
+    private static final long WIDEST_MARGIN = 10_000_000;
 
     /** The highest number that the store can hold, and what to do when that is too low. */
     public record Ceiling(long highest, String remedy) {
@@ -23,10 +21,12 @@ public final class Capacity {
     private final IdFormat format;
     private final long widthMax;
     private final long start;
+    private final Notices notices;
     private volatile Ceiling ceiling;
     private LocalDate warned = LocalDate.MIN;
 
-    public Capacity(IdFormat format, long start, Ceiling ceiling) {
+    Capacity(IdFormat format, long start, Ceiling ceiling, Notices notices) {
+        this.notices = notices;
         this.format = format;
         this.widthMax = format.maxNumber();
         this.start = start;
@@ -35,11 +35,6 @@ public final class Capacity {
 
     public long highest() {
         return Math.min(widthMax, ceiling.highest());
-    }
-
-    /** The limit that only a change of configuration lifts. */
-    public long highestOfWidth() {
-        return widthMax;
     }
 
     /** Whether the column is the limit. An operator may widen that at any time, so it is worth asking again. */
@@ -55,6 +50,11 @@ public final class Capacity {
         return Math.max(1, highest() - start + 1);
     }
 
+    /** What a resume skips for numbers that were issued unseen. With what the nodes drop, it stays near a hundredth. */
+    public long resumeMargin() {
+        return Math.min(WIDEST_MARGIN, size() / 200);
+    }
+
     /** The share that is used when the counter stands at {@code number}. */
     public double shareAt(long number) {
         return Math.max(0, Math.min(1, ((double) number - start + 1) / (double) size()));
@@ -64,7 +64,7 @@ public final class Capacity {
     public synchronized void reached(LocalDate period, long number) {
         if (shareAt(number) >= 0.8 && period.isAfter(warned)) {
             warned = period;
-            LOG.warn("Tag " + quote(format.tag()) + " has used 80% of its " + grouped(size()) + " numbers"
+            notices.warn("Tag " + quote(format.tag()) + " has used 80% of its " + grouped(size()) + " numbers"
                     + format.reset().during(period) + ". " + remedy());
         }
     }

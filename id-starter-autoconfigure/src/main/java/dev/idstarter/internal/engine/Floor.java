@@ -17,7 +17,7 @@ public record Floor(LocalDate day, long number) {
 
     /** Decodes the result of a floor query; null if it sets no floor. */
     public static @Nullable Floor decode(
-            @Nullable Object result, TagSettings settings, IdFormat format, StoreClock clock, Ceiling ceiling) {
+            @Nullable Object result, TagSettings settings, IdFormat format, TagClock clock, Ceiling ceiling) {
         if (result instanceof Double || result instanceof Float) {
             throw refused(
                     settings,
@@ -40,9 +40,9 @@ public record Floor(LocalDate day, long number) {
             throw refused(
                     settings, text, "does not fit: the tag's highest number is " + grouped(format.maxNumber()) + ".");
         }
-        LocalDate today = settings.dayAt(clock.millis());
+        LocalDate today = clock.today();
         LocalDate day = id.date().orElse(today);
-        if (day.isAfter(settings.dayAt(clock.limit()))) {
+        if (day.isAfter(clock.dayAt(clock.store().limit()))) {
             throw refused(settings, text, "has a date beyond the store's time plus id-starter.max-clock-skew.");
         }
         boolean past = settings.reset().periodOf(day).isBefore(settings.reset().periodOf(today));

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a tag may issue on this node.
  *
- * <p>Invariant: the pass is replaced before the listener is told, and the listener drops what the engine holds under the
- * lock under which it also accepts replies. So numbers asked for with an older pass are either dropped or never accepted.
+ * <p>Invariant: the permit is replaced before the listener is told, and the listener drops what the engine holds under the
+ * lock under which it also accepts replies. So numbers asked for with an older permit are either dropped or never accepted.
  */
 public final class Gate {
 
     /** The state of the gate from one change to the next; compared by identity. */
-    public static final class Pass {
+    public static final class Permit {
         private final @Nullable Supplier<IdGenerationException> refusal;
 
-        private Pass(@Nullable Supplier<IdGenerationException> refusal) {
+        private Permit(@Nullable Supplier<IdGenerationException> refusal) {
             this.refusal = refusal;
         }
 
@@ -29,7 +29,7 @@ public final class Gate {
             return refusal;
         }
 
-        public Pass requireOpen() {
+        public Permit requireOpen() {
             if (refusal != null) {
                 throw refusal.get();
             }
@@ -37,31 +37,26 @@ public final class Gate {
         }
     }
 
-    private final TagMonitor monitor;
-    private volatile Pass pass = new Pass(null);
+    private volatile Permit permit = new Permit(null);
     private volatile Runnable listener = () -> {};
     private boolean closed;
-
-    public Gate(TagMonitor monitor) {
-        this.monitor = monitor;
-    }
 
     public void onChange(Runnable listener) {
         this.listener = listener;
     }
 
-    public Pass pass() {
-        return pass;
+    public Permit permit() {
+        return permit;
     }
 
-    public boolean isCurrent(Pass taken) {
-        return taken == pass;
+    public boolean isCurrent(Permit taken) {
+        return taken == permit;
     }
 
     /** Returns whether the gate was open. */
-    public synchronized boolean shut(Supplier<IdGenerationException> refusal, String summary) {
-        boolean wasOpen = !pass.isShut();
-        monitor.error(summary);
+    public synchronized boolean shut(Supplier<IdGenerationException> refusal) {
+        boolean wasOpen = !permit.isShut();
+
         change(refusal);
         return wasOpen;
     }
@@ -70,19 +65,19 @@ public final class Gate {
         change(null);
     }
 
-    /** Outdates the replies that are on their way. */
-    synchronized void renew() {
-        change(pass.refusal);
+    /** Drops what is held, and outdates the replies that are on their way. */
+    public synchronized void renew() {
+        change(permit.refusal);
     }
 
-    synchronized void close(Supplier<IdGenerationException> refusal) {
+    public synchronized void close(Supplier<IdGenerationException> refusal) {
         change(refusal);
         closed = true;
     }
 
     private void change(@Nullable Supplier<IdGenerationException> refusal) {
         if (!closed) {
-            pass = new Pass(refusal);
+            permit = new Permit(refusal);
             listener.run();
         }
     }

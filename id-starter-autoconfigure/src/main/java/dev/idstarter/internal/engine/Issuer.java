@@ -1,7 +1,6 @@
 package dev.idstarter.internal.engine;
 
 import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
@@ -15,39 +14,54 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The starter's own generator of a tag: what both strategies do alike once they have numbers. */
+/** The starter's own generator of a tag: what all strategies do alike once they have numbers. */
 public abstract class Issuer implements IdGenerator {
 
     private static final int LARGEST_BATCH = 100_000;
 
-    private final TagContext context;
+    private final Tag tag;
+    private final String strategy;
     private final @Nullable String whyNotLong;
 
-    /** What only the engine knows of its status. */
-    public record Stock(LocalDate period, long issued, long buffered, double rate, long counter, boolean full) {}
+    /** What only the strategy knows of a tag's status. */
+    public record Figures(LocalDate period, long issued, long buffered, double rate, long counter, boolean full) {}
 
-    protected Issuer(TagContext context) {
-        this.context = context;
-        this.whyNotLong = context.format().whyNotLong();
+    protected Issuer(Tag tag, String strategy) {
+        this.tag = tag;
+        this.strategy = strategy;
+        this.whyNotLong = tag.format().whyNotLong();
     }
 
-    /** Takes exactly {@code count} numbers, in rising order, or throws. */
+    /** Takes exactly {@code count} numbers, or throws. */
     protected abstract List<Run> take(int count);
 
-    protected abstract Stock stock();
+    protected abstract Figures figures();
 
-    protected abstract Strategy strategy();
+    /** Begins the work in the background, once all tags are open. */
+    protected abstract void start();
 
-    /** Does what should be done before the first call, once all tags are open. */
-    public void warmUp() {}
+    /** Waits, for a bounded time, for what should be done before the first call. */
+    public void awaitReady() {}
+
+    /**
+     * The store has answered a regular check. Runs on a store thread.
+     *
+     * @param sound whether the tag may go on
+     */
+    protected abstract void checked(boolean sound);
+
+    /** Whether the strategy has a trouble of its own that only a check can end. */
+    protected boolean needsChecks() {
+        return false;
+    }
 
     public final IdFormat format() {
-        return context.format();
+        return tag.format();
     }
 
     @Override
     public final String tag() {
-        return context.settings().tag();
+        return tag.name();
     }
 
     @Override
@@ -76,29 +90,25 @@ public abstract class Issuer implements IdGenerator {
     public final long[] nextLongs(int count) {
         requireLong();
         long[] ids = new long[checked(count)];
-        int at = 0;
-        for (Run run : take(count)) {
-            for (int i = 0; i < run.count(); i++) {
-                ids[at++] = run.stamp().toLong(run.number(i));
-            }
-        }
+        Run.inOrder(take(count), (at, stamp, number) -> ids[at] = stamp.toLong(number));
         return ids;
     }
 
     @Override
     public final List<String> nextStrings(int count) {
         List<String> ids = new ArrayList<>(checked(count));
-        for (Run run : take(count)) {
-            for (int i = 0; i < run.count(); i++) {
-                ids.add(run.stamp().toText(run.number(i)));
-            }
-        }
+        Run.inOrder(take(count), (at, stamp, number) -> ids.add(stamp.toText(number)));
         return ids;
     }
 
     @Override
     public final ParsedId parse(String id) {
         return format().parse(id);
+    }
+
+    @Override
+    public final ParsedId read(String text) {
+        return format().read(text);
     }
 
     protected final void requireLong() {
@@ -116,46 +126,46 @@ public abstract class Issuer implements IdGenerator {
     }
 
     public final TagStatus status() {
-        Stock stock = stock();
-        TagMonitor monitor = context.monitor();
+        Figures figures = figures();
+        Reservations reservations = tag.reservations();
         State state;
-        if (context.gate().pass().isShut()) {
+        if (tag.gate().permit().isShut()) {
             state = State.STOPPED;
-        } else if (stock.full() && stock.buffered() == 0) {
+        } else if (figures.full() && figures.buffered() == 0) {
             state = State.EXHAUSTED;
-        } else if (monitor.isStoreDown()) {
-            state = stock.buffered() > 0 ? State.ON_BUFFER : State.UNAVAILABLE;
+        } else if (reservations.cause() != null) {
+            state = figures.buffered() > 0 ? State.ON_BUFFER : State.UNAVAILABLE;
         } else {
             state = State.ISSUING;
         }
         return new TagStatus(
                 tag(),
-                value(strategy()),
-                context.link().store(),
+                strategy,
+                reservations.link().store(),
                 format().shape(),
                 state,
-                format().reset() == Reset.NEVER ? null : stock.period(),
-                stock.issued(),
-                stock.buffered(),
-                stock.rate(),
-                context.capacity().shareAt(stock.counter()),
-                monitor.waits(),
-                monitor.succeeded(),
-                monitor.failed(),
-                monitor.lastError());
+                format().reset() == Reset.NEVER ? null : figures.period(),
+                figures.issued(),
+                figures.buffered(),
+                figures.rate(),
+                tag.capacity().shareAt(figures.counter()),
+                tag.callers().waits(),
+                reservations.succeeded(),
+                reservations.failed(),
+                reservations.lastError());
     }
 
     /** Fails the callers that wait, and all later ones. Not named close, which Spring would call for each tag's bean. */
-    public final void retire() {
-        context.gate()
+    public void retire() {
+        tag.gate()
                 .close(() -> new IdGenerationException(
                         "Tag " + quote(tag()) + " issues no more IDs: its application context is closed."));
     }
 
     @Override
-    public final String toString() {
-        return "Tag " + quote(tag()) + ": strategy " + value(strategy()) + ", store "
-                + context.link().store() + ", zone " + context.settings().zone() + ", reset "
-                + format().reset() + ", IDs " + format().shape();
+    public String toString() {
+        return "Tag " + quote(tag()) + ": strategy " + strategy + ", store "
+                + tag.reservations().link().store() + ", zone " + tag.clock().zone() + ", reset " + format().reset()
+                + ", IDs " + format().shape();
     }
 }

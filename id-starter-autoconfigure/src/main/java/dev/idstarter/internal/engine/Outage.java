@@ -1,26 +1,21 @@
 package dev.idstarter.internal.engine;
 
-import java.util.HashMap;
+import static dev.idstarter.internal.Text.reason;
+
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 /** Whether one store is failing, with one log line when that begins and one when it ends, however many tags notice. */
 final class Outage {
 
-    private static final Log LOG = LogFactory.getLog(Outage.class);
-
     private final String store;
     private final Set<Object> failing = new HashSet<>();
-    private final Map<Object, Throwable> failedChecks = new HashMap<>();
+    private final Notices notices;
     private long recoveredAt = System.nanoTime();
-    private volatile @Nullable Throwable unreachable;
 
-    Outage(String store) {
+    Outage(String store, Notices notices) {
+        this.notices = notices;
         this.store = store;
     }
 
@@ -45,27 +40,15 @@ final class Outage {
             return;
         }
         if (failing.add(reporter) && failing.size() == 1) {
-            LOG.warn("The " + store + " store failed for " + subject + ". Retrying; segment tags go on from memory."
-                    + " Cause: " + cause.toString().replaceAll("\\s+", " "));
+            notices.warn("The " + store + " store failed for " + subject + ". Retrying; segment tags go on from memory."
+                    + " Cause: " + reason(cause).replaceAll("\\s+", " "));
         }
     }
 
     synchronized void recovered(Object reporter) {
         if (failing.remove(reporter) && failing.isEmpty()) {
             recoveredAt = System.nanoTime();
-            LOG.info("The " + store + " store works again.");
+            notices.info("The " + store + " store works again.");
         }
-    }
-
-    /** Why a check of the counters is failing; null if none is. */
-    @Nullable
-    Throwable unreachable() {
-        return unreachable;
-    }
-
-    /** Each strategy has its own check, and one that passes says nothing of the other's tags. */
-    synchronized void checked(Object verifier, @Nullable Throwable failure) {
-        failedChecks.compute(verifier, (same, earlier) -> failure);
-        unreachable = failedChecks.values().stream().findAny().orElse(null);
     }
 }

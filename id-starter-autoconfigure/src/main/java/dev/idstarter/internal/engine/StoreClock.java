@@ -4,8 +4,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 /**
  * The time from which a node takes its period: the earlier of its own and the store's plus the allowed skew, so that one
@@ -14,15 +12,16 @@ import org.apache.commons.logging.LogFactory;
  */
 public final class StoreClock {
 
-    private static final Log LOG = LogFactory.getLog(StoreClock.class);
     private static final long NO_READING = Long.MAX_VALUE / 2;
 
     private final Clock own;
     private final long skew;
+    private final Notices notices;
     private final AtomicBoolean limited = new AtomicBoolean();
     private volatile long storeMinusTicks = NO_READING;
 
-    public StoreClock(Clock own, Duration maxSkew) {
+    StoreClock(Clock own, Duration maxSkew, Notices notices) {
+        this.notices = notices;
         this.own = own;
         this.skew = maxSkew.toMillis();
     }
@@ -44,11 +43,12 @@ public final class StoreClock {
         long mine = own.millis();
         long limit = limit();
         if (mine > limit && !limited.get() && limited.compareAndSet(false, true)) {
-            LOG.warn("This node's clock says " + Instant.ofEpochMilli(mine) + ", more than id-starter.max-clock-skew"
-                    + " ahead of the store's " + Instant.ofEpochMilli(limit - skew)
-                    + ". Dates in IDs are held to that limit. Correct the clock that is wrong.");
+            notices.warn(
+                    "This node's clock says " + Instant.ofEpochMilli(mine) + ", more than id-starter.max-clock-skew"
+                            + " ahead of the store's " + Instant.ofEpochMilli(limit - skew)
+                            + ". Dates in IDs are held to that limit. Correct the clock that is wrong.");
         } else if (mine <= limit - skew / 2 && limited.get() && limited.compareAndSet(true, false)) {
-            LOG.info("This node's clock is within id-starter.max-clock-skew of the store's again.");
+            notices.info("This node's clock is within id-starter.max-clock-skew of the store's again.");
         }
         return Math.min(mine, limit);
     }

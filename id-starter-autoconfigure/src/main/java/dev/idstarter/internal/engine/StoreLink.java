@@ -1,13 +1,16 @@
 package dev.idstarter.internal.engine;
 
+import static dev.idstarter.internal.Text.reason;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.idstarter.IdGenerationException;
 import dev.idstarter.StoreUnavailableException;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,7 +40,9 @@ public final class StoreLink implements AutoCloseable {
     private final Executor workers;
     private final ScheduledExecutorService timer;
     private final boolean interrupts;
+    private final Notices notices = new Notices();
     private final Outage outage;
+    private final Map<Long, Queue<Runnable>> repeated = new ConcurrentHashMap<>();
 
     /** How an attempt ended: with a value, or with a failure. */
     public record Outcome<T>(@Nullable T value, @Nullable Throwable failure, long nanos) {}
@@ -45,30 +50,30 @@ public final class StoreLink implements AutoCloseable {
     public StoreLink(
             String store,
             Duration timeout,
-            StoreClock clock,
+            Clock own,
+            Duration maxSkew,
             Executor workers,
             ScheduledExecutorService timer,
             boolean interrupts) {
         this.store = store;
         this.timeout = timeout;
-        this.clock = clock;
+        this.clock = new StoreClock(own, maxSkew, notices);
         this.workers = workers;
         this.timer = timer;
         this.interrupts = interrupts;
-        this.outage = new Outage(store);
+        this.outage = new Outage(store, notices);
     }
 
     /**
      * Starts the threads of a store.
      *
-     * @param interrupts whether overdue work is interrupted. Not for JDBC, whose connections have timeouts of their own:
-     *     an interrupt closes the file of an embedded H2 database for the whole application.
+     * @param interrupts whether overdue work is interrupted
      */
-    public static StoreLink start(String store, Duration timeout, StoreClock clock, boolean interrupts) {
+    public static StoreLink start(String store, Duration timeout, Clock own, Duration maxSkew, boolean interrupts) {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons(store + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
         return new StoreLink(
-                store, timeout, clock, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
+                store, timeout, own, maxSkew, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
     }
 
     private static ThreadFactory daemons(String name) {
@@ -93,23 +98,28 @@ public final class StoreLink implements AutoCloseable {
         return clock;
     }
 
+    /** Writes the queued log lines now. The calling thread must hold no lock of the starter's. */
+    public void log() {
+        notices.write();
+    }
+
+    public Notices notices() {
+        return notices;
+    }
+
     Outage outage() {
         return outage;
     }
 
     /**
-     * Runs work on a store thread and reports once: when it ends, or when it has run for the timeout. The result of work
-     * that was reported as overdue is dropped. After {@link #close} nothing is reported.
+     * Runs work on a store thread and reports once: when it ends, or when it has run for the limit. The value of work that
+     * was reported as overdue goes to {@code late}. After {@link #close} nothing is reported.
      */
-    public <T> void attempt(Supplier<T> work, Consumer<Outcome<T>> report) {
-        attempt(work, timeout, report);
+    <T> void attempt(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
+        unlessClosed(() -> workers.execute(thenLog(() -> unlessClosed(() -> run(work, limit, report, late)))));
     }
 
-    private <T> void attempt(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report) {
-        unlessClosed(() -> workers.execute(() -> unlessClosed(() -> run(work, limit, report))));
-    }
-
-    private <T> void run(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report) {
+    private <T> void run(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
         long began = System.nanoTime();
         Race race = new Race(Thread.currentThread());
         Runnable giveUp = () -> {
@@ -117,7 +127,7 @@ public final class StoreLink implements AutoCloseable {
                 report.accept(new Outcome<>(null, noReply(limit), limit.toNanos()));
             }
         };
-        Future<?> watchdog = timer.schedule(giveUp, limit.toNanos(), NANOSECONDS);
+        Future<?> watchdog = timer.schedule(thenLog(giveUp), limit.toNanos(), NANOSECONDS);
         Outcome<T> outcome;
         try {
             outcome = new Outcome<>(work.get(), null, System.nanoTime() - began);
@@ -127,6 +137,8 @@ public final class StoreLink implements AutoCloseable {
         watchdog.cancel(false);
         if (race.win(false)) {
             report.accept(outcome);
+        } else if (outcome.value() != null) {
+            late.accept(outcome.value());
         }
     }
 
@@ -151,43 +163,39 @@ public final class StoreLink implements AutoCloseable {
         }
     }
 
-    /**
-     * Runs work that is safe to repeat and waits for its result. Failures other than the starter's own refusals are
-     * retried until the timeout; an attempt that is under way may take until {@code patience}.
-     *
-     * @param purpose completes "Could not ..."
-     */
-    public <T> T call(String purpose, Duration patience, Supplier<T> work) {
-        long began = System.nanoTime();
-        Throwable last = null;
-        try {
-            for (int failures = 1; last == null || System.nanoTime() - began < timeout.toNanos(); failures++) {
-                CompletableFuture<Outcome<T>> ended = new CompletableFuture<>();
-                after(
-                        last == null ? 0 : Outage.backoffMillis(failures),
-                        () -> attempt(work, patience, ended::complete));
-                Outcome<T> outcome = ended.get(patience.toNanos() - (System.nanoTime() - began), NANOSECONDS);
-                if (outcome.value() != null) {
-                    return outcome.value();
-                }
-                last = outcome.failure();
-                if (last instanceof IdGenerationException refusal) {
-                    throw refusal;
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            last = e;
-        } catch (TimeoutException | ExecutionException e) {
-            last = last != null ? last : noReply(patience);
-        }
-        throw new StoreUnavailableException("Could not " + purpose + " on the " + store + " store: " + last, last);
+    StoreUnavailableException failedTo(String purpose, Throwable cause) {
+        return new StoreUnavailableException(
+                "Could not " + purpose + " on the " + store + " store: " + reason(cause), cause);
+    }
+
+    private Runnable thenLog(Runnable task) {
+        return () -> {
+            task.run();
+            notices.write();
+        };
     }
 
     /** Runs a task that does no I/O on the timer thread. */
     public void after(long millis, Runnable task) {
         unlessClosed(() -> {
-            Future<?> unused = timer.schedule(task, millis, MILLISECONDS);
+            Future<?> unused = timer.schedule(thenLog(task), millis, MILLISECONDS);
+        });
+    }
+
+    /** Runs such a task again and again. Tasks of one interval share one entry in the timer. */
+    public void every(long millis, Runnable task) {
+        repeated.computeIfAbsent(millis, interval -> {
+                    Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+                    repeat(interval, tasks);
+                    return tasks;
+                })
+                .add(task);
+    }
+
+    private void repeat(long millis, Queue<Runnable> tasks) {
+        after(millis, () -> {
+            repeat(millis, tasks);
+            tasks.forEach(Runnable::run);
         });
     }
 
@@ -206,6 +214,7 @@ public final class StoreLink implements AutoCloseable {
     /** Gives work that is under way a moment to end, and leaves any that a driver holds to its daemon thread. */
     @Override
     public void close() {
+        notices.write();
         timer.shutdownNow();
         if (workers instanceof ExecutorService pool) {
             if (interrupts) {

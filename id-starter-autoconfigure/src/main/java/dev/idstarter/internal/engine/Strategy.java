@@ -1,7 +1,23 @@
 package dev.idstarter.internal.engine;
 
-/** How a tag's numbers are taken from the store. */
-public enum Strategy {
-    SEGMENT,
-    SHARDED_STEP
+import dev.idstarter.internal.format.IdFormat;
+
+/** A way to take numbers from a store, with one tag's settings for it. Each has a package of its own. */
+public interface Strategy {
+
+    /** The value of the property {@code strategy}, and of the state record's field. */
+    String name();
+
+    /** The date pattern of a tag that sets none. */
+    default String datePattern() {
+        return "none";
+    }
+
+    /** The narrowest format that a tag can turn out to have, before its store is asked. */
+    default IdFormat format(TagSettings settings) {
+        return settings.format("", 0);
+    }
+
+    /** The tag's counters in this store. Does no I/O. */
+    Counters<?> counters(TagSettings settings, Store store);
 }

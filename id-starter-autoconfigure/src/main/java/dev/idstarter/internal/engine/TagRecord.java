@@ -2,16 +2,16 @@ package dev.idstarter.internal.engine;
 
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.format.IdFormat;
-import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * A tag's state record: what lets a new process know the past.
  *
  * @param newest the latest period whose counter has been created, and {@code previous} the one before it
- * @param stops how often the tag has been stopped, so that a node that slept through a stop still drops what it holds
+ * @param stops how often the tag has been stopped or moved, so that a node that missed that still drops what it holds
+ * @param notes by name: the prefixes, the cause of a stop, a move
  */
 public record TagRecord(
         String tag,
@@ -27,42 +28,29 @@ public record TagRecord(
         @Nullable LocalDate newest,
         @Nullable LocalDate previous,
         @Nullable Mark mark,
-        long stops) {
-
-    public static final int VERSION = 1;
+        long stops,
+        Map<String, String> notes) {
 
     /** How often a conditional write is tried in a row. One that the store always declines must not keep a thread. */
     public static final int MOST_TRIES = 10;
 
-    /**
-     * The settings on which uniqueness depends, as property values.
-     *
-     * @param digits the widest that the tag has been, and {@code firstDigits} the narrowest; 0 for unpadded
-     * @param shards 0 for a segment tag
-     */
-    public record Shape(
-            String strategy,
-            String reset,
-            String datePattern,
-            String checkDigit,
-            int digits,
-            int firstDigits,
-            int shards) {
+    /** The place of the tag that continues this one, which reserves nothing more. */
+    public static final String MOVED_TO = "moved-to";
 
-        public static Shape of(Strategy strategy, IdFormat format, int shards) {
-            return new Shape(
-                    value(strategy),
-                    format.reset().toString(),
-                    format.pattern().toString(),
-                    format.luhn() ? "luhn" : "none",
-                    format.digits(),
-                    format.narrowest(),
-                    shards);
-        }
-    }
+    /** The place of the tag that this one is about to continue. It reserves nothing yet. */
+    public static final String MOVING_FROM = "moving-from";
+
+    /** The place of the tag that this one continues. */
+    public static final String MOVED_FROM = "moved-from";
+
+    /** The first period in which a moved tag is known to stand above the one that it continues. */
+    public static final String SINCE = "since";
+
+    private static final String PREFIX = "prefix";
+    private static final String STOP = "stop";
 
     public static TagRecord of(String tag, Shape shape) {
-        return new TagRecord(tag, shape, null, null, null, 0);
+        return new TagRecord(tag, shape, null, null, null, 0, Map.of());
     }
 
     /** What to throw after {@link #MOST_TRIES}. */
@@ -71,130 +59,147 @@ public record TagRecord(
                 + quote(tag) + ". If that lasts, look for a trigger or a hand edit on its counter or state record.");
     }
 
+    /** 1 while a release that knows only that format can't do harm with the tag. */
+    public int version() {
+        return shape.fixed().isEmpty() && !isFenced() && !notes.containsKey(MOVED_FROM) ? 1 : 2;
+    }
+
     /** This record as a node with these settings would leave it. Throws if the node's IDs could repeat earlier ones. */
     public TagRecord admitting(Shape node) {
-        same("strategy", shape.strategy(), node.strategy());
-        same("reset", shape.reset(), node.reset());
-        same("date-pattern", shape.datePattern(), node.datePattern());
-        same("check-digit", shape.checkDigit(), node.checkDigit());
-        same("shards", shape.shards(), node.shards());
-        if ((node.digits() == 0) != (shape.digits() == 0) || node.digits() < shape.firstDigits()) {
-            same("digits", width(shape.digits()), width(node.digits()));
-        }
-        Shape wider = new Shape(
-                shape.strategy(),
-                shape.reset(),
-                shape.datePattern(),
-                shape.checkDigit(),
-                Math.max(shape.digits(), node.digits()),
-                shape.firstDigits(),
-                shape.shards());
-        return new TagRecord(tag, wider, newest, previous, mark, stops);
+        return new TagRecord(tag, shape.admitting(tag, node), newest, previous, mark, stops, notes);
     }
 
-    private static String width(int digits) {
-        return digits == 0 ? "unset" : String.valueOf(digits);
+    /** The format with all the widths and prefixes that the tag has had. Refuses a prefix that could repeat their IDs. */
+    public IdFormat accepting(IdFormat format) {
+        IdFormat whole = format.withWidths(shape.firstDigits(), shape.digits());
+        for (String former : prefixes()) {
+            String whyNot = whole.whyNotAfter(former);
+            if (whyNot != null) {
+                throw new SetupException(
+                        whyNot, "See " + property(tag, "prefix") + " or " + property(tag, "format") + ".");
+            }
+        }
+        return whole.withFormerPrefixes(prefixes());
     }
 
-    private void same(String name, Object stored, Object configured) {
-        if (!stored.equals(configured)) {
-            throw new SetupException(
-                    "Tag " + quote(tag) + " is in use with " + name + " " + stored + ", but this node has " + configured
-                            + ". Such a change could repeat IDs; only digits may change, and only upward.",
-                    "Restore " + property(tag, name) + " (" + stored
-                            + "), or add a new tag with another prefix for the new format.");
-        }
+    /** Whether the tag, under a prefix that it has had, could have printed an ID of that format. */
+    public boolean couldIssue(IdFormat other) {
+        return prefixes().stream().anyMatch(prefix -> shape.outline(tag, prefix).overlaps(other));
     }
 
     /** With a period counted among those opened, of which the two newest are kept. */
     public TagRecord opening(@Nullable LocalDate period) {
-        LocalDate[] periods = Stream.of(period, newest, previous)
+        if (period == null || hasOpened(period)) {
+            return this;
+        }
+        List<LocalDate> periods = Stream.of(period, newest, previous)
                 .filter(Objects::nonNull)
-                .distinct()
-                .sorted((a, b) -> b.compareTo(a))
-                .toArray(LocalDate[]::new);
-        return periods.length == 0
-                ? this
-                : new TagRecord(tag, shape, periods[0], periods.length > 1 ? periods[1] : null, mark, stops);
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        return new TagRecord(
+                tag, shape, periods.get(0), periods.size() > 1 ? periods.get(1) : null, mark, stops, notes);
+    }
+
+    /** A restored record may have forgotten periods; a counter must not be created for them again. */
+    TagRecord remembering(TagRecord earlier) {
+        return opening(earlier.newest).opening(earlier.previous);
     }
 
     public boolean hasOpened(LocalDate period) {
         return period.equals(newest) || period.equals(previous);
     }
 
-    TagRecord marked(Mark mark, long stops) {
-        return new TagRecord(tag, shape, newest, previous, mark, stops);
+    /** Whether no counter has ever been created for this period or a later one. */
+    public boolean isNew(LocalDate period) {
+        return newest == null || period.isAfter(newest);
     }
 
-    /** The stored form: the columns of the state table after {@code tag}, and the fields of the Redis hash. */
-    public Map<String, @Nullable Object> toFields() {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("format_version", VERSION);
-        fields.put("strategy", shape.strategy());
-        fields.put("reset_period", shape.reset());
-        fields.put("date_pattern", shape.datePattern());
-        fields.put("check_digit", shape.checkDigit());
-        fields.put("digits", shape.digits());
-        fields.put("first_digits", shape.firstDigits());
-        fields.put("shards", shape.shards());
-        fields.put("newest_period", Objects.toString(newest, null));
-        fields.put("previous_period", Objects.toString(previous, null));
-        fields.put("stop_mark", mark == null ? null : mark.number());
-        fields.put("stop_period", mark == null ? null : mark.period().toString());
-        fields.put("stops", stops);
-        return fields;
+    public TagRecord marked(@Nullable Mark mark, long stops) {
+        return new TagRecord(tag, shape, newest, previous, mark, stops, notes);
     }
 
-    /** Reads the stored form, in which null fields are left out. No fields are no record. */
-    public static @Nullable TagRecord fromFields(String tag, Map<String, String> fields) {
-        if (fields.isEmpty()) {
-            return null;
+    /** The note names its stop, since clearing the mark leaves it behind. */
+    TagRecord stoppedFor(String what) {
+        return noting(STOP, stops + ": " + what);
+    }
+
+    /** The mark with its cause; null if there is none. */
+    @Nullable
+    Loss stop() {
+        String note = notes.getOrDefault(STOP, "");
+        String head = stops + ": ";
+        return mark == null ? null : new Loss(mark, true, note.startsWith(head) ? note.substring(head.length()) : "");
+    }
+
+    /** With a note set, or removed by null. */
+    public TagRecord noting(String name, @Nullable String value) {
+        Map<String, String> next = new TreeMap<>(notes);
+        next.compute(name, (same, earlier) -> value);
+        return new TagRecord(tag, shape, newest, previous, mark, stops, next);
+    }
+
+    TagRecord withoutNotes() {
+        return new TagRecord(tag, shape, newest, previous, mark, stops, Map.of());
+    }
+
+    /** The prefix of the node that started last; null if none has recorded one. */
+    public @Nullable String prefix() {
+        String quoted = notes.get(PREFIX);
+        return quoted == null ? null : unquoted(quoted);
+    }
+
+    /** Every prefix that has been recorded, the latest first. */
+    public List<String> prefixes() {
+        return new TreeMap<>(notes)
+                .subMap(PREFIX, PREFIX + "/").values().stream()
+                        .map(TagRecord::unquoted)
+                        .distinct()
+                        .toList();
+    }
+
+    /** Prefixes are stored in quotes, since an empty value is none. */
+    public TagRecord withPrefix(String prefix) {
+        String quoted = '"' + prefix + '"';
+        String current = notes.get(PREFIX);
+        if (quoted.equals(current)) {
+            return this;
         }
-        String version = field(tag, fields, "format_version");
-        if (!version.equals(String.valueOf(VERSION))) {
+        TagRecord next = noting(PREFIX, quoted);
+        if (current == null || next.notes.containsValue(current)) {
+            return next;
+        }
+        long count =
+                notes.keySet().stream().filter(name -> name.startsWith(PREFIX)).count();
+        return next.noting(PREFIX + "." + count, current);
+    }
+
+    private static String unquoted(String quoted) {
+        return quoted.replaceAll("^\"|\"$", "");
+    }
+
+    /** Whether a move keeps the tag from reserving. */
+    public boolean isFenced() {
+        return notes.containsKey(MOVED_TO) || notes.containsKey(MOVING_FROM);
+    }
+
+    /** For a fenced record, as a sentence. */
+    public String whereItWent() {
+        String to = notes.get(MOVED_TO);
+        return to != null
+                ? "Tag " + quote(tag) + " has moved to " + Place.parse(to).inWords() + "."
+                : "The move of tag " + quote(tag) + " from "
+                        + Place.parse(notes.getOrDefault(MOVING_FROM, "")).inWords() + " is not finished.";
+    }
+
+    public TagRecord requireInPlace() {
+        if (isFenced()) {
             throw new SetupException(
-                    "The state record of tag " + quote(tag) + " has format version " + quote(version)
-                            + ", and this release reads version " + VERSION + ".",
-                    "Upgrade id-starter to the release that wrote it.");
+                    whereItWent() + " Its counter here reserves nothing.",
+                    notes.containsKey(MOVED_TO)
+                            ? "Configure the tag in its new place. To move it back, name that place in "
+                                    + property(tag, "moved-from") + "."
+                            : "Start a node that names that place in " + property(tag, "moved-from") + ".");
         }
-        try {
-            Shape shape = new Shape(
-                    field(tag, fields, "strategy"),
-                    field(tag, fields, "reset_period"),
-                    field(tag, fields, "date_pattern"),
-                    field(tag, fields, "check_digit"),
-                    Integer.parseInt(field(tag, fields, "digits")),
-                    Integer.parseInt(field(tag, fields, "first_digits")),
-                    Integer.parseInt(field(tag, fields, "shards")));
-            String stopMark = fields.get("stop_mark");
-            LocalDate stopPeriod = Objects.requireNonNullElse(date(fields.get("stop_period")), LocalDate.EPOCH);
-            return new TagRecord(
-                    tag,
-                    shape,
-                    date(fields.get("newest_period")),
-                    date(fields.get("previous_period")),
-                    stopMark == null ? null : new Mark(stopPeriod, Long.parseLong(stopMark)),
-                    Long.parseLong(field(tag, fields, "stops")));
-        } catch (NumberFormatException | DateTimeException e) {
-            throw damaged(tag, String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static String field(String tag, Map<String, String> fields, String name) {
-        String value = fields.get(name);
-        if (value == null) {
-            throw damaged(tag, name + " is missing");
-        }
-        return value;
-    }
-
-    private static @Nullable LocalDate date(@Nullable String text) {
-        return text == null ? null : LocalDate.parse(text);
-    }
-
-    private static SetupException damaged(String tag, String detail) {
-        return new SetupException(
-                "The state record of tag " + quote(tag) + " can't be read: " + quote(detail) + ".",
-                "Undo the edit that damaged it; docs/schema.md describes its fields.");
+        return this;
     }
 }

@@ -1,28 +1,33 @@
 package dev.idstarter.internal.engine;
 
+import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.engine.StoreLink.Outcome;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Keeps one tag from taking all of a store's threads. An overdue attempt is retried while it still holds its thread, so
- * without a limit one locked row or one hanging counter would hold up every other tag.
+ * Keeps one kind of work from taking all of a store's threads. An overdue attempt is retried while it still holds its
+ * thread, so without a limit one locked row or one hanging counter would hold up every other tag.
  */
 final class ThreadShare {
 
-    private static final int MOST = StoreLink.THREADS - 1;
-
     private final StoreLink link;
+    private final int most;
     private final Queue<Runnable> parked = new ArrayDeque<>(0);
     private int taken;
 
-    ThreadShare(StoreLink link) {
+    ThreadShare(StoreLink link, int most) {
         this.link = link;
+        this.most = most;
     }
 
-    <T> void attempt(Supplier<T> work, Consumer<Outcome<T>> report) {
+    /** As {@link StoreLink#attempt}, once one of this share's threads is free. */
+    <T> void attempt(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
         Supplier<T> counted = () -> {
             try {
                 return work.get();
@@ -31,13 +36,45 @@ final class ThreadShare {
             }
         };
         synchronized (this) {
-            if (taken == MOST) {
-                parked.add(() -> link.attempt(counted, report));
+            if (taken == most) {
+                parked.add(() -> link.attempt(counted, limit, report, late));
                 return;
             }
             taken++;
         }
-        link.attempt(counted, report);
+        link.attempt(counted, limit, report, late);
+    }
+
+    /**
+     * Runs work that is safe to repeat. Failures other than the starter's own exceptions are retried for {@code span}.
+     *
+     * @param purpose completes "Could not ..."
+     */
+    <T> CompletableFuture<T> retrying(String purpose, Duration span, Duration limit, Supplier<T> work) {
+        long deadline = System.nanoTime() + span.toNanos();
+        CompletableFuture<T> result = new CompletableFuture<>();
+        new Runnable() {
+            private int failures;
+
+            @Override
+            public void run() {
+                attempt(work, limit, this::ended, value -> {});
+            }
+
+            private void ended(Outcome<T> outcome) {
+                Throwable failure = outcome.failure();
+                if (failure == null) {
+                    result.complete(Objects.requireNonNull(outcome.value()));
+                } else if (failure instanceof IdGenerationException) {
+                    result.completeExceptionally(failure);
+                } else if (System.nanoTime() - deadline >= 0) {
+                    result.completeExceptionally(link.failedTo(purpose, failure));
+                } else {
+                    link.after(Outage.backoffMillis(++failures), this);
+                }
+            }
+        }.run();
+        return result;
     }
 
     private void passOn() {

@@ -1,62 +1,52 @@
 package dev.idstarter.internal.engine;
 
+import dev.idstarter.internal.engine.StoreLink.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Looks for rewinds between reservations, for all tags of one strategy and store in one round. Whatever the interval,
  * it looks at stopped and failing tags each second, since they may have no other way to learn that they can go on.
  *
- * @param <P> what to read for a tag
- * @param <R> what was read
+ * @param <C> the counters, as the store reads them
  */
-public final class Verifier<P, R> {
+final class Verifier<C> {
 
     private static final long TROUBLE_POLL_MILLIS = 1000;
 
-    /** One tag's part in a round. The judge remembers what the tag had seen before the store was asked. */
-    public record Check<P, R>(String tag, P probe, Consumer<R> judge) {}
-
-    /** A tag that takes part. */
-    public interface Subject<P, R> {
-        boolean isTroubled();
-
-        Check<P, R> check();
-    }
-
+    private final Store store;
     private final StoreLink link;
-    private final RecordStore store;
-    private final Function<List<P>, Map<String, R>> read;
-    private final List<Subject<P, R>> subjects = new CopyOnWriteArrayList<>();
+    private final CounterStore<C> counters;
+    private final ThreadShare threads;
+    private final Queue<Guard<C>> guards = new ConcurrentLinkedQueue<>();
     private boolean busy;
     private boolean allDue;
 
-    /**
-     * Starts the rounds.
-     *
-     * @param read gives the readings by tag, and may leave out tags that one part of the store can't answer for
-     */
-    public Verifier(StoreLink link, Duration interval, RecordStore store, Function<List<P>, Map<String, R>> read) {
-        this.link = link;
+    /** Starts the rounds. */
+    Verifier(Store store, CounterStore<C> counters, ThreadShare threads, Duration interval) {
         this.store = store;
-        this.read = read;
+        this.link = store.link();
+        this.counters = counters;
+        this.threads = threads;
         if (interval.toMillis() > 0) {
             every(interval.toMillis(), true);
         }
         every(TROUBLE_POLL_MILLIS, false);
     }
 
-    public void add(Subject<P, R> subject) {
-        subjects.add(subject);
+    void add(Guard<C> guard) {
+        guards.add(guard);
     }
 
     private void every(long millis, boolean all) {
-        link.after(millis, () -> {
-            every(millis, all);
+        link.every(millis, () -> {
             if (mayBegin(all)) {
                 round(0);
             }
@@ -89,34 +79,39 @@ public final class Verifier<P, R> {
 
     private void round(int failures) {
         boolean all = takeAllDue() || failures > 0;
-        List<Subject<P, R>> due =
-                subjects.stream().filter(subject -> all || subject.isTroubled()).toList();
+        List<Guard<C>> due =
+                guards.stream().filter(guard -> all || guard.isTroubled()).toList();
         if (due.isEmpty()) {
             end();
             return;
         }
-        link.attempt(() -> verify(due), outcome -> {
+        Set<Guard<C>> unchecked = ConcurrentHashMap.newKeySet();
+        unchecked.addAll(due);
+        Consumer<Outcome<Boolean>> report = outcome -> {
             Throwable failure = outcome.failure();
-            link.outage().checked(this, failure);
             if (failure == null) {
                 link.outage().recovered(this);
                 end();
             } else {
+                unchecked.forEach(guard -> guard.tag().reservations().checked(failure));
                 link.outage().failed(this, "the check of the counters", failure, outcome.nanos());
                 link.after(Outage.pauseMillis(failures + 1, outcome.nanos()), () -> round(failures + 1));
             }
-        });
+        };
+        threads.attempt(() -> verify(due, unchecked), link.timeout(), report, late -> {});
     }
 
-    private boolean verify(List<Subject<P, R>> due) {
-        List<Check<P, R>> checks = due.stream().map(Subject::check).toList();
-        Map<String, R> readings = read.apply(checks.stream().map(Check::probe).toList());
+    private boolean verify(List<Guard<C>> due, Set<Guard<C>> unchecked) {
+        List<Guard.Check<C>> checks = due.stream().map(Guard::check).toList();
+        Map<String, Supplier<Reading<C>>> readings =
+                counters.read(checks.stream().map(Guard.Check::probe).toList(), false);
         RuntimeException failure = null;
-        for (Check<P, R> check : checks) {
-            R reading = readings.get(check.tag());
+        for (int i = 0; i < checks.size(); i++) {
+            Supplier<Reading<C>> reading = readings.get(checks.get(i).probe().tag());
             try {
                 if (reading != null) {
-                    check.judge().accept(reading);
+                    checks.get(i).judge().accept(reading);
+                    unchecked.remove(due.get(i));
                 }
             } catch (RuntimeException e) {
                 // A mark that can't be written must not keep the other tags from being stopped.
@@ -126,7 +121,7 @@ public final class Verifier<P, R> {
         if (failure != null) {
             throw failure;
         }
-        link.clock().storeSays(store.time());
+        store.readClock();
         return true;
     }
 }

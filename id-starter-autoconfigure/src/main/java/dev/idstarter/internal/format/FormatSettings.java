@@ -59,6 +59,12 @@ public record FormatSettings(
         }
     }
 
+    /** With a date pattern, and nothing else set. */
+    public static FormatSettings shortForm(String tag, String datePattern) {
+        return new FormatSettings(
+                tag, null, null, datePattern, null, null, null, List.of(), Alphabet.DECIMAL, CheckDigit.NONE, null);
+    }
+
     private static void checkKey(String tag, String key) {
         boolean unresolved = key.contains("${");
         if (unresolved || key.codePointCount(0, key.length()) < SHORTEST_KEY) {

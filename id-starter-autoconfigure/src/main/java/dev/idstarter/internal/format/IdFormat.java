@@ -27,26 +27,6 @@ public record IdFormat(
 
     public static final int MOST_DIGITS = 18;
 
-    /** A short form, unchecked. */
-    public IdFormat(
-            String tag,
-            String prefix,
-            DatePattern pattern,
-            Reset reset,
-            int digits,
-            boolean luhn,
-            int narrowest,
-            int widest) {
-        this(
-                tag,
-                List.of(prefix),
-                shortForm(pattern, Month.JANUARY),
-                new Numbering(
-                        Alphabet.DECIMAL, luhn ? CheckDigit.LUHN : CheckDigit.NONE, null, digits, narrowest, widest),
-                reset,
-                List.of());
-    }
-
     /** Throws {@link SetupException} for a mistake, and for a format that could repeat IDs. */
     public static IdFormat of(FormatSettings settings) {
         String tag = settings.tag();
@@ -142,7 +122,7 @@ public record IdFormat(
     }
 
     /** The date pattern of a short form; of another template, its calendar fields. */
-    public DatePattern pattern() {
+    DatePattern pattern() {
         return template.shortForm() != null
                 ? template.shortForm()
                 : DatePattern.of(
@@ -166,7 +146,7 @@ public record IdFormat(
         return numbering.checkDigit();
     }
 
-    public boolean luhn() {
+    boolean luhn() {
         return checkDigit() == CheckDigit.LUHN;
     }
 
@@ -200,8 +180,9 @@ public record IdFormat(
         ScopeValues.check(this, values);
     }
 
+    /** For the day of a clock, and a format without a scope. */
     public Stamp stamp(LocalDate day) {
-        return stamp(day, List.of());
+        return unchecked(day, List.of());
     }
 
     /** Throws {@link IllegalArgumentException} for a day or a scope whose IDs could equal another's. */
@@ -210,6 +191,10 @@ public record IdFormat(
             requireScope(values);
         }
         template.dates().requirePrintable(tag, day);
+        return unchecked(day, values);
+    }
+
+    private Stamp unchecked(LocalDate day, List<String> values) {
         return template.shortForm() != null && numbering.isPlain()
                 ? new ShortFormStamp(this, day)
                 : TemplateStamp.of(this, day, values);

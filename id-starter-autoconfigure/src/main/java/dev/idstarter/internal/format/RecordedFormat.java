@@ -74,6 +74,13 @@ public record RecordedFormat(
                 Collections.unmodifiableMap(fixed));
     }
 
+    /** The same without a scramble key: it gives texts of the same form, but not the same text for a number. */
+    public RecordedFormat unscrambled() {
+        Map<String, String> rest = new LinkedHashMap<>(fixedSettings);
+        rest.remove(KEY);
+        return new RecordedFormat(prefix, datePattern, reset, checkDigit, digits, firstDigits, rest);
+    }
+
     /** The format again, at its widest. A scrambled one is refused, since no record holds the key. */
     public IdFormat rebuild(String tag) {
         if (fixedSettings.containsKey(KEY)) {

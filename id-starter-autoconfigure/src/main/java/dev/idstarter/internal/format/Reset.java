@@ -60,6 +60,11 @@ public final class Reset {
         return day.withDayOfMonth(1).minusMonths(months);
     }
 
+    /** Whether each period of the other reset lies within one of this. */
+    public boolean spans(Reset other) {
+        return this == other || length.toTotalMonths() > other.length.toTotalMonths();
+    }
+
     public LocalDate after(LocalDate period) {
         return period.plus(length);
     }

@@ -4,27 +4,33 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity.Ceiling;
-import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.jdbc.Connections.Session;
+import dev.idstarter.internal.segment.Counter;
 import dev.idstarter.internal.segment.SegmentStore;
-import java.time.LocalDate;
+import dev.idstarter.internal.segment.SegmentStrategy;
+import dev.idstarter.internal.sharded.ShardedStrategy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Segments in the segment table. A counter row is locked only by updating it: on MySQL, in a table without a key, a
- * locking read would wait for every other tag's row too.
+ * Segments in the segment table. A range follows from the row count of an update that names the old value, so a read
+ * that a replica has answered costs a second try and nothing else. A locking read is the last resort: on MySQL, in a table
+ * without a key, it waits for every other tag's row too.
  */
-final class JdbcSegmentStore extends StateTable implements SegmentStore {
+final class JdbcSegmentStore implements SegmentStore, JdbcSteps {
 
     /**
      * A row as it is stored.
@@ -36,44 +42,54 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
     /** How far {@code max_id} stands above the highest number reserved. */
     private final int offset;
 
-    JdbcSegmentStore(Database database, Schema schema) {
-        super(database, schema);
+    private final Database database;
+    private final Schema schema;
+    private final StateTable states;
+    private final RowNames listed;
+
+    JdbcSegmentStore(Database database, Schema schema, StateTable states, RowNames listed) {
+        this.database = database;
+        this.schema = schema;
+        this.states = states;
+        this.listed = listed;
         this.offset = schema.isLeaf() ? 1 : 0;
     }
 
-    private Table table() {
+    @Override
+    public String table() {
+        return segments().name();
+    }
+
+    private Table segments() {
         return schema.segments();
     }
 
     @Override
-    public Map<String, Supplier<Reading>> read(List<Probe> probes) {
-        List<String> tags = probes.stream().map(Probe::tag).toList();
+    public void requireTable(String neededBy) {
+        schema.require(TableKind.SEGMENT, neededBy);
+        schema.checkSegments();
+    }
+
+    @Override
+    public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
         List<String> names = probes.stream()
-                .flatMap(probe -> probe.suffixes().stream().map(suffix -> probe.tag() + suffix))
+                .flatMap(probe -> probe.keys().stream().map(CounterKey::name))
                 .toList();
-        return readByName(table(), "biz_tag", tags, session -> {
-            Map<String, Map<String, String>> records = records(session, tags);
-            Map<String, List<Stored>> rows = rows(session, names);
-            Map<String, Supplier<Reading>> readings = new HashMap<>();
-            for (Probe probe : probes) {
-                readings.put(
-                        probe.tag(),
-                        () -> new Reading(
-                                TagRecord.fromFields(probe.tag(), records.getOrDefault(probe.tag(), Map.of())),
-                                counters(probe, rows)));
-            }
-            return readings;
+        return states.read(probes, onPrimary, TableKind.SEGMENT, SegmentStrategy.NAME, "biz_tag", (session, ending) -> {
+            Map<String, List<Stored>> rows = rows(session, names, ending);
+            return probe -> counters(probe, rows);
         });
     }
 
-    private Map<String, List<Stored>> rows(Session session, List<String> names) {
-        Table table = table();
+    private Map<String, List<Stored>> rows(Session session, List<String> names, String ending) {
+        Table table = segments();
         Map<String, List<Stored>> rows = new HashMap<>();
         if (table.exists()) {
-            selectIn(
+            Sql.selectIn(
                     session,
                     "SELECT biz_tag, COALESCE(max_id, -1), step FROM " + table.name() + " WHERE biz_tag",
                     names,
+                    ending,
                     row -> {
                         rows.computeIfAbsent(table.unpadded("biz_tag", row.getString(1)), name -> new ArrayList<>())
                                 .add(new Stored(row.getLong(2), row.getInt(3)));
@@ -82,10 +98,10 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
         return rows;
     }
 
-    private Map<String, Counter> counters(Probe probe, Map<String, List<Stored>> rows) {
-        Map<String, Counter> counters = new HashMap<>();
-        for (String suffix : probe.suffixes()) {
-            String name = probe.tag() + suffix;
+    private Map<CounterKey, Counter> counters(Probe probe, Map<String, List<Stored>> rows) {
+        Map<CounterKey, Counter> counters = new HashMap<>();
+        for (CounterKey key : probe.keys()) {
+            String name = key.name();
             List<Stored> found = rows.getOrDefault(name, List.of());
             if (found.size() > 1) {
                 throw doubled(name, found.size());
@@ -93,10 +109,10 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
             for (Stored row : found) {
                 if (row.maxId() < 0) {
                     throw new SetupException(
-                            "Row " + quote(name) + " in " + table().name() + " has a NULL or negative max_id.",
+                            "Row " + quote(name) + " in " + table() + " has a NULL or negative max_id.",
                             "Set it to the highest number issued, or to " + offset + " if there is none.");
                 }
-                counters.put(suffix, new Counter(row.maxId() - offset, row.step()));
+                counters.put(key, new Counter(row.maxId() - offset, row.step()));
             }
         }
         return counters;
@@ -104,51 +120,59 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
 
     private SetupException doubled(String name, int count) {
         return new SetupException(
-                "Table " + table().name() + " has " + count + " rows for " + quote(name)
+                "Table " + table() + " has " + count + " rows for " + quote(name)
                         + ", so it is unclear which numbers are used.",
-                "Keep only the one with the highest max_id, then add the key: ALTER TABLE " + table().name()
+                "Keep only the one with the highest max_id, then add the key: ALTER TABLE " + table()
                         + " ADD UNIQUE (biz_tag);");
     }
 
     @Override
-    public OptionalLong advance(String tag, String suffix, long stops, long atLeast, long atMost, long n) {
-        String name = tag + suffix;
+    public OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n) {
+        String sql = "UPDATE " + table() + " SET max_id = ?" + touch() + " WHERE biz_tag = ? AND max_id = ? AND "
+                + states.stopsWhileClear() + " = ?";
+        LongFunction<Object[]> from =
+                value -> new Object[] {value + n + offset, key.name(), value + offset, key.tag(), stops};
+        if (seen >= 0 && seen <= atMost && database.update(sql, from.apply(seen)) == 1) {
+            return OptionalLong.of(seen + n);
+        }
         return database.transact(session -> {
-            int updated = session.jdbc.update(
-                    "UPDATE " + table().name() + " SET max_id = max_id + ?" + touch()
-                            + " WHERE biz_tag = ? AND max_id BETWEEN ? AND ? AND " + stopsWhileClear() + " = ?",
-                    n,
-                    name,
-                    Math.max(0, atLeast + offset),
-                    atMost + offset,
-                    tag,
-                    stops);
-            if (updated == 0) {
-                return OptionalLong.empty();
+            for (String ending : List.of("", Sql.LOCKING)) {
+                List<Long> values = values(session, key.name(), ending);
+                if (values.size() > 1) {
+                    throw doubled(key.name(), values.size());
+                }
+                for (long stored : values) {
+                    long value = stored - offset;
+                    if (stored >= 0
+                            && value >= seen
+                            && value <= atMost
+                            && session.jdbc.update(sql, from.apply(value)) == 1) {
+                        return OptionalLong.of(value + n);
+                    }
+                }
             }
-            List<Long> values = values(session, name);
-            if (values.size() != 1) {
-                throw doubled(name, values.size());
-            }
-            return OptionalLong.of(values.get(0) - offset);
+            return OptionalLong.empty();
         });
     }
 
-    private List<Long> values(Session session, String name) {
+    /** With -1 for NULL. */
+    private List<Long> values(Session session, String name, String ending) {
         return session.jdbc.query(
-                "SELECT max_id FROM " + table().name() + " WHERE biz_tag = ?", (row, i) -> row.getLong(1), name);
+                "SELECT COALESCE(max_id, -1) FROM " + table() + " WHERE biz_tag = ?" + ending,
+                (row, i) -> row.getLong(1),
+                name);
     }
 
     private String touch() {
-        return table().hasUpdateTime() ? ", update_time = CURRENT_TIMESTAMP" : "";
+        return segments().hasUpdateTime() ? ", update_time = CURRENT_TIMESTAMP" : "";
     }
 
     @Override
-    public void raise(String tag, String suffix, long value) {
+    public void raise(CounterKey key, long value) {
         database.transact(session -> session.jdbc.update(
-                "UPDATE " + table().name() + " SET max_id = ?" + touch() + " WHERE biz_tag = ? AND max_id < ?",
+                "UPDATE " + table() + " SET max_id = ?" + touch() + " WHERE biz_tag = ? AND max_id < ?",
                 value + offset,
-                tag + suffix,
+                key.name(),
                 value + offset));
     }
 
@@ -156,41 +180,45 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
     public boolean create(
             @Nullable TagRecord expected,
             TagRecord next,
-            String suffix,
+            CounterKey key,
             Counter counter,
             @Nullable String description) {
-        String tag = next.tag();
-        return replace(expected, next, session -> {
-            if (values(session, tag + suffix).isEmpty()) {
-                table().requireFits(tag, "biz_tag", tag + suffix);
-                newRow(tag, counter, description).insert(session, tag + suffix);
+        return states.replace(expected, next, session -> {
+            // That a replica lacks the row proves nothing, but an update that finds none does.
+            if (values(session, key.name(), "").isEmpty()
+                    && session.jdbc.update(
+                                    "UPDATE " + table() + " SET max_id = max_id + 1 WHERE biz_tag = ?", key.name())
+                            == 0) {
+                segments().requireFits(key.tag(), "biz_tag", key.name());
+                newRow(key.tag(), counter, description).insert(session, key.name());
             }
         });
     }
 
     private NewRow newRow(String tag, Counter counter, @Nullable String description) {
-        table().requireBelowCeiling(tag, "max_id", counter.value() + offset);
-        NewRow row = new NewRow(table(), tag, "biz_tag")
+        segments().requireBelowCeiling(tag, "max_id", counter.value() + offset);
+        NewRow row = new NewRow(segments(), tag, "biz_tag")
                 .with("max_id", counter.value() + offset)
                 .with("step", Objects.requireNonNull(counter.step()));
         String column = schema.descriptionColumn();
-        return description == null ? row : row.with(column, table().cut(column, description));
+        return description == null ? row : row.with(column, segments().cut(column, description));
     }
 
     @Override
-    public Map<String, Long> inspect(TagSettings settings) {
+    public Map<String, Long> inspect(TagSettings settings, CounterKey current) {
         String tag = settings.tag();
-        table().requireFits(tag, "biz_tag", tag + settings.reset().suffix(LocalDate.EPOCH));
+        segments().requireFits(tag, "biz_tag", current.name());
+        Lookalikes lookalikes = new Lookalikes(database, schema, listed, tag);
+        lookalikes.requireNone(lookalikes.shards(), schema.sequences(), ShardedStrategy.NAME);
+        List<String> names = lookalikes.counters();
         Map<String, Long> values = new HashMap<>();
-        database.transact(session -> {
-                    Lookalikes lookalikes = new Lookalikes(session, schema, tag);
-                    lookalikes.requireNone(lookalikes.shards(), schema.sequences(), "sharded-step");
-                    return rows(session, lookalikes.counters());
-                })
-                .forEach((name, rows) ->
-                        values.put(name.substring(tag.length()), rows.get(0).maxId() - offset));
+        if (!names.isEmpty()) {
+            database.transact(session -> rows(session, names, ""))
+                    .forEach((name, rows) ->
+                            values.put(name.substring(tag.length()), rows.get(0).maxId() - offset));
+        }
         boolean willInsert = values.isEmpty() ? settings.createMissing() : settings.reset() != Reset.NEVER;
-        if (willInsert && table().exists()) {
+        if (willInsert && segments().exists()) {
             newRow(tag, new Counter(settings.start() - 1, 1), settings.description())
                     .rehearse(database);
         }
@@ -200,17 +228,19 @@ final class JdbcSegmentStore extends StateTable implements SegmentStore {
     @Override
     public Ceiling ceiling(boolean askAgain) {
         if (askAgain) {
-            schema.refreshSegments();
+            schema.refresh(TableKind.SEGMENT);
         }
-        Ceiling column = table().ceiling("max_id");
+        Ceiling column = segments().ceiling("max_id");
         return new Ceiling(column.highest() - offset, column.remedy());
     }
 
     @Override
-    public String resumeSteps(TagRecord record, String counterSuffix, Mark mark) {
-        String name = literal(record.tag() + counterSuffix);
-        return "UPDATE " + table().name() + " SET max_id = <N> WHERE biz_tag = " + name + "; " + clearMark(record.tag())
-                + " If the row is lost, begin instead with: INSERT INTO " + table().name()
-                + " (biz_tag, max_id, step) VALUES (" + name + ", <N>, 5000);";
+    public String resumeSteps(CounterKey key) {
+        String name = Sql.literal(schema.dialect, key.name());
+        String n = offset == 0 ? "<N>" : "<N> + " + offset;
+        return "UPDATE " + table() + " SET max_id = " + n + " WHERE biz_tag = " + name + "; "
+                + states.clearMark(key.tag())
+                + " If the row is lost, begin instead with: INSERT INTO " + table()
+                + " (biz_tag, max_id, step) VALUES (" + name + ", " + n + ", 5000);";
     }
 }

@@ -4,13 +4,17 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity.Ceiling;
-import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.jdbc.Connections.Session;
+import dev.idstarter.internal.segment.SegmentStrategy;
 import dev.idstarter.internal.sharded.Row;
 import dev.idstarter.internal.sharded.ShardStore;
+import dev.idstarter.internal.sharded.ShardedStrategy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -21,8 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.ToIntBiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
@@ -32,13 +38,27 @@ import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Sharded-step in the sequence table. */
-final class JdbcShardStore extends StateTable implements ShardStore {
+final class JdbcShardStore implements ShardStore, JdbcSteps {
 
     /** MySQL's zero date, which its driver rejects, counts as none. */
     private static final String DATE = "CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END";
 
-    JdbcShardStore(Database database, Schema schema) {
-        super(database, schema);
+    private final Database database;
+    private final Schema schema;
+    private final StateTable states;
+    private final RowNames listed;
+
+    JdbcShardStore(Database database, Schema schema, StateTable states, RowNames listed) {
+        this.database = database;
+        this.schema = schema;
+        this.states = states;
+        this.listed = listed;
+    }
+
+    @Override
+    public void requireTable(String neededBy) {
+        schema.require(TableKind.SEQUENCE, neededBy);
+        schema.checkSequences();
     }
 
     private Table table() {
@@ -72,23 +92,15 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     }
 
     @Override
-    public Map<String, Supplier<Reading>> read(List<String> tags) {
-        return readByName(table(), "name", tags, session -> {
-            Map<String, Map<String, String>> records = records(session, tags);
-            Map<String, List<Row>> rows = rows(session, tags);
-            Map<String, Supplier<Reading>> readings = new HashMap<>();
-            for (String tag : tags) {
-                readings.put(
-                        tag,
-                        () -> new Reading(
-                                TagRecord.fromFields(tag, records.getOrDefault(tag, Map.of())),
-                                sorted(tag, rows.getOrDefault(tag, List.of()))));
-            }
-            return readings;
+    public Map<String, Supplier<Reading<List<Row>>>> read(List<Probe> probes, boolean onPrimary) {
+        List<String> tags = probes.stream().map(Probe::tag).toList();
+        return states.read(probes, onPrimary, TableKind.SEQUENCE, ShardedStrategy.NAME, "name", (session, ending) -> {
+            Map<String, List<Row>> rows = rows(session, tags, ending);
+            return probe -> sorted(probe.tag(), rows.getOrDefault(probe.tag(), List.of()));
         });
     }
 
-    private Map<String, List<Row>> rows(Session session, List<String> tags) {
+    private Map<String, List<Row>> rows(Session session, List<String> tags, String ending) {
         Table table = table();
         if (!table.exists() || tags.isEmpty()) {
             return Map.of();
@@ -97,15 +109,15 @@ final class JdbcShardStore extends StateTable implements ShardStore {
         Map<String, List<Row>> rows = new HashMap<>();
         RowCallbackHandler collect = result -> {
             Matcher name =
-                    Lookalikes.SHARD_NAME.matcher(table.unpadded("name", Objects.toString(result.getString(7), "")));
+                    RowNames.SHARD_NAME.matcher(table.unpadded("name", Objects.toString(result.getString(7), "")));
             if (name.matches() && wanted.contains(name.group(1))) {
                 rows.computeIfAbsent(name.group(1), tag -> new ArrayList<>())
                         .add(row(result, Integer.parseInt(name.group(2))));
             }
         };
-        String pattern = tags.size() == 1 ? Lookalikes.escaped(tags.get(0)) + "!_%" : "%";
+        String pattern = tags.size() == 1 ? Sql.escaped(tags.get(0)) + "!_%" : "%";
         session.jdbc.query(
-                "SELECT " + columns() + ", name FROM " + table.name() + " WHERE name LIKE ? ESCAPE '!'",
+                "SELECT " + columns() + ", name FROM " + table.name() + " WHERE name LIKE ? ESCAPE '!'" + ending,
                 collect,
                 pattern);
         return rows;
@@ -131,13 +143,13 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     }
 
     @Override
-    public Optional<Change> change(String tag, int shard, long stops, UnaryOperator<Row> change) {
+    public Optional<Change> change(String tag, int shard, OptionalLong stops, UnaryOperator<Row> change) {
         String name = tag + "_" + shard;
         return database.transact(session -> {
             List<Optional<Row>> rows = session.jdbc.query(
-                    "SELECT " + columns() + ", " + stopsWhileClear() + " FROM " + table().name()
-                            + " WHERE name = ? FOR UPDATE",
-                    (result, i) -> result.getLong(7) == stops && !result.wasNull()
+                    "SELECT " + columns() + ", " + states.stopsWhileClear() + " FROM " + table().name()
+                            + " WHERE name = ?" + Sql.LOCKING,
+                    (result, i) -> stops.isEmpty() || (result.getLong(7) == stops.getAsLong() && !result.wasNull())
                             ? Optional.of(row(result, shard))
                             : Optional.empty(),
                     tag,
@@ -147,7 +159,7 @@ final class JdbcShardStore extends StateTable implements ShardStore {
                 return Optional.<Change>empty();
             }
             Change made = new Change(before, change.apply(before));
-            if (!made.after().equals(before) && !move(session, tag, stops, made)) {
+            if (!made.after().equals(before) && !move(session.jdbc::update, tag, stops, made)) {
                 // A driver may replay a transaction on a new connection, which frees the lock for a moment.
                 throw new ConcurrencyFailureException(
                         "Row " + quote(name) + " or its state record changed while it was locked.");
@@ -158,43 +170,44 @@ final class JdbcShardStore extends StateTable implements ShardStore {
 
     @Override
     public boolean swap(String tag, long stops, Change change) {
-        return database.transact(session -> move(session, tag, stops, change));
+        return move(database::update, tag, OptionalLong.of(stops), change);
     }
 
     /** Writes the change if the row and the record are as it expects. */
-    private boolean move(Session session, String tag, long stops, Change change) {
+    private boolean move(ToIntBiFunction<String, Object[]> update, String tag, OptionalLong stops, Change change) {
         Row before = change.before();
         String sql = "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?"
                 + " AND COALESCE(current_value, 0) = ? AND " + DATE
                 + (before.date() == null ? " IS NULL" : " = DATE '" + before.date() + "'")
-                + " AND " + table().quoted("increment") + " = ? AND COALESCE(default_value, ?) = ? AND "
-                + stopsWhileClear() + " = ?";
-        return session.jdbc.update(
-                        sql,
-                        change.after().current(),
-                        change.after().date(),
-                        tag + "_" + before.shard(),
-                        before.current(),
-                        before.increment(),
-                        before.shard() + 1,
-                        before.first(),
-                        tag,
-                        stops)
-                == 1;
+                + " AND " + table().quoted("increment") + " = ? AND COALESCE(default_value, ?) = ?";
+        List<Object> args = new ArrayList<>(List.of(
+                change.after().current(),
+                Objects.requireNonNull(change.after().date()),
+                tag + "_" + before.shard(),
+                before.current(),
+                before.increment(),
+                before.shard() + 1,
+                before.first()));
+        if (stops.isPresent()) {
+            sql += " AND " + states.stopsWhileClear() + " = ?";
+            args.addAll(List.of(tag, stops.getAsLong()));
+        }
+        return update.applyAsInt(sql, args.toArray()) == 1;
     }
 
     @Override
     public boolean create(@Nullable TagRecord expected, TagRecord next, List<Row> rows) {
         String tag = next.tag();
         Table table = table();
-        boolean created = replace(expected, next, session -> {
+        boolean created = states.replace(expected, next, session -> {
             for (Row row : rows) {
                 newRow(tag, row).insert(session, tag + "_" + row.shard());
             }
         });
         // One row at a time and outside the record's transaction, so that no transaction holds two rows.
         int digits = next.shape().digits();
-        for (int shard = 0; created && rows.isEmpty() && shard < next.shape().shards(); shard++) {
+        boolean wider = rows.isEmpty() && (expected == null || expected.shape().digits() < digits);
+        for (int shard = 0; created && wider && shard < next.shape().shards(); shard++) {
             String name = tag + "_" + shard;
             database.transact(session -> session.jdbc.update(
                     "UPDATE " + table.name() + " SET seq_len = ? WHERE name = ? AND seq_len < ?",
@@ -217,11 +230,9 @@ final class JdbcShardStore extends StateTable implements ShardStore {
 
     @Override
     public void inspect(TagSettings settings) {
-        database.transact(session -> {
-            Lookalikes lookalikes = new Lookalikes(session, schema, settings.tag());
-            lookalikes.requireNone(lookalikes.counters(), schema.segments(), "segment");
-            return lookalikes.shards();
-        });
+        Lookalikes lookalikes = new Lookalikes(database, schema, listed, settings.tag());
+        lookalikes.requireNone(lookalikes.counters(), schema.segments(), SegmentStrategy.NAME);
+        lookalikes.shards();
     }
 
     @Override
@@ -239,27 +250,26 @@ final class JdbcShardStore extends StateTable implements ShardStore {
     @Override
     public Ceiling ceiling(boolean askAgain) {
         if (askAgain) {
-            schema.refreshSequences();
+            schema.refresh(TableKind.SEQUENCE);
         }
         return table().ceiling("current_value");
     }
 
     @Override
-    public String resumeSteps(TagRecord record, String counterSuffix, Mark mark) {
+    public String resumeSteps(CounterKey key, int shards) {
         String increment = table().quoted("increment");
-        String names = IntStream.range(0, record.shape().shards())
-                .mapToObj(shard -> literal(record.tag() + "_" + shard))
+        String names = IntStream.range(0, shards)
+                .mapToObj(shard -> Sql.literal(schema.dialect, key.tag() + "_" + shard))
                 .collect(Collectors.joining(", "));
-        String first =
-                "COALESCE(default_value, CAST(REPLACE(name, " + literal(record.tag() + "_") + ", '') AS decimal) + 1)";
+        String first = "COALESCE(default_value, CAST(REPLACE(name, " + Sql.literal(schema.dialect, key.tag() + "_")
+                + ", '') AS decimal) + 1)";
         // The message may be pasted after a row has moved on to a later period, and must not set that row back.
-        Reset reset = Reset.named(record.shape().reset());
-        String notLater = reset == Reset.NEVER
+        String notLater = key.reset() == Reset.NEVER
                 ? ""
-                : " AND (cur_date IS NULL OR cur_date < '" + reset.after(mark.period()) + "')";
-        return "UPDATE " + table().name() + " SET current_value = " + first + " + " + increment + " * CEIL(<N> * 1.0 / "
-                + increment + "), cur_date = '" + mark.period() + "' WHERE name IN (" + names + ")" + notLater + "; "
-                + clearMark(record.tag())
+                : " AND (cur_date IS NULL OR cur_date < '" + key.reset().after(key.period()) + "')";
+        return "UPDATE " + table().name() + " SET current_value = " + first + " + " + increment
+                + " * GREATEST(0, FLOOR((<N> * 1.0 - " + first + ") / " + increment + ")), cur_date = '" + key.period()
+                + "' WHERE name IN (" + names + ")" + notLater + "; " + states.clearMark(key.tag())
                 + " If a row is lost, first insert it again like the others, with its own default_value.";
     }
 }

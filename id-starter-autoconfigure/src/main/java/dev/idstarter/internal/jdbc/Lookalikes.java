@@ -4,30 +4,23 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.jdbc.Connections.Session;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.springframework.dao.DataAccessException;
 
 /**
  * Finds the rows that a tag without a record may have had under older code. Passing one over would start a second counter
  * at 1, so a name that differs only in case or outer spaces is refused, and so is any other that the collation equates.
  */
-record Lookalikes(Session session, Schema schema, String tag) {
-
-    static final Pattern SHARD_NAME = Pattern.compile("(.+)_(0|[1-9][0-9]{0,8})");
-
-    /** Text that matches only itself in {@code LIKE ? ESCAPE '!'}. */
-    static String escaped(String text) {
-        return text.replaceAll("[!%_]", "!$0");
-    }
+record Lookalikes(Database database, Schema schema, RowNames listed, String tag) {
 
     /** The tag's rows in the segment table. */
     List<String> counters() {
         Table table = schema.segments();
-        List<String> names = similar(table, "biz_tag", "@%");
+        List<String> names = similar(TableKind.SEGMENT, "biz_tag", '@');
         for (String name : names) {
             if (!name.equals(tag) && !name.startsWith(tag + "@")) {
                 throw refusal(tag, name, table);
@@ -39,10 +32,10 @@ record Lookalikes(Session session, Schema schema, String tag) {
     /** The tag's rows in the sequence table. */
     List<String> shards() {
         Table table = schema.sequences();
-        List<String> similar = similar(table, "name", "!_%");
+        List<String> similar = similar(TableKind.SEQUENCE, "name", '_');
         List<String> names = similar.stream()
                 .filter(name -> {
-                    Matcher shard = SHARD_NAME.matcher(name.strip());
+                    Matcher shard = RowNames.SHARD_NAME.matcher(name.strip());
                     return shard.matches() && shard.group(1).length() == tag.length();
                 })
                 .toList();
@@ -69,35 +62,33 @@ record Lookalikes(Session session, Schema schema, String tag) {
         if (name.length() > tag.length()) {
             return name.substring(tag.length()).matches("_0[0-9]+");
         }
-        Matcher shard = SHARD_NAME.matcher(name);
+        Matcher shard = RowNames.SHARD_NAME.matcher(name);
         return !shard.matches()
-                || new Lookalikes(session, schema, shard.group(1) + "_0")
-                        .similar(schema.sequences(), "name", "")
-                        .isEmpty();
+                || listed.like(TableKind.SEQUENCE, shard.group(1) + "_0", '@').isEmpty();
     }
 
-    private List<String> similar(Table table, String column, String ending) {
+    /** Only MySQL's collations equate further names, such as those with accents, and its index finds them. */
+    private List<String> similar(TableKind kind, String column, char separator) {
+        Table table = schema.table(kind);
         if (!table.has(column)) {
             return List.of();
         }
-        // Both sides are also compared as they are, because LOWER leaves a binary column unchanged.
-        String where = "%1$s = ? OR %1$s LIKE ? ESCAPE '!' OR %2$s = LOWER(?) OR %2$s LIKE LOWER(?) ESCAPE '!'"
-                .formatted(column, "LOWER(TRIM(" + column + "))");
-        String pattern = escaped(tag) + ending;
+        Set<String> names = new TreeSet<>(listed.like(kind, tag, separator));
         try {
-            return session.jdbc.query(
-                    "SELECT " + column + " FROM " + table.name() + " WHERE " + where,
-                    (row, i) -> table.unpadded(column, Objects.requireNonNull(row.getString(1))),
-                    tag,
-                    pattern,
-                    tag,
-                    pattern);
-        } catch (DataAccessException e) {
-            if (table.isForeignText(e)) {
-                return List.of();
+            if (schema.dialect == Dialect.MYSQL) {
+                names.addAll(database.transact(session -> session.jdbc.query(
+                        "SELECT %1$s FROM %2$s WHERE %1$s = ? OR %1$s LIKE ? ESCAPE '!'"
+                                .formatted(column, table.name()),
+                        (row, i) -> table.unpadded(column, Objects.requireNonNull(row.getString(1))),
+                        tag,
+                        Sql.escaped(tag + separator) + "%")));
             }
-            throw e;
+        } catch (DataAccessException e) {
+            if (!table.isForeignText(e)) {
+                throw e;
+            }
         }
+        return List.copyOf(names);
     }
 
     static SetupException refusal(String tag, String name, Table table) {

@@ -53,7 +53,7 @@ final class NewRow {
             session.jdbc.update(
                     "INSERT INTO " + table.name() + " ("
                             + values.keySet().stream().map(table::quoted).collect(joining(", ")) + ", " + key
-                            + (timed ? ", update_time" : "") + ") VALUES (" + StateTable.marks(args.size())
+                            + (timed ? ", update_time" : "") + ") VALUES (" + Sql.marks(args.size())
                             + (timed ? ", CURRENT_TIMESTAMP)" : ")"),
                     args.toArray());
         } catch (DataAccessException e) {
@@ -70,13 +70,16 @@ final class NewRow {
 
     /** MySQL without strict mode stores a question mark for each character that a column can't hold. */
     private void requireStored(Session session, String name, String column, String text) {
-        List<String> stored = session.jdbc.query(
-                "SELECT " + column + " FROM " + table.name() + " WHERE " + key + " = ?",
-                (row, i) -> table.unpadded(column, Objects.toString(row.getString(1), "")),
-                name);
-        if (!stored.equals(List.of(text))) {
-            throw table.cannotSpell(tag, column);
+        for (String ending : List.of("", Sql.LOCKING)) {
+            List<String> stored = session.jdbc.query(
+                    "SELECT " + column + " FROM " + table.name() + " WHERE " + key + " = ?" + ending,
+                    (row, i) -> table.unpadded(column, Objects.toString(row.getString(1), "")),
+                    name);
+            if (stored.equals(List.of(text))) {
+                return;
+            }
         }
+        throw table.cannotSpell(tag, column);
     }
 
     /**

@@ -1,64 +1,94 @@
 package dev.idstarter.internal.jdbc;
 
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.reason;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.TagRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.util.PropertyPlaceholderHelper;
 
-/** The three tables as they were last described. It creates those that are missing, and alters none. */
+/** The tables as they were last described. It creates those that are missing, and alters none. */
 final class Schema {
 
-    final Dialect dialect;
+    private static final Log LOG = LogFactory.getLog(Schema.class);
 
+    final Dialect dialect;
     private final Database database;
     private final JdbcSettings settings;
-    private volatile Table segments;
-    private volatile Table sequences;
-    private volatile Table states;
+    private final boolean mayCreate;
+    private final Map<TableKind, Table> tables = new ConcurrentHashMap<>();
+    private final Set<TableKind> required = ConcurrentHashMap.newKeySet();
 
     Schema(Database database, JdbcSettings settings) {
         this.database = database;
         this.settings = settings;
         this.dialect = database.transact(session -> session.dialect);
-        // The state table is created last and described first, so a node that starts beside the one creating them never
-        // finds a record without the table of its counter.
-        this.states = describe(settings.stateTable());
-        this.segments = describe(settings.segmentTable());
-        this.sequences = describe(settings.sequenceTable());
+        this.mayCreate = switch (settings.initialize()) {
+            case ALWAYS -> true;
+            case NEVER -> false;
+            case EMBEDDED ->
+                dialect == Dialect.H2
+                        && database.transact(
+                                session -> session.jdbc.queryForObject("SELECT DATABASE_PATH()", String.class) == null);
+        };
+        tables.put(TableKind.STATE, describe(TableKind.STATE));
+        Stream.of(TableKind.values()).forEach(kind -> tables.computeIfAbsent(kind, this::describe));
     }
 
-    private Table describe(String name) {
-        return Table.describe(database, dialect, name);
+    private Table describe(TableKind kind) {
+        Table table = Table.describe(
+                database, dialect, Objects.requireNonNull(settings.tables().get(kind)));
+        return kind.format > 1 && table.exists() ? writable(table) : table;
+    }
+
+    /** A table that an upgrade has not been granted, beyond a blanket right to read, is as good as missing. */
+    private Table writable(Table table) {
+        try {
+            database.transact(
+                    session -> session.jdbc.update("UPDATE " + table.name() + " SET tag = tag WHERE tag = ?", "@"));
+            return table;
+        } catch (BadSqlGrammarException e) {
+            return new Table(table.name(), dialect, Map.of(), null, List.of(), reason(e));
+        }
+    }
+
+    Table table(TableKind kind) {
+        return Objects.requireNonNull(tables.get(kind));
     }
 
     Table segments() {
-        return segments;
+        return table(TableKind.SEGMENT);
     }
 
     Table sequences() {
-        return sequences;
+        return table(TableKind.SEQUENCE);
     }
 
     Table states() {
-        return states;
-    }
-
-    void refreshSegments() {
-        segments = refreshed(segments);
-    }
-
-    void refreshSequences() {
-        sequences = refreshed(sequences);
+        return table(TableKind.STATE);
     }
 
     /** A table that has gone stays known, so that its queries fail and its counters don't read as lost. */
-    private Table refreshed(Table table) {
-        Table now = describe(table.name());
-        return now.exists() ? now : table;
+    void refresh(TableKind kind) {
+        Table now = describe(kind);
+        if (now.exists()) {
+            tables.put(kind, now);
+        }
     }
 
     boolean isLeaf() {
@@ -71,14 +101,14 @@ final class Schema {
 
     /** The two conventions on one row would repeat an ID at each changeover, so the columns must name this one alone. */
     void checkSegments() {
+        Table segments = segments();
         segments.requireUsable(List.of("biz_tag", "max_id", "step"));
         String other = settings.leaf() ? "desc" : "description";
         if (segments.has(other)) {
             throw new SetupException(
                     "Table " + segments.name() + " has the column " + other + ", which belongs to the "
                             + (settings.leaf() ? "default" : "leaf")
-                            + " layout. The layouts read max_id differently, so"
-                            + " mixing them repeats IDs.",
+                            + " layout. The layouts read max_id differently, so mixing them repeats IDs.",
                     "Set id-starter.jdbc.segment-layout to " + (settings.leaf() ? "default" : "leaf")
                             + ", or rename the column if the table does not follow that layout.");
         }
@@ -87,54 +117,88 @@ final class Schema {
     }
 
     void checkSequences() {
+        Table sequences = sequences();
         sequences.requireUsable(
                 List.of("name", "current_value", "increment", "cur_date", "default_value", "seq_len", "prefix"));
         sequences.ceiling("current_value");
         sequences.requireDate("cur_date");
     }
 
-    void requireExists(Table table, String neededBy) {
-        if (!table.exists()) {
+    /** Refuses a table that is missing and won't be created. */
+    void require(TableKind kind, String neededBy) {
+        Table table = table(kind);
+        required.add(kind);
+        if (!table.exists() && !mayCreate) {
             throw new SetupException(
                     "Table " + table.name() + ", which " + neededBy + " needs, is missing. The database said: "
                             + table.absence(),
-                    "Run the script classpath:" + dialect.script + " from the id-starter-autoconfigure jar, or set"
-                            + " id-starter.jdbc.initialize-schema to always.");
+                    "Check id-starter.jdbc." + kind.property() + ". Run the script classpath:" + script(kind)
+                            + " from the id-starter-autoconfigure jar, or set id-starter.jdbc.initialize-schema to always.");
         }
     }
 
+    /** A tag in use has had its table, so creating one now would hide a wrong name. */
+    void requireTableOf(@Nullable TagRecord record, String strategy, TableKind kind) {
+        Table table = table(kind);
+        if (record != null && record.shape().strategy().equals(strategy) && !table.exists()) {
+            throw new SetupException(
+                    "Tag " + quote(record.tag()) + " is in use, but this node finds no table " + table.name()
+                            + " for its counter. It may be pointed at the wrong place. The database said: "
+                            + table.absence(),
+                    "Set id-starter.jdbc." + kind.property() + " as the other nodes have it. If the table is really"
+                            + " lost, create it with classpath:" + script(kind) + ", and resume the tag.");
+        }
+    }
+
+    private String script(TableKind kind) {
+        return kind.format == 1 ? dialect.script : dialect.script.replace("/schema-", "/format-" + kind.format + "-");
+    }
+
+    /** A table of a later format that no tag needs may be beyond the account's rights. */
     void createMissing() {
-        if (!segments.exists() || !sequences.exists() || !states.exists()) {
-            create(segments, "leafsegment");
-            create(sequences, "id_sequence");
-            create(states, "id_tag_state");
-            states = refreshed(states);
-            refreshSegments();
-            refreshSequences();
+        for (TableKind kind : TableKind.values()) {
+            if (mayCreate && !table(kind).exists()) {
+                try {
+                    String statement = creationOf(kind);
+                    database.transact(session -> session.jdbc.update(statement));
+                } catch (BadSqlGrammarException e) {
+                    if (kind.format == 1 || required.contains(kind)) {
+                        throw e;
+                    }
+                    LOG.debug("Could not create " + table(kind).name(), e);
+                }
+                refresh(kind);
+            }
+        }
+        Table details = table(TableKind.DETAIL);
+        if (!details.exists()) {
+            LOG.info(
+                    "Without the table " + details.name() + ", a renamed tag and a wrong segment-table are not noticed,"
+                            + " and former prefixes are not remembered. To add it, run classpath:"
+                            + script(TableKind.DETAIL) + ".");
         }
     }
 
-    private void create(Table table, String nameInScript) {
-        if (table.exists()) {
-            return;
-        }
-        String head = "CREATE TABLE IF NOT EXISTS ";
-        String statement = Arrays.stream(script().split(";"))
-                .filter(part -> part.contains(head + nameInScript + " "))
-                .map(part -> head + table.name() + part.substring(part.indexOf(" (")))
+    private String creationOf(TableKind kind) {
+        Map<String, String> values = Map.of(
+                kind.property(),
+                table(kind).name(),
+                "description-column",
+                descriptionColumn(),
+                "unused-max-id",
+                settings.leaf() ? "1" : "0");
+        String statement = Arrays.stream(
+                        template(kind).replaceAll("(?m)^--.*", "").split(";"))
+                .filter(part -> part.contains("@" + kind.property() + "@"))
                 .findFirst()
                 .orElseThrow();
-        String sql = settings.leaf()
-                ? statement
-                        .replaceFirst("[`\"]desc[`\"]", "description")
-                        .replace("bigint DEFAULT 0", "bigint DEFAULT 1")
-                : statement;
-        database.transact(session -> session.jdbc.update(sql));
+        return new PropertyPlaceholderHelper("@", "@").replacePlaceholders(statement.strip(), values::get);
     }
 
-    private String script() {
+    private String template(TableKind kind) {
+        String path = script(kind).replace("/jdbc/", "/internal/jdbc/");
         try {
-            return new ClassPathResource(dialect.script, Schema.class.getClassLoader()).getContentAsString(UTF_8);
+            return new ClassPathResource(path, Schema.class.getClassLoader()).getContentAsString(UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

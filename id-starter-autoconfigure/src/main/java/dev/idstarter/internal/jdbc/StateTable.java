@@ -1,5 +1,8 @@
 package dev.idstarter.internal.jdbc;
 
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.internal.engine.RecordFields;
 import dev.idstarter.internal.engine.RecordStore;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.jdbc.Connections.Session;
@@ -7,26 +10,26 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
-import org.springframework.jdbc.core.RowCallbackHandler;
 
-/** The state records in SQL, which the stores of both strategies build on. */
-abstract class StateTable implements RecordStore {
+/** The state records in SQL: a row of the state table, and its rows in the detail table if there is one. */
+final class StateTable implements RecordStore {
 
-    private static final int NAMES_PER_QUERY = 500;
-
-    final Database database;
-    final Schema schema;
+    private final Database database;
+    private final Schema schema;
 
     StateTable(Database database, Schema schema) {
         this.database = database;
@@ -37,60 +40,135 @@ abstract class StateTable implements RecordStore {
         return schema.states().name();
     }
 
+    private String details() {
+        return schema.table(TableKind.DETAIL).name();
+    }
+
+    @Override
+    public void requireRecords(String neededBy) {
+        schema.require(TableKind.STATE, neededBy);
+        schema.states().requireUsable(List.of("tag", "format_version", "stop_mark", "stops"));
+    }
+
+    @Override
+    public boolean keepsDetails() {
+        return schema.table(TableKind.DETAIL).exists();
+    }
+
+    @Override
+    public void requireDetails(String neededBy) {
+        schema.require(TableKind.DETAIL, neededBy);
+    }
+
     /**
      * A subquery, with the tag as its parameter, for the count of stops of a record that lets the tag issue. It takes no
      * lock, so a reservation locks one row in all.
      */
-    final String stopsWhileClear() {
-        return "(SELECT stops FROM " + table() + " WHERE tag = ? AND stop_mark IS NULL AND format_version = "
-                + TagRecord.VERSION + ")";
+    String stopsWhileClear() {
+        return "(SELECT stops FROM " + table() + " WHERE tag = ? AND stop_mark IS NULL AND format_version <= "
+                + RecordFields.VERSION + ")";
     }
 
-    /** The stored fields by tag. Before the table is created there are none. */
-    final Map<String, Map<String, String>> records(Session session, List<String> tags) {
-        Map<String, Map<String, String>> records = new HashMap<>();
-        if (schema.states().exists()) {
-            selectIn(session, "SELECT * FROM " + table() + " WHERE tag", tags, row -> {
-                records.put(row.getString("tag"), fields(row));
-            });
-        }
-        return records;
-    }
-
-    /** Reads rows by name. A tag that the key column can't spell fails here first, when it is read alone at start-up. */
-    final <T> T readByName(Table table, String key, List<String> tags, Function<Session, T> read) {
+    /**
+     * Reads the tags' records and then their counters.
+     *
+     * @param kind the table of the strategy's counters, and {@code key} the column of their names
+     * @param counters reads the rows with the given end of a query, and returns how to find one tag's among them
+     */
+    <C> Map<String, Supplier<Reading<C>>> read(
+            List<Probe> probes,
+            boolean onPrimary,
+            TableKind kind,
+            String strategy,
+            String key,
+            BiFunction<Session, String, Function<Probe, C>> counters) {
+        Table table = schema.table(kind);
+        List<String> tags = probes.stream().map(Probe::tag).toList();
         try {
-            return onPrimary(read);
+            // Two transactions on the primary, so that no record stays locked while a counter's lock is awaited.
+            Map<String, Map<String, String>> locked = onPrimary ? fieldsOnPrimary(tags) : Map.of();
+            Map<String, Map<String, String>> fields = new HashMap<>(locked);
+            Function<Probe, C> rows = database.transact(session -> {
+                if (!onPrimary) {
+                    preferPrimary(session);
+                    fields.putAll(fields(session, tags, ""));
+                }
+                return counters.apply(session, onPrimary ? Sql.LOCKING : "");
+            });
+            Map<String, Supplier<Reading<C>>> readings = new HashMap<>();
+            for (Probe probe : probes) {
+                Map<String, String> own = fields.getOrDefault(probe.tag(), Map.of());
+                readings.put(probe.tag(), () -> {
+                    TagRecord record = RecordFields.read(probe.tag(), own);
+                    schema.requireTableOf(record, strategy, kind);
+                    return new Reading<>(record, rows.apply(probe));
+                });
+            }
+            return readings;
         } catch (DataAccessException e) {
-            throw tags.size() == 1 && table.isForeignText(e) ? table.cannotSpell(tags.get(0), key) : e;
+            if (!table.isForeignText(e)) {
+                throw e;
+            }
+            if (probes.size() == 1) {
+                return Map.of(tags.get(0), () -> {
+                    throw table.cannotSpell(tags.get(0), key);
+                });
+            }
+            // Left out, each tag is read alone, which names the one that the column can't spell.
+            return Map.of();
         }
     }
 
     /**
-     * Begins with a write that matches no row. A proxy may send a transaction's reads to a replica until its first write,
-     * and a stale counter would look like a rewind.
+     * A write that matches no row. It fails on a read-only replica, and many proxies keep a transaction on the primary
+     * after one, which spares a second look.
      */
-    private <T> T onPrimary(Function<Session, T> read) {
-        return database.transact(session -> {
-            if (schema.states().exists()) {
-                session.jdbc.update("UPDATE " + table() + " SET stops = stops WHERE tag = ?", "@");
-            }
-            return read.apply(session);
-        });
-    }
-
-    static void selectIn(Session session, String select, List<String> names, RowCallbackHandler handler) {
-        for (int from = 0; from < names.size(); from += NAMES_PER_QUERY) {
-            List<String> part = names.subList(from, Math.min(names.size(), from + NAMES_PER_QUERY));
-            session.jdbc.query(select + " IN (" + marks(part.size()) + ")", handler, part.toArray());
+    private void preferPrimary(Session session) {
+        if (schema.states().exists()) {
+            session.jdbc.update("UPDATE " + table() + " SET stops = stops WHERE tag = ?", "@");
         }
     }
 
-    static String marks(int count) {
-        return String.join(", ", Collections.nCopies(count, "?"));
+    /** Another node may have added the detail table since this one started. */
+    private Map<String, Map<String, String>> fieldsOnPrimary(List<String> tags) {
+        Map<String, Map<String, String>> records = database.transact(session -> fields(session, tags, Sql.LOCKING));
+        if (!keepsDetails() && records.values().stream().anyMatch(fields -> "2".equals(fields.get("format_version")))) {
+            schema.refresh(TableKind.DETAIL);
+            return database.transact(session -> fields(session, tags, Sql.LOCKING));
+        }
+        return records;
     }
 
-    private static Map<String, String> fields(ResultSet row) throws SQLException {
+    /** The stored fields by tag. Before the table is created there are none. */
+    private Map<String, Map<String, String>> fields(Session session, List<String> tags, String ending) {
+        Map<String, Map<String, String>> records = new HashMap<>();
+        if (schema.states().exists()) {
+            Sql.selectIn(session, "SELECT * FROM " + table() + " WHERE tag", tags, ending, row -> {
+                records.put(row.getString("tag"), columns(row));
+            });
+        }
+        details(session, List.copyOf(records.keySet()), ending)
+                .forEach((tag, details) -> details.forEach((name, value) -> {
+                    if (value != null && records.containsKey(tag)) {
+                        records.get(tag).put(name, value);
+                    }
+                }));
+        return records;
+    }
+
+    /** By tag and field. A detail that was removed keeps its row, with NULL, since the account may not delete. */
+    private Map<String, Map<String, @Nullable String>> details(Session session, List<String> tags, String ending) {
+        Map<String, Map<String, @Nullable String>> details = new HashMap<>();
+        if (keepsDetails()) {
+            Sql.selectIn(session, "SELECT tag, name, content FROM " + details() + " WHERE tag", tags, ending, row -> {
+                details.computeIfAbsent(row.getString(1), tag -> new HashMap<>())
+                        .put(RecordFields.DETAIL + row.getString(2), row.getString(3));
+            });
+        }
+        return details;
+    }
+
+    private static Map<String, String> columns(ResultSet row) throws SQLException {
         ResultSetMetaData meta = row.getMetaData();
         Map<String, String> fields = new HashMap<>();
         for (int i = 1; i <= meta.getColumnCount(); i++) {
@@ -103,13 +181,26 @@ abstract class StateTable implements RecordStore {
     }
 
     @Override
-    public final @Nullable TagRecord record(String tag) {
-        return TagRecord.fromFields(
-                tag, onPrimary(session -> records(session, List.of(tag))).getOrDefault(tag, Map.of()));
+    public @Nullable TagRecord record(String tag) {
+        return RecordFields.read(tag, fieldsOnPrimary(List.of(tag)).getOrDefault(tag, Map.of()));
     }
 
     @Override
-    public final boolean replace(@Nullable TagRecord expected, TagRecord next) {
+    public List<TagRecord> prefixed() {
+        if (!keepsDetails()) {
+            return List.of();
+        }
+        return RecordFields.readable(database.transact(session -> fields(
+                session,
+                session.jdbc.query(
+                        "SELECT DISTINCT tag FROM " + details() + " WHERE name LIKE 'prefix%' AND content <> ?",
+                        (row, i) -> row.getString(1),
+                        "\"\""),
+                "")));
+    }
+
+    @Override
+    public boolean replace(@Nullable TagRecord expected, TagRecord next) {
         return replace(expected, next, session -> {});
     }
 
@@ -118,20 +209,28 @@ abstract class StateTable implements RecordStore {
      *
      * @param alsoUnderLock runs in the same transaction, while no other node can change the record
      */
-    final boolean replace(@Nullable TagRecord expected, TagRecord next, Consumer<Session> alsoUnderLock) {
-        Map<String, @Nullable Object> fields = next.toFields();
-        List<@Nullable Object> args = new ArrayList<>(fields.values());
-        args.add(next.tag());
+    boolean replace(@Nullable TagRecord expected, TagRecord next, Consumer<Session> alsoUnderLock) {
+        String tag = next.tag();
+        Map<String, @Nullable Object> columns = RecordFields.of(next);
+        Map<String, @Nullable Object> details = new HashMap<>(columns);
+        columns.keySet().removeIf(name -> name.startsWith(RecordFields.DETAIL));
+        details.keySet().removeAll(columns.keySet());
+        List<@Nullable Object> args = new ArrayList<>(columns.values());
+        args.add(tag);
         try {
             return database.transact(session -> {
-                if (!Objects.equals(expected, lock(session, next.tag()))) {
+                if (!Objects.equals(expected, lock(session, tag))) {
                     return false;
                 }
                 String sql = expected == null
-                        ? "INSERT INTO " + table() + " (" + String.join(", ", fields.keySet()) + ", tag) VALUES ("
-                                + marks(args.size()) + ")"
-                        : "UPDATE " + table() + " SET " + String.join(" = ?, ", fields.keySet()) + " = ? WHERE tag = ?";
+                        ? "INSERT INTO " + table() + " (" + String.join(", ", columns.keySet()) + ", tag) VALUES ("
+                                + Sql.marks(args.size()) + ")"
+                        : "UPDATE " + table() + " SET " + String.join(" = ?, ", columns.keySet())
+                                + " = ? WHERE tag = ?";
                 session.jdbc.update(sql, args.toArray());
+                if (expected == null || !expected.notes().equals(next.notes())) {
+                    writeDetails(session, tag, details);
+                }
                 alsoUnderLock.accept(session);
                 return true;
             });
@@ -141,32 +240,35 @@ abstract class StateTable implements RecordStore {
         }
     }
 
+    private void writeDetails(Session session, String tag, Map<String, @Nullable Object> next) {
+        Map<String, @Nullable String> stored =
+                details(session, List.of(tag), Sql.LOCKING).getOrDefault(tag, Map.of());
+        Set<String> fields = new TreeSet<>(next.keySet());
+        fields.addAll(stored.keySet());
+        for (String field : fields) {
+            if (!Objects.equals(stored.get(field), next.get(field))) {
+                session.jdbc.update(
+                        stored.containsKey(field)
+                                ? "UPDATE " + details() + " SET content = ? WHERE tag = ? AND name = ?"
+                                : "INSERT INTO " + details() + " (content, tag, name) VALUES (?, ?, ?)",
+                        next.get(field),
+                        tag,
+                        field.substring(RecordFields.DETAIL.length()));
+            }
+        }
+    }
+
     private @Nullable TagRecord lock(Session session, String tag) {
-        List<Map<String, String>> rows = session.jdbc.query(
-                "SELECT * FROM " + table() + " WHERE tag = ? FOR UPDATE", (row, i) -> fields(row), tag);
-        if (rows.isEmpty()) {
-            return null;
+        Map<String, Map<String, String>> records = fields(session, List.of(tag), Sql.LOCKING);
+        for (String stored : records.keySet()) {
+            if (!stored.equals(tag)) {
+                throw Lookalikes.refusal(tag, stored, schema.states());
+            }
         }
-        String stored = rows.get(0).getOrDefault("tag", tag);
-        if (!stored.equals(tag)) {
-            throw Lookalikes.refusal(tag, stored, schema.states());
-        }
-        return TagRecord.fromFields(tag, rows.get(0));
+        return RecordFields.read(tag, records.getOrDefault(tag, Map.of()));
     }
 
-    @Override
-    public final long time() {
-        return database.transact(
-                session -> Objects.requireNonNull(session.jdbc.queryForObject(schema.dialect.timeQuery, Long.class)));
-    }
-
-    final String clearMark(String tag) {
-        return "UPDATE " + table() + " SET stop_mark = NULL WHERE tag = " + literal(tag) + ";";
-    }
-
-    /** For statements that an operator will paste. */
-    final String literal(String text) {
-        String escaped = schema.dialect == Dialect.MYSQL ? text.replace("\\", "\\\\") : text;
-        return "'" + escaped.replace("'", "''") + "'";
+    String clearMark(String tag) {
+        return "UPDATE " + table() + " SET stop_mark = NULL WHERE tag = " + Sql.literal(schema.dialect, tag) + ";";
     }
 }

@@ -1,34 +1,50 @@
 package dev.idstarter.internal.redis;
 
 import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.reason;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Capacity.Ceiling;
-import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.internal.engine.RecordFields;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.StoreDriver;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.redis.Scripts.Call;
+import dev.idstarter.internal.segment.Counter;
 import dev.idstarter.internal.segment.SegmentStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Segments on Redis. Each step is one script on keys that share the tag's cluster slot. */
-public final class RedisStore implements SegmentStore, AutoCloseable {
+public final class RedisStore implements StoreDriver, RecordStore, SegmentStore {
 
+    private static final Log LOG = LogFactory.getLog(RedisStore.class);
     private static final String STATE = ":state";
+
+    /** Holds the names of the tags that have a prefix, since listing keys would scan the whole server. No tag has this name. */
+    private static final String INDEX = "@prefixed";
 
     private final Scripts scripts;
     private final RedisClock clock;
@@ -58,23 +74,34 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
         this.clock = new RedisClock(scripts.isCluster(), tag -> run(call(tag, List.of(), List.of("time"), false)));
     }
 
-    /** The server's settings that can lose a counter, each as a sentence. */
-    public List<String> risks() {
-        return RedisRisks.of(scripts, waitForReplicas);
+    @Override
+    public List<String> connect() {
+        // First, since a server whose settings can't be read is passed over, and one that is down must not be.
+clock.millis();
+return RedisRisks.of(scripts, waitForReplicas);
     }
 
-    /** A tag whose cluster node fails is left out, so that the others are still checked. */
     @Override
-    public Map<String, Supplier<Reading>> read(List<Probe> probes) {
+    public RecordStore records() {
+        return this;
+    }
+
+    /** Only a primary answers. A tag whose cluster node fails is left out, so that the others are still checked. */
+    @Override
+    public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
+        return read(probes, this::reading);
+    }
+
+    private <T> Map<String, Supplier<T>> read(List<Probe> probes, BiFunction<Probe, List<String>, T> parse) {
         List<Supplier<List<byte[]>>> replies =
                 scripts.run(probes.stream().map(this::readCall).toList());
-        Map<String, Supplier<Reading>> readings = new HashMap<>();
+        Map<String, Supplier<T>> readings = new HashMap<>();
         RuntimeException failure = null;
         for (int i = 0; i < probes.size(); i++) {
             Probe probe = probes.get(i);
             try {
                 List<String> reply = text(replies.get(i).get());
-                readings.put(probe.tag(), () -> reading(probe, reply));
+                readings.put(probe.tag(), () -> parse.apply(probe, reply));
             } catch (RuntimeException e) {
                 failure = e;
             }
@@ -85,20 +112,24 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
         return readings;
     }
 
-    private Reading reading(Probe probe, List<String> reply) {
-        Map<String, Counter> counters = new HashMap<>();
+    private Reading<Map<CounterKey, Counter>> reading(Probe probe, List<String> reply) {
+        Map<CounterKey, Counter> counters = new HashMap<>();
         int at = 0;
-        for (String suffix : probe.suffixes()) {
+        for (CounterKey key : probe.keys()) {
             String value = reply.get(at++);
             if (!value.isEmpty()) {
-                counters.put(suffix, new Counter(number(key(probe.tag(), suffix), value), null));
+                counters.put(key, new Counter(number(key(key.tag(), key.suffix()), value), null));
             }
         }
+        return new Reading<>(RecordFields.read(probe.tag(), fields(probe, reply)), counters);
+    }
+
+    private static Map<String, String> fields(Probe probe, List<String> reply) {
         Map<String, String> fields = new HashMap<>();
-        for (; at < reply.size(); at += 2) {
+        for (int at = probe.keys().size(); at < reply.size(); at += 2) {
             fields.put(reply.get(at), reply.get(at + 1));
         }
-        return new Reading(TagRecord.fromFields(probe.tag(), fields), counters);
+        return fields;
     }
 
     private static long number(String key, String value) {
@@ -112,25 +143,25 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
     }
 
     @Override
-    public OptionalLong advance(String tag, String suffix, long stops, long atLeast, long atMost, long n) {
+    public OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n) {
         List<String> reply =
-                run(call(tag, List.of(suffix), List.of("advance", stops, Math.max(0, atLeast), atMost, n)));
+                run(call(key.tag(), List.of(key.suffix()), List.of("advance", stops, Math.max(0, seen), atMost, n)));
         return reply.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(reply.get(0)));
     }
 
     @Override
-    public void raise(String tag, String suffix, long value) {
-        run(call(tag, List.of(suffix), List.of("raise", value)));
+    public void raise(CounterKey key, long value) {
+        run(call(key.tag(), List.of(key.suffix()), List.of("raise", value)));
     }
 
     @Override
     public boolean create(
             @Nullable TagRecord expected,
             TagRecord next,
-            String suffix,
+            CounterKey key,
             Counter counter,
             @Nullable String description) {
-        return replace(expected, next, List.of(suffix), counter.value());
+        return replace(expected, next, List.of(key.suffix()), counter.value());
     }
 
     @Override
@@ -139,9 +170,15 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
     }
 
     private boolean replace(@Nullable TagRecord expected, TagRecord next, List<String> suffixes, long first) {
-        Map<String, @Nullable Object> before = expected == null ? Map.of() : expected.toFields();
+        boolean renamed = expected == null || !expected.prefixes().equals(next.prefixes());
+        if (renamed && next.prefixes().stream().anyMatch(prefix -> !prefix.isEmpty())) {
+            index(next.tag());
+        }
+        Map<String, @Nullable Object> before = expected == null ? Map.of() : RecordFields.of(expected);
+        Map<String, @Nullable Object> after = RecordFields.of(next);
+        before.keySet().forEach(name -> after.putIfAbsent(name, null));
         List<Object> args = new ArrayList<>(List.of("replace", first));
-        next.toFields().forEach((name, value) -> {
+        after.forEach((name, value) -> {
             args.add(name);
             // Clearing the mark leaves its period behind, and setting one by hand has none.
             args.add(name.equals("stop_period") ? "*" : Objects.toString(before.get(name), ""));
@@ -150,44 +187,57 @@ public final class RedisStore implements SegmentStore, AutoCloseable {
         return !run(call(next.tag(), suffixes, args)).isEmpty();
     }
 
+    /** The index lies on one node of a cluster, whose failure must not keep the others' tags from starting. */
+    private void index(String tag) {
+        try {
+            run(call(INDEX, List.of(), List.of("replace", 0, tag, "*", 1)));
+        } catch (DataAccessException e) {
+            LOG.warn("Could not note the prefix of tag " + quote(tag) + ", so renaming it won't be noticed: "
+                    + reason(e));
+        }
+    }
+
+    @Override
+    public List<TagRecord> prefixed() {
+        Probe index = new Probe(INDEX, List.of());
+        List<Probe> probes = fields(index, run(readCall(index))).keySet().stream()
+                .map(tag -> new Probe(tag, List.of()))
+                .toList();
+        Map<String, Map<String, String>> byTag = new HashMap<>();
+        read(probes, RedisStore::fields).forEach((tag, fields) -> byTag.put(tag, fields.get()));
+        return RecordFields.readable(byTag);
+    }
+
     @Override
     public @Nullable TagRecord record(String tag) {
-        return read(new Probe(tag, List.of())).record();
+        return read(new Probe(tag, List.of()), true).get().record();
     }
 
     /** Only the key without a period and today's are looked for, since listing keys would scan the whole server. */
     @Override
-    public Map<String, Long> inspect(TagSettings settings) {
-        String today = settings.reset().suffix(settings.reset().periodOf(settings.dayAt(time())));
+    public Map<String, Long> inspect(TagSettings settings, CounterKey current) {
+        List<CounterKey> keys = List.of(new CounterKey(current.tag(), Reset.NEVER, LocalDate.EPOCH), current);
         Map<String, Long> values = new HashMap<>();
-        read(new Probe(settings.tag(), List.of("", today)))
+        read(new Probe(current.tag(), keys), true)
+                .get()
                 .counters()
-                .forEach((suffix, counter) -> values.put(suffix, counter.value()));
+                .forEach((key, counter) -> values.put(key.suffix(), counter.value()));
         return values;
-    }
-
-    private Reading read(Probe probe) {
-        return reading(probe, run(readCall(probe)));
     }
 
     /** Confirmed like a write: a number that only the old primary had would look like a rewind after a failover. */
     private Call readCall(Probe probe) {
-        return call(probe.tag(), probe.suffixes(), List.of("read", confirmed));
+        return call(probe.tag(), probe.keys().stream().map(CounterKey::suffix).toList(), List.of("read", confirmed));
     }
 
     @Override
-    public long time() {
-        return clock.millis();
+    public OptionalLong time() {
+        return OptionalLong.of(clock.millis());
     }
 
     @Override
-    public Ceiling ceiling(boolean askAgain) {
-        return Ceiling.NONE;
-    }
-
-    @Override
-    public String resumeSteps(TagRecord record, String counterSuffix, Mark mark) {
-        return "SET " + literal(key(record.tag(), counterSuffix)) + " <N>; HDEL " + literal(key(record.tag(), STATE))
+    public String resumeSteps(CounterKey key) {
+        return "SET " + literal(key(key.tag(), key.suffix())) + " <N>; HDEL " + literal(key(key.tag(), STATE))
                 + " stop_mark;";
     }
 

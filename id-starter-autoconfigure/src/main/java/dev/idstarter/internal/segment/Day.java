@@ -1,6 +1,7 @@
 package dev.idstarter.internal.segment;
 
-import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.engine.TagClock;
+import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Stamp;
 import java.time.LocalDate;
 
@@ -14,11 +15,9 @@ final class Day {
     final Stamp stamp;
     final long until;
 
-    Day(TagContext tag, LocalDate date) {
+    Day(IdFormat format, TagClock clock, LocalDate date) {
         this.date = date;
-        this.stamp = tag.format().stamp(date);
-        this.until = tag.format().pattern().isEmpty()
-                ? Long.MAX_VALUE
-                : tag.settings().startOf(date.plusDays(1));
+        this.stamp = format.stamp(date);
+        this.until = format.hasDate() ? clock.startOf(date.plusDays(1)) : Long.MAX_VALUE;
     }
 }

@@ -1,90 +1,106 @@
 package dev.idstarter.internal.segment;
 
 import dev.idstarter.IdGenerationException;
-import dev.idstarter.internal.engine.Issuer.Stock;
+import dev.idstarter.internal.engine.Issuer.Figures;
 import dev.idstarter.internal.engine.Rate;
+import dev.idstarter.internal.engine.Refusals;
 import dev.idstarter.internal.engine.Request;
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreLink.Outcome;
-import dev.idstarter.internal.engine.TagContext;
-import dev.idstarter.internal.engine.TagMonitor;
-import dev.idstarter.internal.segment.Counters.Ask;
-import dev.idstarter.internal.segment.Counters.Moved;
-import dev.idstarter.internal.segment.Counters.Reply;
-import dev.idstarter.internal.segment.Counters.Reserved;
-import dev.idstarter.internal.segment.Counters.TooFew;
-import dev.idstarter.internal.segment.Holding.Range;
+import dev.idstarter.internal.engine.Tag;
+import dev.idstarter.internal.segment.HeldRanges.Range;
+import dev.idstarter.internal.segment.Reserver.Ask;
+import dev.idstarter.internal.segment.Reserver.Passed;
+import dev.idstarter.internal.segment.Reserver.Reply;
+import dev.idstarter.internal.segment.Reserver.Reserved;
+import dev.idstarter.internal.segment.Reserver.TooFew;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /**
- * Keeps one tag's shelf filled, and serves the calls that its window can't.
+ * Keeps one tag supplied with numbers, and serves the calls that its window can't.
  *
- * <p>Invariant: every field but the shelf's window and day is guarded by {@code lock}, which is never held during I/O.
- * Numbers enter a holding only from a committed reservation of that holding's period. Each holding has one fetch in
- * flight, and an overdue fetch's reply never arrives, so its ranges rise.
+ * <p>Invariant: every field but the window and day of {@code numbers} is guarded by {@code lock}, which is never held during I/O.
+ * Numbers enter a holding only from a committed reservation of that holding's period. A holding takes only
+ * a range that lies above all that it has had, so its numbers rise even when an overdue reply arrives late.
  */
 final class SegmentBuffer {
 
-    final Shelf shelf;
+    private static final long TICK_MILLIS = 250;
 
-    private final TagContext tag;
-    private final Counters counters;
+    final HeldNumbers numbers;
+
+    private final Tag tag;
+    private final Reserver reserver;
     private final Sizing sizing;
-    private final Seen seen;
+    private final HighestSeen seen;
     private final Rate rate;
     private final ReentrantLock lock = new ReentrantLock();
     private final Waiters waiters = new Waiters();
+    private final Retries retries = new Retries();
     private final CountDownLatch firstReply = new CountDownLatch(1);
 
-    SegmentBuffer(TagContext tag, Counters counters, Sizing sizing, Seen seen) {
+    SegmentBuffer(Tag tag, Reserver reserver, Sizing sizing, HighestSeen seen) {
         this.tag = tag;
-        this.counters = counters;
+        this.reserver = reserver;
         this.sizing = sizing;
         this.seen = seen;
-        this.rate = new Rate(tag.link().clock(), sizing.rateSpan());
-        this.shelf = new Shelf(tag);
+        this.rate = new Rate(tag.clock().store(), sizing.rateSpan());
+        this.numbers = new HeldNumbers(tag.format(), tag.clock());
     }
 
-    /** Starts the first reservation. The latch opens when that has ended, well or not. */
-    CountDownLatch start() {
+    /** Starts the first reservation. */
+    void start() {
         tag.gate().onChange(this::gateChanged);
-        change(() -> shelf.current().wanted = true);
-        return locked(() -> shelf.current().isFetching()) ? firstReply : new CountDownLatch(0);
+        change(() -> numbers.current().wanted = true);
+        if (!locked(() -> numbers.current().isFetching())) {
+            firstReply.countDown();
+        }
+        tag.reservations().link().every(TICK_MILLIS, this::tick);
+    }
+
+    /** Waits until the first reservation has ended, well or not. */
+    void awaitFirstReply() {
+        try {
+            firstReply.await(tag.reservations().link().timeout().toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     List<Run> take(int count) {
         Request request;
         lock.lock();
         try {
-            tag.gate().pass().requireOpen();
+            tag.gate().permit().requireOpen();
             turnDay();
-            shelf.current().wanted = true;
-            List<Run> runs = shelf.take(count);
+            numbers.current().wanted = true;
+            List<Run> runs = numbers.take(count);
             if (runs != null) {
                 return runs;
             }
-            tag.monitor().admit(waiters.size());
+            tag.callers().admit(waiters.size());
             request = new Request(count);
             waiters.add(request);
         } finally {
             reviewAndUnlock();
         }
-        return tag.monitor().await(request, () -> change(() -> waiters.remove(request)));
+        return tag.callers().await(request, () -> change(() -> waiters.remove(request)));
     }
 
     /** Follows the clock and the rate while no caller comes past the window. */
-    void tick() {
+    private void tick() {
         change(() -> {});
     }
 
     private void gateChanged() {
         change(() -> {
-            shelf.dropAll();
-            Supplier<IdGenerationException> refusal = tag.gate().pass().refusal();
+            numbers.dropAll();
+            Supplier<IdGenerationException> refusal = tag.gate().permit().refusal();
             if (refusal != null) {
                 waiters.refuseAll(refusal);
             }
@@ -92,15 +108,15 @@ final class SegmentBuffer {
     }
 
     private void turnDay() {
-        if (!tag.link().clock().isBefore(shelf.day.until)) {
-            shelf.moveTo(tag.today());
+        if (!tag.clock().store().isBefore(numbers.day.until)) {
+            numbers.moveTo(tag.clock().today());
             serveWaiters();
         }
     }
 
     private void serveWaiters() {
         waiters.answer(request -> {
-            List<Run> runs = shelf.take(request.count());
+            List<Run> runs = numbers.take(request.count());
             if (runs != null) {
                 request.grant(runs);
             }
@@ -110,38 +126,43 @@ final class SegmentBuffer {
 
     /** Starts the fetches that are due, and opens a window that ends where the next one will be. */
     private void review() {
-        if (tag.gate().pass().isShut()) {
+        if (tag.gate().permit().isShut()) {
             return;
         }
-        Holding current = shelf.current();
-        Holding next = isNextPeriodDue() ? shelf.prepareNext() : shelf.next();
-        Sizing each = next == null ? sizing : sizing.shared();
+        HeldRanges current = numbers.current();
+        HeldRanges next = isNextPeriodDue() ? numbers.prepareNext() : numbers.next();
+        Sizing grown = sizing.after(numbers.issued());
+        Sizing each = next == null ? grown : grown.shared();
         long batched = waiters.inBatches();
-        long target = each.target(rate.update(shelf.issued()) + rate.ofBurst(batched), shelf.issued() + batched);
+        long target = each.target(rate.update(numbers.issued()) + rate.ofBurst(batched), numbers.issued() + batched);
         if (!current.isFetching()) {
             refill(current, each, next == null ? 0 : next.count() + next.asked, target);
         }
-        if (next != null && next.wanted && !next.isFetching() && next.count() <= each.low(next.level, target)) {
-            long size = each.refill(next.count(), shelf.held() + current.asked, target);
+        if (next != null
+                && next.wanted
+                && !next.isFetching()
+                && next.count() <= each.low(next.level, target)
+                && retries.mayTryUnasked(numbers.issued())) {
+            long size = each.refill(next.count(), numbers.held() + current.asked, target);
             // Taking each bit of room as the current period frees it would be one reservation after another.
             if (next.count() == 0 || size == each.refill(next.count(), 0, target)) {
-                fetch(next, Math.min(left(next), size));
+                fetch(next, Math.min(left(next), retries.cut(size)));
             }
         }
         long untilDue = current.count() - each.low(current.level, target) - 1;
-        shelf.openWindow(current.isFetching() || untilDue < 0 ? Long.MAX_VALUE : untilDue);
+        numbers.openWindow(current.isFetching() || untilDue < 0 ? Long.MAX_VALUE : untilDue);
     }
 
     private boolean isNextPeriodDue() {
         long due =
-                tag.settings().endOf(shelf.current().period) - sizing.headroom().toMillis();
-        return shelf.hasIssuedThisPeriod()
+                tag.clock().endOf(numbers.current().period) - sizing.headroom().toMillis();
+        return numbers.hasIssuedThisPeriod()
                 && sizing.adapts()
-                && !tag.link().clock().isBefore(due);
+                && !tag.clock().store().isBefore(due);
     }
 
-    private void refill(Holding current, Sizing each, long heldOfNext, long target) {
-        long held = shelf.held();
+    private void refill(HeldRanges current, Sizing each, long heldOfNext, long target) {
+        long held = numbers.held();
         long left = left(current);
         if (waiters.demand() > held + left) {
             if (tag.capacity().isLimitedByColumn()) {
@@ -150,101 +171,121 @@ final class SegmentBuffer {
             }
             waiters.refuseBeyond(held + left, tag.capacity(), current.period);
         }
-        if (waiters.size() > 0 || (current.wanted && held <= each.low(current.level, target))) {
+        boolean due = current.wanted && held <= each.low(current.level, target);
+        if (waiters.size() > 0 || (due && retries.mayTryUnasked(numbers.issued()))) {
             long forSingles = sizing.adapts() ? waiters.singles() : Math.min(1, waiters.singles());
-            long size = Math.max(each.refill(held, heldOfNext, target), forSingles);
+            long size = Math.max(retries.cut(each.refill(held, heldOfNext, target)), forSingles);
             fetch(current, Math.min(left, size + waiters.inBatches()));
         }
     }
 
     /** The most that the store can still have of a period. */
-    private long left(Holding holding) {
+    private long left(HeldRanges holding) {
         return Math.max(0, tag.capacity().highest() - Math.max(0, seen.in(holding.period)));
     }
 
-    private void fetch(Holding holding, long count) {
+    private void fetch(HeldRanges holding, long count) {
         if (count > 0) {
             holding.asked = count;
-            Ask ask = new Ask(tag.gate().pass(), holding.period, seen.in(holding.period), count);
-            tag.monitor().attempt(() -> counters.reserve(ask), outcome -> arrived(holding, ask, outcome));
+            Ask ask = new Ask(tag.gate().permit(), holding.period, count);
+            tag.reservations().attempt(() -> reserver.reserve(ask), outcome -> arrived(holding, ask, outcome), late -> {
+                tag.reservations().reachable();
+                change(() -> accept(holding, ask, late));
+            });
         }
     }
 
-    private void arrived(Holding holding, Ask ask, Outcome<Reply> outcome) {
-        long pause = tag.monitor().record(outcome);
+    private void arrived(HeldRanges holding, Ask ask, Outcome<Reply> outcome) {
+        long pause = tag.reservations().record(outcome);
         Reply reply = outcome.value();
         Throwable failure = outcome.failure();
         if (reply != null) {
             change(() -> {
                 holding.asked = 0;
-                if (!ask.pass().isShut() && tag.gate().isCurrent(ask.pass())) {
-                    accept(holding, reply);
-                }
+                accept(holding, ask, reply);
             });
         } else {
-            if (failure != null && TagMonitor.isRefusal(failure)) {
-                change(() -> {
-                    if (holding == shelf.current()) {
-                        waiters.refuseAll(TagMonitor.again(failure));
-                    }
-                });
-            }
-            tag.link().after(pause, () -> change(() -> holding.asked = 0));
+            change(() -> {
+                retries.failed(ask.count(), numbers.issued());
+                if (failure != null && Refusals.isRefusal(failure) && holding == numbers.current()) {
+                    waiters.refuseAll(Refusals.again(failure));
+                }
+            });
+            tag.reservations().link().after(pause, () -> change(() -> holding.asked = 0));
         }
         firstReply.countDown();
     }
 
-    private void accept(Holding holding, Reply reply) {
-        boolean current = holding == shelf.current();
+    private void accept(HeldRanges holding, Ask ask, Reply reply) {
+        retries.succeeded(ask.count());
+        if (ask.permit().isShut() || !tag.gate().isCurrent(ask.permit())) {
+            return;
+        }
+        boolean current = holding == numbers.current();
         if (current) {
-            shelf.closeWindow();
+            numbers.closeWindow();
         }
         if (reply instanceof Reserved range) {
-            seen.saw(holding.period, range.last());
+            saw(holding.period, range.last());
             holding.append(new Range(range.first(), range.last() - range.first() + 1));
             serveWaiters();
             holding.level = holding.count();
-            tag.capacity().reached(holding.period, range.last());
+
         } else if (reply instanceof TooFew tooFew) {
             seen.saw(holding.period, tooFew.value());
             if (current) {
                 waiters.refuseBeyond(holding.count() + left(holding), tag.capacity(), holding.period);
             }
-        } else if (reply instanceof Moved moved) {
+        } else if (reply instanceof Passed passed) {
             holding.wanted = false;
             if (current) {
-                shelf.moveTo(moved.period());
-                shelf.current().wanted = true;
+                numbers.moveTo(passed.period());
+                numbers.current().wanted = true;
                 serveWaiters();
             }
         }
+    }
+
+    /** The counter of a period has been found at this value. */
+    void saw(LocalDate period, long value) {
+        seen.saw(period, value);
+        tag.capacity().reached(period, value);
     }
 
     /** The periods whose counters this node uses, the current one first. */
     List<LocalDate> periods() {
         tick();
         return locked(() -> {
-            Holding next = shelf.next();
-            return next == null ? List.of(shelf.current().period) : List.of(shelf.current().period, next.period);
+            HeldRanges next = numbers.next();
+            return next == null ? List.of(numbers.current().period) : List.of(numbers.current().period, next.period);
         });
     }
 
-    boolean isFetching() {
-        return locked(() -> {
-            Holding next = shelf.next();
-            return shelf.current().isFetching() || (next != null && next.isFetching());
+    /** The store has answered a check. That ends the tag's outage unless a reservation is still to show it. */
+    void checked(boolean sound) {
+        change(() -> {
+            if (sound) {
+                retries.checkPassed();
+            }
         });
+        boolean idle = locked(() -> {
+            HeldRanges next = numbers.next();
+            return !numbers.current().isFetching() && (next == null || !next.isFetching()) && !retries.isResting();
+        });
+        if (idle) {
+            tag.reservations().reachable();
+        }
     }
 
-    Stock stock() {
+    Figures figures() {
         tick();
         return locked(() -> {
-            Holding current = shelf.current();
-            long issued = shelf.issued();
-            return new Stock(
+            HeldRanges current = numbers.current();
+            long issued = numbers.issued();
+            return new Figures(
                     current.period,
                     issued,
-                    shelf.held(),
+                    numbers.held(),
                     rate.update(issued),
                     seen.in(current.period),
                     left(current) == 0);

@@ -3,47 +3,35 @@ package dev.idstarter.internal.segment;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreClock;
-import dev.idstarter.internal.engine.Strategy;
-import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.format.Stamp;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /** A segment tag's generator. The hot path is one increment of the window, after one clock read if IDs have a date. */
 class SegmentIssuer extends Issuer {
 
     final SegmentBuffer buffer;
-    final Shelf shelf;
+    final HeldNumbers numbers;
     /** Whether {@code nextLong} is the number itself. */
     final boolean bare;
 
-    private final TagContext tag;
     private final StoreClock clock;
     private final boolean dated;
     private final boolean prefill;
-    private final Runnable register;
 
-    /**
-     * Reserves nothing until {@link #warmUp}.
-     *
-     * @param register enters the tag into the rounds of ticks and checks
-     */
-    SegmentIssuer(TagContext tag, SegmentBuffer buffer, boolean prefill, Runnable register) {
-        super(tag);
-        this.tag = tag;
+    SegmentIssuer(Tag tag, SegmentBuffer buffer, boolean prefill) {
+        super(tag, SegmentStrategy.NAME);
         this.buffer = buffer;
-        this.shelf = buffer.shelf;
-        this.clock = tag.link().clock();
-        this.dated = !tag.format().pattern().isEmpty();
-        this.bare = !dated && !tag.format().luhn();
+        this.numbers = buffer.numbers;
+        this.clock = tag.clock().store();
+        this.dated = tag.format().hasDate();
+        this.bare = tag.format().isBareNumber();
         this.prefill = prefill;
-        this.register = register;
     }
 
     @Override
     public long nextLong() {
-        Window window = shelf.window;
+        Window window = numbers.window;
         if (bare) {
             long index = window.advance(1);
             if (index < window.count) {
@@ -61,7 +49,7 @@ class SegmentIssuer extends Issuer {
 
     @Override
     public String nextString() {
-        Window window = shelf.window;
+        Window window = numbers.window;
         Stamp stamp = window.day.stamp;
         long index = isToday(window.day) ? window.advance(1) : Long.MAX_VALUE;
         return index < window.count ? stamp.toText(window.first + index) : super.nextString();
@@ -76,25 +64,26 @@ class SegmentIssuer extends Issuer {
         return buffer.take(count);
     }
 
+    @Override
+    protected final void start() {
+        buffer.start();
+    }
+
     /** A store that fails now does not fail start-up: the fetch is retried in the background. */
     @Override
-    public final void warmUp() {
-        CountDownLatch firstReply = buffer.start();
-        register.run();
-        try {
-            firstReply.await(prefill ? tag.link().timeout().toNanos() : 0, TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    public final void awaitReady() {
+        if (prefill) {
+            buffer.awaitFirstReply();
         }
     }
 
     @Override
-    protected final Stock stock() {
-        return buffer.stock();
+    protected final void checked(boolean sound) {
+        buffer.checked(sound);
     }
 
     @Override
-    protected final Strategy strategy() {
-        return Strategy.SEGMENT;
+    protected final Figures figures() {
+        return buffer.figures();
     }
 }

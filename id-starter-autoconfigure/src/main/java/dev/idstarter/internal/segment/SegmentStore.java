@@ -1,56 +1,48 @@
 package dev.idstarter.internal.segment;
 
-import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.CounterStore;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The atomic, durable steps that segments need of a store. A counter is named by its tag and its period's suffix, and its
- * value is the highest number reserved.
- */
-public interface SegmentStore extends RecordStore {
-
-    record Probe(String tag, List<String> suffixes) {}
-
-    record Counter(long value, @Nullable Integer step) {}
+/** The atomic, durable steps that segments need of a store. A reading has those of the asked counters that exist. */
+public interface SegmentStore extends CounterStore<Map<CounterKey, Counter>> {
 
     /**
-     * What is stored of a tag.
+     * Adds {@code n} to a counter, provided that it stands between {@code seen} and {@code atMost} and that the tag's
+     * record has no mark and this count of stops. The result must follow from the write itself, never from a read.
      *
-     * @param counters by suffix, those that exist
-     */
-    record Reading(@Nullable TagRecord record, Map<String, Counter> counters) {}
-
-    /**
-     * Reads each tag's record and, no earlier, its counters. A reading throws when it is opened if what is stored is
-     * refused, so that one bad tag doesn't fail the others.
-     */
-    Map<String, Supplier<Reading>> read(List<Probe> probes);
-
-    /**
-     * Adds {@code n} to a counter, provided that it stands between {@code atLeast} and {@code atMost} and that the tag's
-     * record has no mark and this count of stops.
-     *
+     * @param seen where this node last saw the counter, which is where it is likely to be; -1 if it never has
      * @return the new value, committed; empty if nothing was changed
      */
-    OptionalLong advance(String tag, String suffix, long stops, long atLeast, long atMost, long n);
+    OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n);
 
-    /** As {@link #replace}, and in the same atomic step creates the counter unless it exists. */
+    /** As {@link RecordStore#replace}, and in the same atomic step creates the counter unless it exists. */
     boolean create(
-            @Nullable TagRecord expected, TagRecord next, String suffix, Counter counter, @Nullable String description);
+            @Nullable TagRecord expected,
+            TagRecord next,
+            CounterKey key,
+            Counter counter,
+            @Nullable String description);
 
     /** Sets an existing counter to {@code value} if it is lower. */
-    void raise(String tag, String suffix, long value);
+    void raise(CounterKey key, long value);
 
     /**
      * Looks at what the store holds under the name of a tag that has no record, and throws if the tag can't be adopted.
      *
      * @return the values of its counters by suffix, as far as the store can list them
      */
-    Map<String, Long> inspect(TagSettings settings);
+    Map<String, Long> inspect(TagSettings settings, CounterKey current);
+
+    /** The name of the table that holds the counters, if that can be set apart from the records' place. */
+    default @Nullable String table() {
+        return null;
+    }
+
+    /** The commands that raise a stopped tag's counter to N and clear its mark. Does no I/O. */
+    String resumeSteps(CounterKey key);
 }

@@ -1,7 +1,8 @@
 package dev.idstarter.internal.segment;
 
+import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.Rate;
-import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.format.IdFormat;
 import java.time.Duration;
 
 /**
@@ -9,22 +10,30 @@ import java.time.Duration;
  * and a half targets, and any other at most two steps.
  *
  * @param cap the most numbers to hold of one period
+ * @param firstStep the step until the process has issued more than that
  */
-record Sizing(long step, Duration headroom, long cap, long maxBuffer) {
+record Sizing(long firstStep, long step, Duration headroom, long cap, long maxBuffer) {
 
-    static Sizing of(TagContext tag, SegmentSettings settings, int step) {
-        long cap = settings.maxBuffer();
-        if (tag.format().digits() > 0) {
-            // What a node holds is lost to the others, and to a restart, so it stays a small part of a narrow format.
-            long share = Math.max(1, (tag.format().maxNumber() - tag.settings().start() + 1) / 100);
-            cap = Math.min(cap, Math.max(share, settings.step() == null ? 0 : 2L * step));
+    /** What a node holds is lost to the others, and to a restart, so it stays a small part of a narrow format. */
+    static Sizing of(IdFormat format, Capacity capacity, long start, SegmentStrategy strategy, int step) {
+        long cap = strategy.maxBuffer();
+        boolean explicit = strategy.step() != null;
+        if (format.digits() > 0) {
+            long share = Math.max(1, (format.maxNumber() - start + 1) / 100);
+            cap = Math.min(cap, Math.max(share, explicit ? 2L * step : 0));
         }
-        return new Sizing(step, settings.headroom(), cap, settings.maxBuffer());
+        long first = explicit ? step : Math.min(step, Math.max(1, capacity.size() / 10_000));
+        return new Sizing(first, step, strategy.headroom(), cap, strategy.maxBuffer());
+    }
+
+    /** The sizing once the process has issued this many IDs. The step grows with them, and so does what a crash loses. */
+    Sizing after(long issued) {
+        return issued >= step ? this : new Sizing(firstStep, Math.max(firstStep, issued), headroom, cap, maxBuffer);
     }
 
     /** The sizing of each of two periods that are held together. */
     Sizing shared() {
-        return new Sizing(step, headroom, Math.min(cap, Math.max(1, maxBuffer / 2)), maxBuffer);
+        return new Sizing(firstStep, step, headroom, Math.min(cap, Math.max(1, maxBuffer / 2)), maxBuffer);
     }
 
     boolean adapts() {

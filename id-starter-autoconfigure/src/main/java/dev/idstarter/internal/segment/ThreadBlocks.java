@@ -24,8 +24,8 @@ final class ThreadBlocks {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<Block> blocks;
 
-    ThreadBlocks(Shelf shelf) {
-        this.blocks = ThreadLocal.withInitial(() -> new Block(shelf.day));
+    ThreadBlocks(HeldNumbers numbers) {
+        this.blocks = ThreadLocal.withInitial(() -> new Block(numbers.day));
     }
 
     Block mine() {

@@ -1,23 +1,23 @@
 package dev.idstarter.internal.segment;
 
 import dev.idstarter.internal.engine.Run;
-import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.engine.Tag;
 import java.util.List;
 
 /**
  * The generator for {@code ordering: thread}: each thread draws from a block of its own, cut from the window.
  *
- * <p>Invariant: a block is touched by its thread alone, and is valid only while its day is the shelf's, which ends at
+ * <p>Invariant: a block is touched by its thread alone, and is valid only while its day is the buffer's, which ends at
  * midnight, at a stop and at closing. A block is an eighth of what its thread has used, so a thread that ends early
  * wastes little, and one that takes a few IDs wastes none.
  */
 final class ThreadOrderedIssuer extends SegmentIssuer {
 
-    private final ThreadBlocks blocks = new ThreadBlocks(shelf);
+    private final ThreadBlocks blocks = new ThreadBlocks(numbers);
     private final int largestBlock;
 
-    ThreadOrderedIssuer(TagContext tag, SegmentBuffer buffer, boolean prefill, Runnable register, int largestBlock) {
-        super(tag, buffer, prefill, register);
+    ThreadOrderedIssuer(Tag tag, SegmentBuffer buffer, boolean prefill, int largestBlock) {
+        super(tag, buffer, prefill);
         this.largestBlock = largestBlock;
     }
 
@@ -38,7 +38,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
     }
 
     private boolean isOpen(Block block) {
-        return block.day == shelf.day && block.next != block.end;
+        return block.day == numbers.day && block.next != block.end;
     }
 
     /** The clock comes first: reading it may log, and an appender may take IDs from this very block. */
@@ -48,7 +48,7 @@ final class ThreadOrderedIssuer extends SegmentIssuer {
 
     private boolean renew(Block block) {
         block.end = block.next;
-        Window window = shelf.window;
+        Window window = numbers.window;
         if (!isToday(window.day)) {
             return false;
         }

@@ -1,11 +1,11 @@
 package dev.idstarter.internal.sharded;
 
 import dev.idstarter.IdGenerationException;
+import dev.idstarter.internal.engine.Refusals;
 import dev.idstarter.internal.engine.Request;
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreLink.Outcome;
-import dev.idstarter.internal.engine.TagContext;
-import dev.idstarter.internal.engine.TagMonitor;
+import dev.idstarter.internal.engine.Tag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,7 +36,7 @@ final class GroupCommit {
         boolean closed;
     }
 
-    private final TagContext tag;
+    private final Tag tag;
     private final Source source;
     private final int mostLanes;
     private final LongAdder issued = new LongAdder();
@@ -51,7 +51,7 @@ final class GroupCommit {
      *
      * @param mostLanes how many transactions may be open at once
      */
-    GroupCommit(TagContext tag, Source source, int mostLanes) {
+    GroupCommit(Tag tag, Source source, int mostLanes) {
         this.tag = tag;
         this.source = source;
         this.mostLanes = mostLanes;
@@ -61,8 +61,8 @@ final class GroupCommit {
         Request request = new Request(count);
         boolean launch;
         synchronized (this) {
-            tag.gate().pass().requireOpen();
-            tag.monitor().admit(queue.size());
+            tag.gate().permit().requireOpen();
+            tag.callers().admit(queue.size());
             queue.add(request);
             launch = idleLanes == 0 && lanes < mostLanes;
             if (launch) {
@@ -73,7 +73,7 @@ final class GroupCommit {
         if (launch) {
             launch();
         }
-        List<Run> runs = tag.monitor().await(request, () -> withdraw(request));
+        List<Run> runs = tag.callers().await(request, () -> withdraw(request));
         issued.add(count);
         return runs;
     }
@@ -84,7 +84,7 @@ final class GroupCommit {
 
     /** Fails the waiting callers if the tag has been stopped or closed. */
     synchronized void gateChanged() {
-        Supplier<IdGenerationException> refusal = tag.gate().pass().refusal();
+        Supplier<IdGenerationException> refusal = tag.gate().permit().refusal();
         if (refusal != null) {
             queue.forEach(request -> request.refuse(refusal));
             queue.clear();
@@ -94,7 +94,7 @@ final class GroupCommit {
 
     private void launch() {
         Group group = new Group();
-        tag.monitor().attempt(() -> commit(gather(group)), outcome -> ended(group, outcome));
+        tag.reservations().attempt(() -> commit(gather(group)), outcome -> ended(group, outcome), late -> {});
     }
 
     /** Takes the batch at the head of the queue, or else all the single requests up to the first batch. */
@@ -149,8 +149,8 @@ final class GroupCommit {
         }
         List<List<Run>> answers = outcome.value() != null ? outcome.value() : List.of();
         Throwable failure = outcome.failure();
-        long pause = group.isEmpty() ? 0 : tag.monitor().record(outcome);
-        boolean refused = failure != null && TagMonitor.isRefusal(failure);
+        long pause = group.isEmpty() ? 0 : tag.reservations().record(outcome);
+        boolean refused = failure != null && Refusals.isRefusal(failure);
         boolean goOn;
         synchronized (this) {
             open.remove(ending);
@@ -170,12 +170,12 @@ final class GroupCommit {
             group.get(i).grant(answers.get(i));
         }
         if (failure != null && refused) {
-            group.forEach(request -> request.refuse(TagMonitor.again(failure)));
+            group.forEach(request -> request.refuse(Refusals.again(failure)));
         }
         if (goOn && (pause == 0 || refused)) {
             launch();
         } else if (goOn) {
-            tag.link().after(pause, this::launch);
+            tag.reservations().link().after(pause, this::launch);
         }
     }
 

@@ -93,6 +93,12 @@ public record Row(
                                 : current >= first && (current - first) % increment == 0));
     }
 
+    /** Another shard of the same tag, unused. */
+    Row sibling(int other) {
+        long start = first - shard + other;
+        return new Row(other, start, increment, null, start, digits, prefix);
+    }
+
     private Row at(long value, LocalDate day) {
         return new Row(shard, value, increment, day, first, digits, prefix);
     }

@@ -3,6 +3,7 @@ package dev.idstarter.internal.sharded;
 import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -16,15 +17,23 @@ import java.util.stream.Stream;
 /** The latest sound state of each row that this node has seen, and whose turn it is. A row here never moves back. */
 final class SeenRows {
 
-    private final int shards;
     private final Reset reset;
     private final NavigableMap<Integer, Row> rows = new TreeMap<>();
     private LocalDate turnPeriod = LocalDate.MIN;
     private int turn;
+    private volatile int shards;
 
-    SeenRows(int shards, Reset reset) {
-        this.shards = shards;
+    /** The rows on which a transaction of this node is open, and those on which the last one failed. */
+    private final BitSet busy = new BitSet();
+
+    private final BitSet failed = new BitSet();
+
+    SeenRows(Reset reset) {
         this.reset = reset;
+    }
+
+    void expect(int shards) {
+        this.shards = shards;
     }
 
     int shards() {
@@ -33,6 +42,19 @@ final class SeenRows {
 
     synchronized void saw(Row row) {
         rows.merge(row.shard(), row, (known, latest) -> latest.isBehind(known, reset) ? known : latest);
+    }
+
+    synchronized void began(int shard) {
+        busy.set(shard);
+    }
+
+    synchronized void ended(int shard, boolean well) {
+        busy.clear(shard);
+        failed.set(shard, !well);
+    }
+
+    synchronized List<Integer> failed() {
+        return failed.stream().boxed().toList();
     }
 
     synchronized Row row(int shard) {
@@ -77,7 +99,7 @@ final class SeenRows {
 
     /**
      * The next shard that is not known to be full; -1 if there is none. A period's first turn goes to the lowest number:
-     * shard 0 in a new period, and after a restart the one that is due.
+     * shard 0 in a new period, and after a restart the one that is due. A row that may be locked is the last resort.
      */
     synchronized int nextTurn(LocalDate today, long highest) {
         if (reset.periodOf(today).isAfter(turnPeriod)) {
@@ -87,22 +109,31 @@ final class SeenRows {
                     .map(Row::shard)
                     .orElse(0);
         }
-        for (int tries = 0; tries < shards; tries++) {
-            int shard = turn;
-            turn = (turn + 1) % shards;
-            if (row(shard).room(today, reset, highest) > 0) {
-                return shard;
+        int best = -1;
+        for (int i = 0; i < shards; i++) {
+            int shard = (turn + i) % shards;
+            if (row(shard).room(today, reset, highest) > 0 && (best < 0 || doubt(shard) < doubt(best))) {
+                best = shard;
             }
         }
-        return -1;
+        turn = (best + 1) % shards;
+        return best;
+    }
+
+    private int doubt(int shard) {
+        return failed.get(shard) ? 2 : busy.get(shard) ? 1 : 0;
     }
 
     /** How many numbers each shard gives to a batch, so that it gets the lowest ones. */
     synchronized int[] share(int count, LocalDate today, long highest) {
         int[] shares = new int[shards];
         PriorityQueue<Row> open = new PriorityQueue<>(lowestFirst(today));
+        long sound = rows.values().stream()
+                .filter(row -> !failed.get(row.shard()))
+                .mapToLong(row -> Math.min(count, row.room(today, reset, highest)))
+                .sum();
         rows.values().stream()
-                .filter(row -> row.room(today, reset, highest) > 0)
+                .filter(row -> row.room(today, reset, highest) > 0 && (sound < count || !failed.get(row.shard())))
                 .forEach(open::add);
         for (int i = 0; i < count && !open.isEmpty(); i++) {
             Row row = open.remove().after(1, today, reset);

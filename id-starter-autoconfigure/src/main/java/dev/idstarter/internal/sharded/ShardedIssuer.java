@@ -3,42 +3,34 @@ package dev.idstarter.internal.sharded;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.Rate;
 import dev.idstarter.internal.engine.Run;
-import dev.idstarter.internal.engine.Strategy;
-import dev.idstarter.internal.engine.TagContext;
-import dev.idstarter.internal.engine.Verifier;
-import dev.idstarter.internal.engine.Verifier.Check;
-import dev.idstarter.internal.sharded.ShardStore.Reading;
+import dev.idstarter.internal.engine.Tag;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** A sharded-step tag's generator. It holds no numbers: each ID is committed before it is returned. */
-final class ShardedIssuer extends Issuer implements Verifier.Subject<String, Supplier<Reading>> {
+final class ShardedIssuer extends Issuer {
 
     /** A second transaction hides the first one's commit; more would take the threads that other tags need. */
     private static final int LANES = 2;
 
-    private final TagContext tag;
+    private final Tag tag;
     private final Shards shards;
     private final SeenRows seen;
     private final GroupCommit commits;
-    private final Verifier<String, Supplier<Reading>> verifier;
     private final Rate rate;
 
-    ShardedIssuer(TagContext tag, Shards shards, SeenRows seen, Verifier<String, Supplier<Reading>> verifier) {
-        super(tag);
+    ShardedIssuer(Tag tag, Shards shards, SeenRows seen) {
+        super(tag, ShardedStrategy.NAME);
         this.tag = tag;
         this.shards = shards;
         this.seen = seen;
         this.commits = new GroupCommit(tag, shards, Math.min(LANES, seen.shards()));
-        this.verifier = verifier;
-        this.rate = new Rate(tag.link().clock(), Rate.USUAL_SPAN);
+        this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 
     @Override
-    public void warmUp() {
+    protected void start() {
         tag.gate().onChange(commits::gateChanged);
-        verifier.add(this);
     }
 
     @Override
@@ -47,32 +39,26 @@ final class ShardedIssuer extends Issuer implements Verifier.Subject<String, Sup
     }
 
     @Override
-    public boolean isTroubled() {
-        return tag.isTroubled();
+    protected void checked(boolean sound) {
+        if (commits.isIdle()) {
+            tag.reservations().reachable();
+        }
+        shards.retryFailedRows();
     }
 
     @Override
-    public Check<String, Supplier<Reading>> check() {
-        return shards.check(() -> {
-            if (commits.isIdle()) {
-                tag.monitor().reachable();
-            }
-        });
+    protected boolean needsChecks() {
+        return !seen.failed().isEmpty();
     }
 
     @Override
-    protected Stock stock() {
-        LocalDate today = tag.today();
+    protected Figures figures() {
+        LocalDate today = tag.clock().today();
         LocalDate period = tag.format().reset().periodOf(today);
         boolean full = seen.room(today, tag.capacity().highest()) == 0;
         synchronized (rate) {
             long issued = commits.issued();
-            return new Stock(period, issued, 0, rate.update(issued), seen.highestIn(period), full);
+            return new Figures(period, issued, 0, rate.update(issued), seen.highestIn(period), full);
         }
-    }
-
-    @Override
-    protected Strategy strategy() {
-        return Strategy.SHARDED_STEP;
     }
 }

@@ -1,25 +1,26 @@
 package dev.idstarter.internal.sharded;
 
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity;
-import dev.idstarter.internal.engine.Gate;
-import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.Gate.Permit;
+import dev.idstarter.internal.engine.Guard;
+import dev.idstarter.internal.engine.Loss;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.Run;
-import dev.idstarter.internal.engine.StopGuard;
-import dev.idstarter.internal.engine.TagContext;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.Verifier.Check;
+import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.format.Stamp;
 import dev.idstarter.internal.sharded.ShardStore.Change;
-import dev.idstarter.internal.sharded.ShardStore.Reading;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -46,22 +47,25 @@ final class Shards implements GroupCommit.Source {
     /** After a surprise, this many rows must be found as expected before guessing again: a miss costs a transaction. */
     private static final int GUESS_PENALTY = 20;
 
-    private final TagContext tag;
+    private final Tag tag;
     private final ShardStore store;
-    private final StopGuard guard;
+    private final ShardedCounters counters;
+    private final Guard<List<Row>> guard;
     private final SeenRows seen;
     private final Reset reset;
     /** A batch that may not fit runs alone, so that the room that it has counted is still there when it takes it. */
     private final ReadWriteLock turns = new ReentrantReadWriteLock();
 
     private final AtomicInteger rowsAsExpected = new AtomicInteger();
+    private final AtomicBoolean retrying = new AtomicBoolean();
     private volatile @Nullable Stamp stamp;
 
-    Shards(TagContext tag, ShardStore store, StopGuard guard, SeenRows seen) {
+    Shards(Tag tag, ShardedCounters counters, Guard<List<Row>> guard) {
         this.tag = tag;
-        this.store = store;
+        this.counters = counters;
+        this.store = counters.store();
         this.guard = guard;
-        this.seen = seen;
+        this.seen = counters.seen;
         this.reset = tag.format().reset();
     }
 
@@ -72,13 +76,13 @@ final class Shards implements GroupCommit.Source {
 
     @Override
     public List<Run> takeAll(int count) {
-        boolean tight = seen.room(tag.today(), tag.capacity().highest()) < count + RIVAL;
+        boolean tight = seen.room(tag.clock().today(), tag.capacity().highest()) < count + RIVAL;
         return holding(tight ? turns.writeLock() : turns.readLock(), () -> fromAllRows(count));
     }
 
     private <T> T holding(Lock turn, Supplier<T> work) {
         try {
-            if (!turn.tryLock(tag.link().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
+            if (!turn.tryLock(tag.reservations().link().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new StoreUnavailableException("An earlier transaction has not ended.");
             }
         } catch (InterruptedException e) {
@@ -93,8 +97,8 @@ final class Shards implements GroupCommit.Source {
     }
 
     private Run fromNextRow(int most) {
-        tag.gate().pass().requireOpen();
-        LocalDate today = tag.today();
+        tag.gate().permit().requireOpen();
+        LocalDate today = tag.clock().today();
         do {
             for (int tries = 0; tries < seen.shards(); tries++) {
                 int shard = seen.nextTurn(today, tag.capacity().highest());
@@ -108,11 +112,11 @@ final class Shards implements GroupCommit.Source {
     }
 
     private List<Run> fromAllRows(int count) {
-        LocalDate today = tag.today();
+        LocalDate today = tag.clock().today();
         List<Run> runs = new ArrayList<>();
         int missing = count;
         while (missing > 0) {
-            verify();
+            verify(false);
             long room = seen.room(today, tag.capacity().highest());
             if (room < missing && !columnHasGrown()) {
                 throw tag.capacity().exhausted(reset.periodOf(today), count, room);
@@ -128,22 +132,7 @@ final class Shards implements GroupCommit.Source {
                 }
             }
         }
-        return interleaved(runs);
-    }
-
-    private static List<Run> interleaved(List<Run> runs) {
-        if (runs.size() == 1) {
-            return runs;
-        }
-        List<Run> singles = new ArrayList<>();
-        for (Run run : runs) {
-            for (int i = 0; i < run.count(); i++) {
-                singles.add(new Run(run.stamp(), run.number(i), 1, 1));
-            }
-        }
-        singles.sort(
-                Comparator.<Run, LocalDate>comparing(run -> run.stamp().day()).thenComparingLong(Run::first));
-        return singles;
+        return runs;
     }
 
     private boolean columnHasGrown() {
@@ -159,22 +148,56 @@ final class Shards implements GroupCommit.Source {
     private @Nullable Run take(int shard, int most, LocalDate today) {
         long highest = tag.capacity().highest();
         for (int tries = 0; tries < RECHECKS; tries++) {
-            Gate.Pass pass = tag.gate().pass().requireOpen();
+            Permit permit = tag.gate().permit().requireOpen();
+            guard.requireInPlace();
             Row checked = seen.row(shard);
-            Change change = commit(checked, row -> {
-                long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
-                return count == 0 ? row : row.after(count, today, reset);
-            });
+            Change change = onRow(
+                    shard,
+                    () -> commit(checked, row -> {
+                        long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
+                        return count == 0 ? row : row.after(count, today, reset);
+                    }));
             if (change != null && change.before().isBehind(checked, reset)) {
-                stop(pass, today);
+                stop(permit, change.before(), today);
             } else if (change == null || !isSound(change.before(), checked)) {
-                verify();
-            } else if (tag.gate().isCurrent(pass)) {
+                verify(true);
+            } else if (tag.gate().isCurrent(permit)) {
                 return issued(change, today);
             }
         }
-        tag.gate().pass().requireOpen();
-        throw new StoreUnavailableException("The rows or the state record keep changing.");
+        tag.gate().permit().requireOpen();
+        throw new StoreUnavailableException(
+                "The rows of tag " + quote(tag.name()) + " differed from what was just read, " + RECHECKS
+                        + " times in a row. Look for a trigger or a job that edits them or the state record.");
+    }
+
+    private @Nullable Change onRow(int shard, Supplier<@Nullable Change> transaction) {
+        boolean well = false;
+        seen.began(shard);
+        try {
+            Change change = transaction.get();
+            well = true;
+            return change;
+        } finally {
+            seen.ended(shard, well);
+        }
+    }
+
+    /** Tries the rows that have failed in the background, so that no caller has to find out whether one is still locked. */
+    void retryFailedRows() {
+        List<Integer> failed = seen.failed();
+        if (!failed.isEmpty() && retrying.compareAndSet(false, true)) {
+            Supplier<Boolean> lockEach = () -> {
+                List<Integer> order = new ArrayList<>(failed);
+                Collections.shuffle(order);
+                order.forEach(shard -> onRow(
+                        shard,
+                        () -> store.change(tag.name(), shard, OptionalLong.empty(), row -> row)
+                                .orElse(null)));
+                return true;
+            };
+            tag.reservations().attempt(lockEach, outcome -> retrying.set(false), late -> {});
+        }
     }
 
     /** While no other node moves the rows, a row is as this node left it and need not be read first. */
@@ -184,10 +207,11 @@ final class Shards implements GroupCommit.Source {
         boolean guessed = rowsAsExpected.get() > 0
                 && expected.date() != null
                 && !guess.after().equals(expected);
-        if (guessed && store.swap(tag.tag(), stops, guess)) {
+        if (guessed && store.swap(tag.name(), stops, guess)) {
             return guess;
         }
-        Change change = store.change(tag.tag(), expected.shard(), stops, step).orElse(null);
+        Change change = store.change(tag.name(), expected.shard(), OptionalLong.of(stops), step)
+                .orElse(null);
         if (change != null && change.before().equals(expected) && !guessed) {
             rowsAsExpected.incrementAndGet();
         } else {
@@ -197,18 +221,16 @@ final class Shards implements GroupCommit.Source {
     }
 
     /** The other rows may have gone on to a later period. A store that can't tell must not undo the finding. */
-    private void stop(Gate.Pass pass, LocalDate today) {
-        Reading reading = new Reading(guard.known(), List.of());
+    private void stop(Permit permit, Row behind, LocalDate today) {
+        Reading<List<Row>> reading = new Reading<>(guard.known(), List.of());
         try {
-            reading = read().get();
+            reading = store.read(new Probe(tag.name(), List.of()), true).get();
         } finally {
-            Mark reach = seen.reach(today, reading.rows());
-            guard.review(pass, reading.record(), reach.period(), reach);
+            guard.stopFor(
+                    permit,
+                    reading.record(),
+                    new Loss(seen.reach(today, reading.counters()), true, counters.setBack(behind)));
         }
-    }
-
-    private Supplier<Reading> read() {
-        return Objects.requireNonNull(store.read(List.of(tag.tag())).get(tag.tag()));
     }
 
     private boolean isSound(Row row, Row checked) {
@@ -237,54 +259,9 @@ final class Shards implements GroupCommit.Source {
         return cached;
     }
 
-    private void verify() {
-        Check<String, Supplier<Reading>> check = check(() -> {});
-        check.judge().accept(read());
-        tag.gate().pass().requireOpen();
-    }
-
-    /** This tag's part in a round of verification. */
-    Check<String, Supplier<Reading>> check(Runnable passed) {
-        Gate.Pass pass = tag.gate().pass();
-        List<Row> before = seen.rows();
-        return new Check<>(tag.tag(), tag.tag(), reading -> {
-            try {
-                judge(pass, before, reading.get());
-                passed.run();
-            } catch (SetupException e) {
-                guard.refuse(pass, e);
-            }
-        });
-    }
-
-    private void judge(Gate.Pass pass, List<Row> before, Reading reading) {
-        LocalDate today = tag.today();
-        TagRecord record = reading.record();
-        List<Row> rows = reading.rows();
-        Mark reach = seen.reach(today, rows);
-        Mark mark = null;
-        if (record != null && record.mark() != null) {
-            // Not the rows' numbers, which an operator may be raising just now.
-            mark = new Mark(reach.period(), 0);
-        } else if (record == null || isRewound(before, rows)) {
-            mark = reach;
-        } else {
-            ShardLayout layout = new ShardLayout(tag.tag(), reset);
-            layout.check(rows, today);
-            if (!before.isEmpty() && before.get(0).increment() != rows.get(0).increment()) {
-                throw layout.refused("Their increment has changed from "
-                        + before.get(0).increment() + ", so new numbers could meet earlier ones.");
-            }
-            // Before the gate opens, since a transaction relies on every row having been seen.
-            rows.subList(0, seen.shards()).forEach(seen::saw);
-        }
-        guard.review(pass, record, reach.period(), mark);
-    }
-
-    private boolean isRewound(List<Row> before, List<Row> rows) {
-        return rows.stream().filter(row -> row.shard() < seen.shards()).count() < seen.shards()
-                || before.stream()
-                        .anyMatch(earlier -> rows.get(earlier.shard()).isBehind(earlier, reset)
-                                || rows.stream().anyMatch(row -> row.trails(earlier, reset)));
+    private void verify(boolean onPrimary) {
+        guard.verify(onPrimary);
+        tag.gate().permit().requireOpen();
+        guard.requireInPlace();
     }
 }

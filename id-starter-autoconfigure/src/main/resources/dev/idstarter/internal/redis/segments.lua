@@ -41,7 +41,7 @@ end
 if step == 'advance' then
   local state = redis.call('HMGET', record, 'format_version', 'stops', 'stop_mark')
   local value = redis.pcall('GET', counter)
-  if state[1] ~= '1' or state[2] ~= ARGV[2] or state[3] or type(value) ~= 'string'
+  if (state[1] ~= '1' and state[1] ~= '2') or state[2] ~= ARGV[2] or state[3] or type(value) ~= 'string'
       or not string.find(value, '^%d+$') or less(value, ARGV[3]) or less(ARGV[4], value) then
     return {}
   end

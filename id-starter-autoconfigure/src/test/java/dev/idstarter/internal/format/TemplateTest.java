@@ -177,14 +177,14 @@ class TemplateTest {
                 .forEach((values, cause) -> assertThatIllegalArgumentException()
                         .isThrownBy(() -> format.stamp(DAY, values))
                         .withMessageContaining(cause));
-        assertThatIllegalArgumentException().isThrownBy(() -> format.stamp(DAY)).withMessageContaining("[a, b]");
+        assertThatIllegalArgumentException().isThrownBy(() -> format.stamp(DAY, List.of())).withMessageContaining("[a, b]");
         for (int year : List.of(1926, 2100)) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> format.stamp(DAY.withYear(year), List.of("x", "y")))
                     .withMessageContaining("2000 to 2099");
         }
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> template("{yyyy}{number}").format().stamp(LocalDate.MAX))
+                .isThrownBy(() -> template("{yyyy}{number}").format().stamp(LocalDate.MAX, List.of()))
                 .withMessageContaining("0 to 9999");
     }
 

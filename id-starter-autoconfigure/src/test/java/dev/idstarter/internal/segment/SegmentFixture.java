@@ -32,8 +32,7 @@ class SegmentFixture {
     }
 
     final Issuer open(TagSettings tag) {
-        return rig.open(new SegmentTags(rig.link, store, verifyInterval)
-                .opener(tag, new SegmentSettings(step, headroom, maxBuffer, prefill, perThread)));
+        return rig.open(store, verifyInterval, new SegmentStrategy(step, headroom, maxBuffer, prefill, perThread), tag);
     }
 
     final Issuer open() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.idstarter.harness.Rig;
+import dev.idstarter.internal.engine.Guard;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.TagStatus;
 import dev.idstarter.internal.engine.TagStatus.State;
@@ -78,13 +79,17 @@ class SegmentStatusTest extends SegmentFixture {
     void startUpWaitsForTheFirstReservationOnlyWithPrefill() throws Exception {
         for (boolean waits : new boolean[] {true, false}) {
             SegmentFixture node = new SegmentFixture();
-            Issuer ids = new SegmentTags(node.rig.link, node.store, verifyInterval)
-                    .opener(Rig.plain(null), new SegmentSettings(100, headroom, maxBuffer, waits, false))
-                    .open(null);
+            Guard<?> guard = node.rig.enter(
+                    node.store,
+                    verifyInterval,
+                    new SegmentStrategy(100, headroom, maxBuffer, waits, false),
+                    Rig.plain(null));
+            Issuer ids = guard.issuer();
             Runnable release = node.store.hold();
 
             Future<Boolean> startUp = node.rig.start(() -> {
-                ids.warmUp();
+                guard.start();
+                ids.awaitReady();
                 return true;
             });
             node.rig.standstill();

@@ -183,4 +183,35 @@ class SizingTest extends SegmentFixture {
         assertThat(batch).isSorted().startsWith(1).endsWith(100_000);
         assertThat(store.reservations()).hasSize(1);
     }
+
+    @ParameterizedTest
+    @CsvSource({"4, 1", "6, 99", "8, 5000"})
+    void withoutAStepAnIdleNodeHoldsATenThousandthAndMoreAsItIssues(int digits, long idle) {
+        step = null;
+        headroom = Duration.ZERO;
+        Issuer ids = open(Rig.plain(digits));
+        assertThat(ids.status().buffered()).isEqualTo(idle);
+
+        assertThat(takeSlowly(ids, 600))
+                .isGreaterThanOrEqualTo(Math.max(idle - 1, 99))
+                .isLessThanOrEqualTo(Math.max(idle, 900));
+    }
+
+    @Test
+    void anHourOfUnknownOutcomesWithNoCallerCostsLittleAndACallerEndsIt() {
+        step = null;
+        store.afterReserving = () -> {
+            throw new IllegalStateException("The reply was lost");
+        };
+        Issuer ids = open(Rig.plain(4));
+        for (int second = 0; second < 3600; second++) {
+            rig.elapseAndSettle(Duration.ofSeconds(1));
+        }
+        long lost = store.counter("");
+        store.afterReserving = () -> {};
+        rig.elapseAndSettle(Duration.ofSeconds(1));
+
+        assertThat(lost).isBetween(7L, 40L);
+        assertThat(ids.nextLong()).isEqualTo(lost + 1);
+    }
 }

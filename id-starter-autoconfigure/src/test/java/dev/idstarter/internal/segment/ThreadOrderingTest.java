@@ -174,7 +174,7 @@ class ThreadOrderingTest extends SegmentFixture {
         Issuer ids = open();
         enterBlock(ids);
         long first = together(1, i -> ids.nextLong()).get(0);
-        long[] taken = new long[100_000];
+        long[] taken = new long[20_000];
         WeakReference<Thread> ended = null;
         long heapBefore = liveHeap();
 

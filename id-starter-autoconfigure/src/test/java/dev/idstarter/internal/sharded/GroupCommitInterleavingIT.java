@@ -8,7 +8,7 @@ import dev.idstarter.harness.Race;
 import dev.idstarter.harness.Rig;
 import dev.idstarter.internal.engine.Capacity.Ceiling;
 import dev.idstarter.internal.engine.Run;
-import dev.idstarter.internal.engine.TagContext;
+import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.Stamp;
 import java.time.LocalDate;
@@ -22,7 +22,7 @@ class GroupCommitInterleavingIT {
     private static final class Node implements GroupCommit.Source {
         final Race race = new Race();
         final TagSettings settings = Rig.plain(8);
-        final TagContext tag = TagContext.of(settings, settings.format("", 8), race.link, Ceiling.NONE);
+        final Tag tag = Tag.of(settings, settings.format("", 8), race.link, Ceiling.NONE);
         final Stamp stamp = tag.format().stamp(LocalDate.EPOCH);
         final AtomicLong row = new AtomicLong();
         final GroupCommit commits;
@@ -56,14 +56,14 @@ class GroupCommitInterleavingIT {
                 got[caller] = ((1L << count) - 1) << run.first();
                 require(run.first() <= lastBeforeStop, "nothing that is committed after a stop is issued");
             } catch (IdGenerationException e) {
-                require(tag.gate().pass().isShut(), "only a stopped tag refuses");
+                require(tag.gate().permit().isShut(), "only a stopped tag refuses");
             }
         }
 
         void requireIssued(int count) {
             race.settle();
             require(Long.bitCount(got[0] | got[1] | got[2]) == count, "each caller has numbers of its own");
-            require(tag.gate().pass().isShut() || row.get() == count, "no number is skipped");
+            require(tag.gate().permit().isShut() || row.get() == count, "no number is skipped");
             require(commits.isIdle(), "every lane ends");
         }
     }
@@ -101,7 +101,7 @@ class GroupCommitInterleavingIT {
         return node.race
                 .caller(() -> node.call(0, 1))
                 .caller(() -> {
-                    node.tag.gate().shut(() -> new IdGenerationException("stopped"), "stopped");
+                    node.tag.gate().shut(() -> new IdGenerationException("stopped"));
                     node.lastBeforeStop = node.row.get();
                     node.call(1, 1);
                 })

@@ -30,7 +30,7 @@ class ShardedEngineTest {
     private final MemoryShards store = new MemoryShards();
 
     private Issuer open(TagSettings tag) {
-        return rig.open(new ShardedTags(rig.link, store, VERIFY_INTERVAL).opener(tag, 5));
+        return rig.open(store, VERIFY_INTERVAL, new ShardedStrategy(5), tag);
     }
 
     @Test

@@ -1,0 +1,114 @@
+package dev.idstarter.autoconfigure;
+
+import static dev.idstarter.internal.Text.property;
+
+import dev.idstarter.SegmentSource;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.Text;
+import dev.idstarter.internal.custom.CustomStore;
+import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.OpenTags;
+import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.registry.Application;
+import dev.idstarter.internal.registry.TagSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.util.ClassUtils;
+
+/** Gives the registry the application's stores, from its beans, and the strategies that this release has. */
+record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, OpenTags monitored) implements Application {
+
+    @Override
+    public StoreDriver driver(String store, String neededBy) {
+        return switch (TagProperties.Store.valueOf(store.toUpperCase(Locale.ROOT))) {
+            case JDBC -> sql(neededBy).store(neededBy);
+            case REDIS -> redis(neededBy).store(neededBy);
+            case CUSTOM -> new CustomStore(source(neededBy));
+        };
+    }
+
+    @Override
+    public List<String> stores() {
+        List<String> stores = new ArrayList<>();
+        if (beans.containsBean(IdStarterAutoConfiguration.SQL_ACCESS) && has(DataSource.class.getName())) {
+            stores.add(Text.value(TagProperties.Store.JDBC));
+        }
+        if (beans.containsBean(IdStarterAutoConfiguration.REDIS_ACCESS)
+                && has("org.springframework.data.redis.connection.RedisConnectionFactory")) {
+            stores.add(Text.value(TagProperties.Store.REDIS));
+        }
+        return stores;
+    }
+
+    private boolean has(String type) {
+        Class<?> wanted = ClassUtils.resolveClassName(type, getClass().getClassLoader());
+        return BeanFactoryUtils.beanNamesForTypeIncludingAncestors((ListableBeanFactory) beans, wanted, true, false)
+                        .length
+                > 0;
+    }
+
+    private SqlAccess sql(String neededBy) {
+        if (!beans.containsBean(IdStarterAutoConfiguration.SQL_ACCESS)) {
+            throw noDataSource(neededBy);
+        }
+        return beans.getBean(IdStarterAutoConfiguration.SQL_ACCESS, SqlAccess.class);
+    }
+
+    private RedisAccess redis(String neededBy) {
+        if (!beans.containsBean(IdStarterAutoConfiguration.REDIS_ACCESS)) {
+            throw noRedis(neededBy);
+        }
+        return beans.getBean(IdStarterAutoConfiguration.REDIS_ACCESS, RedisAccess.class);
+    }
+
+    private SegmentSource source(String neededBy) {
+        SegmentSource source = beans.getBeanProvider(SegmentSource.class).getIfUnique();
+        if (source == null) {
+            throw new SetupException(
+                    "There is not exactly one SegmentSource bean, but " + neededBy + " has store custom.",
+                    "Declare one bean of type dev.idstarter.SegmentSource, or set the tag's store to jdbc or redis.");
+        }
+        return source;
+    }
+
+    static SetupException noDataSource(String neededBy) {
+        return new SetupException(
+                "There is no DataSource, but " + neededBy + " needs one.",
+                "Add spring-boot-starter-jdbc and a driver, and set spring.datasource.url. For a counter elsewhere, set"
+                        + " the tag's store to redis or custom.");
+    }
+
+    static SetupException noRedis(String neededBy) {
+        return new SetupException(
+                "There is not exactly one RedisConnectionFactory, but " + neededBy + " needs the redis store.",
+                "Add spring-boot-starter-data-redis and set spring.data.redis.host, or mark one factory as @Primary.");
+    }
+
+    @Override
+    public @Nullable Object floor(String tag, String query) {
+        return sql(property(tag, "floor-query")).floor(tag, query);
+    }
+
+    @Override
+    public @Nullable Strategy strategy(String name) {
+        return Strategies.found(name);
+    }
+
+    @Override
+    public void settled(TagSpec spec, IdFormat format) {
+        catalog.settle(spec, format);
+    }
+
+    @Override
+    public void opened(Issuer issuer) {
+        monitored.add(issuer::status);
+    }
+}

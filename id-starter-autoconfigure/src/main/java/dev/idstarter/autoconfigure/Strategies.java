@@ -1,0 +1,52 @@
+package dev.idstarter.autoconfigure;
+
+import dev.idstarter.internal.Text;
+import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.segment.SegmentStrategy;
+import dev.idstarter.internal.sharded.ShardedStrategy;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The strategies of this release: which properties belong to each, and how it is made from them. */
+final class Strategies {
+
+    /** The properties that only some strategies have. */
+    private static final Map<TagProperties.Strategy, List<String>> OWN = Map.of(
+            TagProperties.Strategy.SEGMENT, List.of("step", "headroom", "max-buffer", "prefill", "ordering"),
+            TagProperties.Strategy.SHARDED_STEP, List.of("shards"));
+
+    private Strategies() {}
+
+    static Strategy of(TagProperties tag) {
+        return switch (tag.strategy()) {
+            case SEGMENT ->
+                new SegmentStrategy(
+                        tag.step(),
+                        tag.headroom(),
+                        tag.maxBuffer(),
+                        tag.prefill(),
+                        tag.ordering() == TagProperties.Ordering.THREAD);
+            case SHARDED_STEP -> new ShardedStrategy(tag.shards());
+        };
+    }
+
+    /** For a tag that only its store describes; null if its record is not enough to go by. */
+    static @Nullable Strategy found(String name) {
+        return Stream.of(SegmentStrategy.FOUND, new ShardedStrategy(null))
+                .filter(strategy -> strategy.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The strategies that have this property, unless this one has it too. */
+    static List<String> othersWith(String property, TagProperties.Strategy strategy) {
+        List<TagProperties.Strategy> owners = Stream.of(TagProperties.Strategy.values())
+                .filter(each -> OWN.getOrDefault(each, List.of()).contains(property))
+                .toList();
+        return owners.contains(strategy)
+                ? List.of()
+                : owners.stream().map(Text::value).toList();
+    }
+}

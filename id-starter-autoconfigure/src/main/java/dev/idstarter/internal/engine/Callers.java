@@ -1,0 +1,82 @@
+package dev.idstarter.internal.engine;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.reason;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idstarter.StoreUnavailableException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Bounds how long one tag's callers wait for the store, and in an outage how many do. */
+public final class Callers {
+
+    /** Callers that may wait once another has waited in vain. The rest fail at once and free their threads. */
+    public static final int MOST_IN_OUTAGE = 16;
+
+    private final String tag;
+    private final StoreLink link;
+    private final Reservations reservations;
+    private final LongAdder waits = new LongAdder();
+
+    /** The count of the store's answers when a caller last waited in vain. */
+    private volatile long inVainAt = -1;
+
+    Callers(String tag, StoreLink link, Reservations reservations) {
+        this.tag = tag;
+        this.link = link;
+        this.reservations = reservations;
+    }
+
+    /** Lets one more caller wait behind {@code waiting} others, or throws. */
+    public void admit(int waiting) {
+        if (waiting >= MOST_IN_OUTAGE && haveWaitedInVain()) {
+            throw unavailable("is not answering, and " + grouped(waiting) + " callers are waiting for it already");
+        }
+        waits.increment();
+    }
+
+    /** Waits for the answer; without one, runs {@code withdraw} and throws. */
+    public List<Run> await(Request request, Runnable withdraw) {
+        long served = reservations.succeeded().count();
+        try {
+            return request.answer.get(link.timeout().toNanos(), NANOSECONDS).get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            request.refuse(() -> new StoreUnavailableException(
+                    "Interrupted while tag " + quote(tag) + " waited for the " + link.store() + " store.", e));
+        } catch (TimeoutException | ExecutionException e) {
+            inVainAt = reservations.answers();
+            long others = reservations.succeeded().count() - served;
+            String limit = grouped(link.timeout().toMillis()) + " ms (id-starter.timeout)";
+            request.refuse(() -> others > 1 && reservations.cause() == null
+                    ? new StoreUnavailableException("Tag " + quote(tag) + " could not serve this call within " + limit
+                            + ". Its store works, but the calls ahead took " + grouped(others)
+                            + " reservations. Ask for less at once, or raise the timeout.")
+                    : unavailable("gave none within " + limit));
+        }
+        withdraw.run();
+        return request.answer.join().get();
+    }
+
+    private StoreUnavailableException unavailable(String what) {
+        Throwable known = reservations.cause();
+        Throwable cause = known != null ? known : StoreLink.noReply(link.timeout());
+        return new StoreUnavailableException(
+                "Tag " + quote(tag) + " needs numbers, but the " + link.store() + " store " + what + ". Last cause: "
+                        + reason(cause),
+                cause);
+    }
+
+    /** Whether a caller has, since the store last answered. */
+    boolean haveWaitedInVain() {
+        return inVainAt == reservations.answers();
+    }
+
+    long waits() {
+        return waits.sum();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.idstarter.internal.engine;
+
+import dev.idstarter.internal.format.IdFormat;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One tag's counters as its strategy keeps them, and what this node has seen of them. The {@link Guard} decides what
+ * follows from that. Methods that touch the store run on a store thread and are safe to repeat.
+ *
+ * @param <C> the counters, as the store reads them
+ */
+public interface Counters<C> {
+
+    /**
+     * What entering the tag would write.
+     *
+     * @param own this node's settings, as they are compared with the record
+     * @param record the record as this node would leave it
+     * @param write replaces its first argument, if that is still the record, by its second, creates the counters that
+     *     go with that, and says whether it did
+     */
+    record Plan(IdFormat format, Shape own, TagRecord record, BiPredicate<@Nullable TagRecord, TagRecord> write) {}
+
+    /**
+     * What this node had seen before it asked the store. Later knowledge would turn a slow reply into a false alarm.
+     *
+     * @param <C> as above
+     */
+    interface Baseline<C> {
+
+        List<CounterKey> keys();
+
+        /**
+         * What is missing or lower in this reading; null if nothing is.
+         *
+         * @throws SetupException for counters that an operator has to mend
+         */
+        @Nullable
+        Loss lossIn(Reading<C> reading);
+
+        /** The least mark for a record that is lost. */
+        Mark reach(C counters);
+
+        /** Takes note of counters that have passed. */
+        void accept(C counters);
+    }
+
+    CounterStore<C> store();
+
+    /** The counters to read for {@link #plan}. */
+    List<CounterKey> keys(LocalDate period);
+
+    /**
+     * Checks the settings against what is stored, without writing.
+     *
+     * @param period the period to begin in; null to open none yet
+     */
+    Plan plan(Reading<C> found, @Nullable LocalDate period);
+
+    /** Makes the tag's generator, which is idle until it is started. */
+    Issuer open(Tag tag, Guard<C> guard, C found);
+
+    /** For a tag that is open. */
+    Baseline<C> baseline(TagRecord known);
+
+    /** The highest number that this node has seen, by period. */
+    Map<LocalDate, Long> highestSeen();
+
+    /**
+     * The highest number that the primary has given out, by period. Periods before the first are not known any more.
+     *
+     * @param seal whether to make sure that no reservation which is under way can still commit, once the record admits
+     *     none. A counter that is lost then throws
+     */
+    SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal);
+
+    /** Lets the next number of that day's period lie above {@code number}, and creates the counters that it lacks. */
+    void raise(LocalDate day, long number);
+
+    /** The commands that raise a stopped tag's counter to N and clear its mark. Does no I/O. */
+    String resumeSteps(Mark mark);
+}

@@ -1,0 +1,127 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.engine.Callers;
+import dev.idstarter.internal.engine.Place;
+import dev.idstarter.internal.engine.Refusals;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.TagRecord;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * Opens tags that exist only in a store. Unknown names are answered from one list of its tags, which is read again at most
+ * once a second after a short burst, so a flood of them costs no memory and little load.
+ *
+ * <p>Invariant: the fields are guarded by this object's monitor, which is never held during a wait. Callers share the one
+ * listing, and the one opening of a tag, that is under way.
+ */
+final class Discovery {
+
+    private static final long NANOS_PER_LOOK = Duration.ofSeconds(1).toNanos();
+    private static final int BURST = 5;
+
+    /** Paced apart from the list, so that a flood of unknown names can't keep a real tag from its next try. */
+    private record Opening(CompletableFuture<?> result, long nextTry) {}
+
+    private final Store store;
+    private final RecordedSpecs recorded;
+    private final Consumer<Registry.Entry> serve;
+    private final Map<String, Opening> openings = new HashMap<>();
+    private Map<String, String> stored = Map.of();
+    private CompletableFuture<Map<String, String>> listing = CompletableFuture.completedFuture(Map.of());
+    private long nextLook = System.nanoTime() - BURST * NANOS_PER_LOOK;
+    private int waiting;
+    private boolean waitedInVain;
+
+    Discovery(Store store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
+        this.store = store;
+        this.recorded = recorded;
+        this.serve = serve;
+    }
+
+    /** Serves the tag if the store has it. */
+    void look(String tag) {
+        long deadline = System.nanoTime() + store.link().timeout().toNanos();
+        String strategy = await(tag, listingFor(tag), deadline).get(tag);
+        if (strategy != null) {
+            await(tag, opening(tag, strategy), deadline);
+        }
+    }
+
+    private synchronized CompletableFuture<Map<String, String>> listingFor(String tag) {
+        if (stored.containsKey(tag)) {
+            return CompletableFuture.completedFuture(stored);
+        }
+        long now = System.nanoTime();
+        if (listing.isDone() && now - nextLook >= 0) {
+            nextLook = now - Math.min(now - nextLook, BURST * NANOS_PER_LOOK) + NANOS_PER_LOOK;
+            listing = store.start("list the tags", store.driver()::tags).thenApply(this::listed);
+        }
+        return listing;
+    }
+
+    private synchronized Map<String, String> listed(Map<String, String> tags) {
+        stored = tags;
+        waitedInVain = false;
+        return tags;
+    }
+
+    private synchronized CompletableFuture<?> opening(String tag, String strategy) {
+        Opening opening = openings.get(tag);
+        long now = System.nanoTime();
+        if (opening == null || (opening.result().isCompletedExceptionally() && now - opening.nextTry() >= 0)) {
+            CompletableFuture<?> result = store.start("open tag " + quote(tag), () -> open(tag, strategy))
+                    .thenApply(this::served);
+            opening = new Opening(result, now + NANOS_PER_LOOK);
+            openings.put(tag, opening);
+        }
+        return opening.result();
+    }
+
+    private Registry.Entry open(String tag, String strategy) {
+        TagRecord record = store.records().record(tag);
+        TagSpec spec = record != null
+                ? recorded.of(store.name(), record.requireInPlace())
+                : recorded.ofRows(new Place(store.name(), tag), strategy);
+        return new Registry.Entry(spec, store, Registry.admission(spec, store).open(null));
+    }
+
+    private boolean served(Registry.Entry entry) {
+        serve.accept(entry);
+        synchronized (this) {
+            waitedInVain = false;
+        }
+        return true;
+    }
+
+    /** As for a tag that is open, few callers may wait once one has waited in vain. */
+    private <T> T await(String tag, CompletableFuture<T> result, long deadline) {
+        String purpose = "look for tag " + quote(tag);
+        synchronized (this) {
+            if (!result.isDone() && waitedInVain && waiting >= Callers.MOST_IN_OUTAGE) {
+                throw new StoreUnavailableException("Could not " + purpose + ": the " + store.name()
+                        + " store is not answering, and " + waiting + " callers are waiting for it already.");
+            }
+            waiting++;
+        }
+        try {
+            return store.await(purpose, result, Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
+        } catch (IdGenerationException e) {
+            synchronized (this) {
+                waitedInVain |= !Refusals.isRefusal(e);
+            }
+            throw Refusals.again(e).get();
+        } finally {
+            synchronized (this) {
+                waiting--;
+            }
+        }
+    }
+}

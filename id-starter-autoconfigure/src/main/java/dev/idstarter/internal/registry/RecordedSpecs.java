@@ -1,0 +1,49 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Place;
+import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.format.FormatSettings;
+import dev.idstarter.internal.format.IdFormat;
+import java.time.ZoneId;
+
+/** Describes a tag that no configuration lists, from what its store has. */
+record RecordedSpecs(Application application, ZoneId zone) {
+
+    /** In order to issue from it. */
+    TagSpec of(String store, TagRecord record) {
+        return spec(store, record, record.shape().format(record.tag(), record.prefix()));
+    }
+
+    /** In order to read its counters, which takes no scramble key. */
+    TagSpec outlineOf(String store, TagRecord record) {
+        return spec(store, record, record.shape().outline(record.tag(), record.prefix()));
+    }
+
+    /** For rows that older code has left: the strategy's defaults. */
+    TagSpec ofRows(Place place, String name) {
+        Strategy strategy = named(name, place.tag());
+        IdFormat format = IdFormat.of(FormatSettings.shortForm(place.tag(), strategy.datePattern()));
+        return new TagSpec(TagSettings.found(format, true, true, zone), strategy, place.store(), null, null, false);
+    }
+
+    private TagSpec spec(String store, TagRecord record, IdFormat format) {
+        TagSettings settings = TagSettings.found(format, record.prefix() == null, false, zone);
+        return new TagSpec(settings, named(record.shape().strategy(), record.tag()), store, null, null, false);
+    }
+
+    private Strategy named(String strategy, String tag) {
+        Strategy found = application.strategy(strategy);
+        if (found == null) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has the strategy " + quote(strategy)
+                            + ", so it can't be discovered or moved.",
+                    "List it under id-starter.tags, in the store that it has.");
+        }
+        return found;
+    }
+}

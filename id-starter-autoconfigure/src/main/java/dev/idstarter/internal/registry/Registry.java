@@ -1,0 +1,186 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.engine.Admission;
+import dev.idstarter.internal.engine.Counters;
+import dev.idstarter.internal.engine.Floor;
+import dev.idstarter.internal.engine.Guard;
+import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.format.IdFormat;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The open tags of one application. It checks all listed tags before it writes for any, and owns them until it closes. */
+public final class Registry implements AutoCloseable {
+
+    private static final Log LOG = LogFactory.getLog(Registry.class);
+
+    /** A listed tag whose survey has passed. */
+    record Surveyed(TagSpec spec, Store store, Admission<?> admission, Admission.Survey found) {}
+
+    /** A tag that is open. */
+    record Entry(TagSpec spec, Store store, Guard<?> guard) {}
+
+    private final Application application;
+    private final Options options;
+    private final Stores stores;
+    private final Map<String, Entry> open = new ConcurrentHashMap<>();
+    private final @Nullable Discovery discovery;
+
+    /**
+     * Opens the tags.
+     *
+     * @param discoverIn the store in which further tags are looked for; null for none
+     */
+    public Registry(Application application, Options options, List<TagSpec> specs, @Nullable String discoverIn) {
+        this.application = application;
+        this.options = options;
+        this.stores = new Stores(application, options);
+        try {
+            Move.requireDistinct(specs);
+            List<Surveyed> tags = survey(specs);
+            this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
+            openAll(tags);
+            stores.retain(Stream.concat(specs.stream().map(TagSpec::store), Stream.ofNullable(discoverIn))
+                    .collect(Collectors.toSet()));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private List<Surveyed> survey(List<TagSpec> specs) {
+        Map<String, Store> storeOf = new HashMap<>();
+        Map<String, Admission<?>> admissions = new HashMap<>();
+        Map<Store, List<Admission<?>>> byStore = new LinkedHashMap<>();
+        for (TagSpec spec : specs) {
+            Store store = stores.get(spec.store(), "tag " + quote(spec.tag()));
+            Admission<?> admission = admission(spec, store);
+            storeOf.put(spec.tag(), store);
+            admissions.put(spec.tag(), admission);
+            byStore.computeIfAbsent(store, same -> new ArrayList<>()).add(admission);
+        }
+        byStore.forEach((store, tags) -> store.atStartUp("read the tags", () -> {
+            Admission.readAhead(tags);
+            return true;
+        }));
+        List<Surveyed> surveyed = new ArrayList<>();
+        for (TagSpec spec : specs) {
+            Store store = Objects.requireNonNull(storeOf.get(spec.tag()));
+            Admission<?> admission = Objects.requireNonNull(admissions.get(spec.tag()));
+            Admission.Survey found = store.atStartUp("check tag " + quote(spec.tag()), admission::survey);
+            application.settled(spec, found.format());
+            surveyed.add(new Surveyed(spec, store, admission, found));
+        }
+        return surveyed;
+    }
+
+    static Admission<?> admission(TagSpec spec, Store store) {
+        return new Admission<>(spec.settings(), store, spec.strategy().counters(spec.settings(), store));
+    }
+
+    private Discovery discoveryIn(String name) {
+        Store store = stores.get(name, "id-starter.discover-tags");
+        store.records().requireRecords("id-starter.discover-tags");
+        return new Discovery(store, new RecordedSpecs(application, options.zone()), this::serve);
+    }
+
+    private void openAll(List<Surveyed> tags) {
+        RecordedSpecs recorded = new RecordedSpecs(application, options.zone());
+        List<Move> moves = new ArrayList<>();
+        Map<String, Floor> floors = new HashMap<>();
+        for (Surveyed tag : tags) {
+            Optional.ofNullable(Move.survey(tag, stores, recorded)).ifPresent(moves::add);
+            Optional.ofNullable(floorOf(
+                            tag.spec(),
+                            tag.store(),
+                            tag.found().format(),
+                            tag.admission().counters()))
+                    .ifPresent(floor -> floors.put(tag.spec().tag(), floor));
+        }
+        new Twins(tags, stores, application).check();
+
+        stores.prepare();
+        moves.forEach(Move::run);
+        List<Entry> entries = new ArrayList<>();
+        for (Surveyed tag : tags) {
+            String name = tag.spec().tag();
+            Guard<?> guard = tag.store()
+                    .atStartUp("open tag " + quote(name), () -> tag.admission().open(floors.get(name)));
+            entries.add(new Entry(tag.spec(), tag.store(), guard));
+        }
+        entries.forEach(this::serve);
+        entries.forEach(entry -> entry.guard().issuer().awaitReady());
+    }
+
+    /** Runs the tag's floor query, if it has one. */
+    @Nullable
+    Floor floorOf(TagSpec spec, Store store, IdFormat format, Counters<?> counters) {
+        String query = spec.floorQuery();
+        return query == null
+                ? null
+                : Floor.decode(
+                        application.floor(spec.tag(), query),
+                        spec.settings(),
+                        format,
+                        spec.settings().clock(store.link()),
+                        counters.store().ceiling(false));
+    }
+
+    private void serve(Entry entry) {
+        Issuer issuer = entry.guard().issuer();
+        entry.guard().start();
+        open.put(issuer.tag(), entry);
+        application.opened(issuer);
+        LOG.info(issuer);
+    }
+
+    /** A tag that is open; null if there is none of that name. */
+    public @Nullable Issuer get(String tag) {
+        Entry entry = open.get(tag);
+        return entry == null ? null : entry.guard().issuer();
+    }
+
+    /** As {@link #get}, but opens a tag that can be discovered. */
+    public @Nullable Issuer find(String tag) {
+        if (discovery != null && !open.containsKey(tag)) {
+            discovery.look(tag);
+        }
+        return get(tag);
+    }
+
+    public List<String> tags() {
+        return open.keySet().stream().sorted().toList();
+    }
+
+    List<Entry> entries() {
+        return open.values().stream()
+                .sorted(Comparator.comparing(entry -> entry.spec().tag()))
+                .toList();
+    }
+
+    /** Drops all that the process holds, which a copy of it may hold too. */
+    public void dropHeld() {
+        open.values().forEach(entry -> entry.guard().tag().gate().renew());
+    }
+
+    @Override
+    public void close() {
+        open.values().forEach(entry -> entry.guard().issuer().retire());
+        stores.close();
+    }
+}

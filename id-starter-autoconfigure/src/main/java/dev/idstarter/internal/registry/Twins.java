@@ -1,0 +1,133 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Place;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.format.IdFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Looks for other counters that could issue the IDs of a listed tag. Two listed tags get a warning. A tag that is new to its
+ * store is refused if it looks like one that was moved or renamed without {@code moved-from}.
+ */
+record Twins(List<Registry.Surveyed> tags, Stores stores, Application application) {
+
+    private static final Log LOG = LogFactory.getLog(Twins.class);
+
+    void check() {
+        warnOfOverlaps();
+        List<Registry.Surveyed> fresh = tags.stream()
+                .filter(tag -> tag.found().record() == null
+                        && tag.store().records().isShared()
+                        && tag.spec().movedFrom() == null
+                        && !tag.spec().declaredNew())
+                .toList();
+        for (String store : fresh.isEmpty() ? List.<String>of() : application.stores()) {
+            Map<Boolean, List<Registry.Surveyed>> here = fresh.stream()
+                    .collect(Collectors.partitioningBy(tag -> tag.spec().store().equals(store)));
+            refuseRenamed(store, here.getOrDefault(true, List.of()));
+            refuseMoved(store, here.getOrDefault(false, List.of()));
+        }
+    }
+
+    /** Only a prefix that begins with another can give equal IDs, so only those are compared. */
+    private void warnOfOverlaps() {
+        List<IdFormat> formats = tags.stream()
+                .map(tag -> tag.found().format())
+                .filter(format -> !format.prefix().isEmpty())
+                .toList();
+        for (int i = 0; i < formats.size(); i++) {
+            IdFormat format = formats.get(i);
+            formats.subList(0, i).stream()
+                    .filter(other -> format.prefix().startsWith(other.prefix())
+                            || other.prefix().startsWith(format.prefix()))
+                    .filter(format::overlaps)
+                    .findFirst()
+                    .ifPresent(
+                            other -> LOG.warn(
+                                    "Tags " + quote(other.tag()) + " (" + other.shape() + ") and " + quote(format.tag())
+                                            + " (" + format.shape()
+                                            + ") could issue equal IDs, since each has its own counter. Give them different prefixes if their IDs must differ."));
+        }
+    }
+
+    private void refuseMoved(String other, List<Registry.Surveyed> fresh) {
+        for (Registry.Surveyed tag : fresh) {
+            String name = tag.spec().tag();
+            Optional<Boolean> found = ask(other, tag, records -> records.record(name) != null);
+            if (found.isEmpty()) {
+                return;
+            }
+            if (found.get()) {
+                throw refusal(
+                        tag,
+                        "the " + other + " store has its record",
+                        property(name, "moved-from.store") + " to " + other);
+            }
+        }
+    }
+
+    private void refuseRenamed(String store, List<Registry.Surveyed> fresh) {
+        List<Registry.Surveyed> prefixed = fresh.stream()
+                .filter(tag -> !tag.found().format().prefix().isEmpty())
+                .toList();
+        if (prefixed.isEmpty()) {
+            return;
+        }
+        Set<String> listed = tags.stream()
+                .flatMap(tag -> Stream.of(tag.spec().place(), tag.spec().movedFrom()))
+                .filter(Objects::nonNull)
+                .map(Place::toString)
+                .collect(Collectors.toSet());
+        for (TagRecord record :
+                ask(store, prefixed.get(0), RecordStore::prefixed).orElse(List.of())) {
+            if (listed.contains(new Place(store, record.tag()).toString())
+                    || listed.contains(record.notes().getOrDefault(TagRecord.MOVED_TO, ""))) {
+                continue;
+            }
+            for (Registry.Surveyed tag : prefixed) {
+                if (record.couldIssue(tag.found().format())) {
+                    throw refusal(
+                            tag,
+                            "that store has the tag " + quote(record.tag())
+                                    + ", which this node doesn't list and whose IDs could be equal",
+                            property(tag.spec().tag(), "moved-from.tag") + " to " + quote(record.tag()));
+                }
+            }
+        }
+    }
+
+    private <T> Optional<T> ask(String store, Registry.Surveyed tag, Function<RecordStore, T> question) {
+        try {
+            return Optional.of(stores.ask(store, question));
+        } catch (RuntimeException e) {
+            LOG.warn("Tag " + quote(tag.spec().tag()) + " is new to the "
+                    + tag.spec().store() + " store, and the "
+                    + store + " store could not be asked whether it has issued such IDs. If it has, set "
+                    + property(tag.spec().tag(), "moved-from") + ". Cause: " + quote(String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
+    private static SetupException refusal(Registry.Surveyed tag, String finding, String setting) {
+        String name = tag.spec().tag();
+        return new SetupException(
+                "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but " + finding
+                        + ". A new counter would repeat IDs.",
+                "To go on from that counter, set " + setting + ". If the tag really is new, set "
+                        + property(name, "moved-from.store") + " to none.");
+    }
+}

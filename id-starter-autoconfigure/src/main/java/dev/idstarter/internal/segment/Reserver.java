@@ -1,0 +1,95 @@
+package dev.idstarter.internal.segment;
+
+import dev.idstarter.internal.engine.Capacity;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Counters;
+import dev.idstarter.internal.engine.Gate.Permit;
+import dev.idstarter.internal.engine.Guard;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.internal.engine.TagRecord;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reserves one tag's ranges. It looks at the record only when the store declines. Runs on a store thread. */
+record Reserver(SegmentCounters counters, Guard<Map<CounterKey, Counter>> guard) {
+
+    /** A request for numbers. */
+    record Ask(Permit permit, LocalDate period, long count) {}
+
+    sealed interface Reply {}
+
+    /** The numbers {@code first} to {@code last} are committed, and this node's alone. */
+    record Reserved(long first, long last) implements Reply {}
+
+    /** Nothing was reserved: too few numbers are left above {@code value}. */
+    record TooFew(long value) implements Reply {}
+
+    /** The period has no counter that may be used; the node must go on to this later period. */
+    record Passed(LocalDate period) implements Reply {}
+
+    /** The tag was stopped or resumed meanwhile. */
+    record Outdated() implements Reply {}
+
+    Reply reserve(Ask ask) {
+        LocalDate period = ask.period();
+        Capacity capacity = guard.tag().capacity();
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+            guard.requireInPlace();
+            TagRecord known = guard.known();
+            String since = known.notes().get(TagRecord.SINCE);
+            if (since != null && period.isBefore(LocalDate.parse(since))) {
+                return new Passed(LocalDate.parse(since));
+            }
+            Counters.Baseline<Map<CounterKey, Counter>> before = counters.baseline(known, List.of(period));
+            long highest = capacity.highest();
+            if (!known.isNew(period) && ask.count() <= highest) {
+                OptionalLong last = counters.store()
+                        .advance(
+                                counters.key(period),
+                                known.stops(),
+                                counters.seen.in(period),
+                                highest - ask.count(),
+                                ask.count());
+                if (last.isPresent()) {
+                    // An application's own source knows no upper limit.
+                    long first = Math.max(1, last.getAsLong() - ask.count() + 1);
+                    return first > highest
+                            ? new TooFew(last.getAsLong())
+                            : new Reserved(first, Math.min(highest, last.getAsLong()));
+                }
+            }
+            Reply reply = explain(ask, guard.verify(ask.permit(), before, tries > 1));
+            if (reply != null) {
+                return reply;
+            }
+        }
+        throw TagRecord.declined(guard.tag().name());
+    }
+
+    /** Finds out why the counter did not advance; null if it is worth trying again. */
+    private @Nullable Reply explain(Ask ask, @Nullable Reading<Map<CounterKey, Counter>> reading) {
+        LocalDate period = ask.period();
+        TagRecord record = reading == null ? null : reading.record();
+        if (reading == null || record == null) {
+            guard.requireInPlace();
+            return new Outdated();
+        }
+        if (record.isNew(period)) {
+            counters.create(record, record.opening(period), period, 0);
+            return null;
+        }
+        Counter counter = reading.counters().get(counters.key(period));
+        if (counter == null) {
+            return new Passed(Objects.requireNonNull(record.newest()));
+        }
+        Capacity capacity = guard.tag().capacity();
+        if (capacity.isLimitedByColumn()) {
+            capacity.update(counters.store().ceiling(counter.value() > capacity.highest() - ask.count()));
+        }
+        return counter.value() > capacity.highest() - ask.count() ? new TooFew(counter.value()) : null;
+    }
+}

@@ -1,0 +1,256 @@
+package dev.idstarter.internal.segment;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Counters;
+import dev.idstarter.internal.engine.Guard;
+import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.Loss;
+import dev.idstarter.internal.engine.Mark;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.internal.engine.Shape;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.Tag;
+import dev.idstarter.internal.engine.TagClock;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.format.IdFormat;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One segment tag's counters: opening a period, and telling a lost counter from a new one.
+ *
+ * <p>Invariant: a counter is created at {@code start} only together with a change of the record that names its period as
+ * the newest. So each period begins once, and a counter that the record names but the store lacks was lost.
+ */
+final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
+
+    private static final String TABLE = "table";
+
+    final HighestSeen seen = new HighestSeen();
+    private final SegmentStrategy strategy;
+    private final TagSettings settings;
+    private final Store store;
+    private final SegmentStore steps;
+    private final TagClock clock;
+    private volatile int step;
+    private volatile @Nullable SegmentBuffer buffer;
+
+    SegmentCounters(SegmentStrategy strategy, TagSettings settings, Store store, SegmentStore steps) {
+        this.strategy = strategy;
+        this.settings = settings;
+        this.store = store;
+        this.steps = steps;
+        this.clock = settings.clock(store.link());
+        this.step = strategy.stepOr(null);
+    }
+
+    @Override
+    public SegmentStore store() {
+        return steps;
+    }
+
+    CounterKey key(LocalDate period) {
+        return settings.key(period);
+    }
+
+    @Override
+    public List<CounterKey> keys(LocalDate period) {
+        return List.of(key(period));
+    }
+
+    @Override
+    public Plan plan(Reading<Map<CounterKey, Counter>> found, @Nullable LocalDate period) {
+        IdFormat format = strategy.format(settings);
+        Shape own = Shape.of(SegmentStrategy.NAME, format, 0);
+        TagRecord stored = found.record();
+        TagRecord record = inThisTable(stored != null ? stored.admitting(own) : adopted(own));
+        if (period == null || record.mark() != null || !record.isNew(period)) {
+            return new Plan(format, own, record, store.records()::replace);
+        }
+        return new Plan(format, own, record.opening(period), (expected, next) -> create(expected, next, period, 0));
+    }
+
+    private TagRecord adopted(Shape own) {
+        CounterKey current = key(clock.period());
+        Map<String, Long> counters = steps.inspect(settings, current);
+        counters.forEach((suffix, value) -> {
+            if (suffix.length() != current.suffix().length() && value > 0) {
+                throw new SetupException(
+                        "Tag " + quote(settings.tag()) + " has reset " + settings.reset()
+                                + ", but the store has its counter " + quote(settings.tag() + suffix)
+                                + " of another reset. A new counter would begin again at " + settings.start() + ".",
+                        "Set " + property(settings.tag(), "reset") + " to go on with that counter"
+                                + (suffix.isEmpty() ? " (never)" : "") + ", or add a new tag with another prefix.");
+            }
+        });
+        if (counters.isEmpty()) {
+            settings.requireCreatable(store.name());
+        }
+        return TagRecord.of(settings.tag(), own);
+    }
+
+    /** A node on another table would open the next period there, and the others would find no counter for it. */
+    private TagRecord inThisTable(TagRecord record) {
+        String recorded = record.notes().get(TABLE);
+        String table = steps.table();
+        if (Objects.equals(recorded, table) || !store.records().keepsDetails()) {
+            return record;
+        }
+        LocalDate newest = record.newest();
+        if (newest == null || !read(List.of(key(newest))).isEmpty()) {
+            return record.noting(TABLE, table);
+        }
+        if (recorded == null) {
+            return record;
+        }
+        throw new SetupException(
+                "Tag " + quote(settings.tag()) + " is in use with the table " + recorded + ", but this node has "
+                        + table + ", which lacks its counter.",
+                "Correct id-starter.jdbc.segment-table, or copy the tag's rows while no node runs.");
+    }
+
+    private Map<CounterKey, Counter> read(List<CounterKey> keys) {
+        return steps.read(new Probe(settings.tag(), keys), true).get().counters();
+    }
+
+    /** Writes the record and, unless it exists, the period's counter, which then goes on above {@code floor}. */
+    boolean create(@Nullable TagRecord expected, TagRecord next, LocalDate period, long floor) {
+        Counter fresh = new Counter(Math.max(floor, settings.start() - 1), step);
+        return steps.create(expected, next, key(period), fresh, settings.description());
+    }
+
+    @Override
+    public Issuer open(Tag tag, Guard<Map<CounterKey, Counter>> guard, Map<CounterKey, Counter> found) {
+        found.values().forEach(counter -> step = strategy.stepOr(counter.step()));
+        Sizing sizing = Sizing.of(tag.format(), tag.capacity(), settings.start(), strategy, step);
+        SegmentBuffer opened = new SegmentBuffer(tag, new Reserver(this, guard), sizing, seen);
+        buffer = opened;
+        return strategy.perThread()
+                ? new ThreadOrderedIssuer(tag, opened, strategy.prefill(), sizing.largestBlock())
+                : new SegmentIssuer(tag, opened, strategy.prefill());
+    }
+
+    @Override
+    public Baseline<Map<CounterKey, Counter>> baseline(TagRecord known) {
+        return baseline(known, Objects.requireNonNull(buffer).periods());
+    }
+
+    /** For these periods, of which the first is the current one. */
+    Baseline<Map<CounterKey, Counter>> baseline(TagRecord known, List<LocalDate> periods) {
+        List<CounterKey> keys = periods.stream().map(this::key).toList();
+        Map<LocalDate, Long> before = seen.all();
+        return new Baseline<>() {
+            @Override
+            public List<CounterKey> keys() {
+                return keys;
+            }
+
+            @Override
+            public @Nullable Loss lossIn(Reading<Map<CounterKey, Counter>> reading) {
+                return keys.stream()
+                        .map(key -> lossOf(key, before.getOrDefault(key.period(), HighestSeen.NOTHING), known, reading))
+                        .filter(Objects::nonNull)
+                        .min(Comparator.comparing(loss -> !loss.witnessed()))
+                        .orElse(null);
+            }
+
+            @Override
+            public Mark reach(Map<CounterKey, Counter> counters) {
+                return new Mark(periods.get(0), 0);
+            }
+
+            @Override
+            public void accept(Map<CounterKey, Counter> counters) {
+                counters.forEach(
+                        (key, counter) -> Objects.requireNonNull(buffer).saw(key.period(), counter.value()));
+            }
+        };
+    }
+
+    private @Nullable Loss lossOf(
+            CounterKey key, long before, TagRecord known, Reading<Map<CounterKey, Counter>> reading) {
+        LocalDate period = key.period();
+        Counter counter = reading.counters().get(key);
+        if (counter != null) {
+            return counter.value() >= before
+                    ? null
+                    : new Loss(
+                            new Mark(period, 0),
+                            true,
+                            "its counter " + quote(key.name()) + " was set back to " + grouped(counter.value()));
+        }
+        TagRecord record = reading.record();
+        boolean witnessed = before > HighestSeen.NOTHING;
+        boolean existed = witnessed || known.hasOpened(period) || (record != null && record.hasOpened(period));
+        LocalDate newest = record == null ? null : record.newest();
+        boolean retired =
+                newest != null && newest.isAfter(period) && clock.store().storeMillis() >= clock.endOf(period);
+        return existed && !retired
+                ? new Loss(new Mark(period, 0), witnessed, "its counter " + quote(key.name()) + " is missing")
+                : null;
+    }
+
+    @Override
+    public Map<LocalDate, Long> highestSeen() {
+        return seen.all();
+    }
+
+    /** A reservation under way expects the value that it last read, so one more number defeats it. */
+    @Override
+    public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
+        List<CounterKey> keys = Stream.of(record.previous(), record.newest())
+                .filter(Objects::nonNull)
+                .map(this::key)
+                .toList();
+        Map<CounterKey, Counter> counters = read(keys);
+        if (seal) {
+            long most = steps.ceiling(false).highest();
+            counters.forEach((key, counter) -> steps.raise(key, Math.min(most - 1, counter.value()) + 1));
+            counters = read(keys);
+        }
+        SortedMap<LocalDate, Long> highest = new TreeMap<>();
+        for (CounterKey key : keys) {
+            Counter counter = counters.get(key);
+            if (counter != null) {
+                highest.put(key.period(), counter.value());
+            } else if (seal && !key.period().isBefore(clock.period())) {
+                throw new SetupException(
+                        "The counter " + quote(key.name()) + " is missing from the " + store.name() + " store.",
+                        "Set it above the highest number in your own data first.");
+            }
+        }
+        return highest;
+    }
+
+    @Override
+    public void raise(LocalDate day, long number) {
+        LocalDate period = settings.reset().periodOf(day);
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+            TagRecord record = store.records().record(settings.tag());
+            if (record != null && create(record, record.opening(period), period, number)) {
+                steps.raise(key(period), number);
+                return;
+            }
+        }
+        throw TagRecord.declined(settings.tag());
+    }
+
+    @Override
+    public String resumeSteps(Mark mark) {
+        return steps.resumeSteps(key(mark.period()));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.idstarter.internal.segment;
+
+import dev.idstarter.internal.engine.Counters;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.engine.TagSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reserves ranges of numbers, and serves them from memory.
+ *
+ * @param step null if it was left to the row or the default
+ */
+public record SegmentStrategy(
+        @Nullable Integer step, Duration headroom, long maxBuffer, boolean prefill, boolean perThread)
+        implements Strategy {
+
+    public static final String NAME = "segment";
+
+    /** For a tag that is found in a store, whose first caller must not wait for more than its own number. */
+    public static final SegmentStrategy FOUND =
+            new SegmentStrategy(null, Duration.ofMinutes(5), 10_000_000, false, false);
+
+    private static final int DEFAULT_STEP = 5000;
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Counters<?> counters(TagSettings settings, Store store) {
+        return new SegmentCounters(this, settings, store, store.steps(SegmentStore.class, settings.tag(), this));
+    }
+
+    int stepOr(@Nullable Integer stored) {
+        return step != null ? step : stored != null && stored > 0 ? stored : DEFAULT_STEP;
+    }
+}

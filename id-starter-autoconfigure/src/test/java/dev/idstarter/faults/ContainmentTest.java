@@ -1,0 +1,185 @@
+package dev.idstarter.faults;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.flat;
+import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.together;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.faults.Site.Store;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.testservers.Programs;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
+
+/** One locked row, unknown name, large batch or slow log costs the rest nothing. */
+class ContainmentTest {
+
+    @RegisterExtension
+    final Logs logs = new Logs();
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void whileOneShardRowIsLockedTheOthersServe(Store store) throws SQLException {
+        try (Site site = new Site(store)) {
+            Node node = site.backend
+                    .node()
+                    .with("timeout=2900ms")
+                    .tag("t", "strategy=sharded-step", "date-pattern=none")
+                    .start();
+            IdGenerator ids = node.tag("t");
+            ids.nextLongs(5);
+            logs.clear();
+            try (Connection other = site.database.connect();
+                    Statement statement = other.createStatement()) {
+                other.setAutoCommit(false);
+                statement.execute("UPDATE id_sequence SET seq_len = 8 WHERE name = 't_2'");
+
+                assertThat(times(12, ids::nextLong)).doesNotHaveDuplicates().noneMatch(id -> id % 5 == 3);
+                assertThat(node.status("t").failed().count()).isEqualTo(1);
+                assertThat(flat(together(8, i -> times(20, ids::nextLong)))).doesNotHaveDuplicates();
+                assertThat(ids.nextLongs(20)).doesNotHaveDuplicates();
+
+                assertThat(node.status("t").failed().count()).isEqualTo(1);
+                other.rollback();
+            }
+            eventually(() -> assertThat(ids.nextLong()).isEqualTo(8));
+            assertThat(logs.lines()).hasSize(2);
+        }
+    }
+
+    @Test
+    void fewCallersWaitForAnUnknownNameWhileTheStoreIsFrozen() {
+        try (Site site = new Site(Store.MYSQL)) {
+            Node node = site.node().with("discover-tags=true", "timeout=600ms").start();
+            site.server.freeze();
+            assertThatThrownBy(() -> node.tag("nobody")).isInstanceOf(StoreUnavailableException.class);
+
+            List<Boolean> waited = together(100, i -> {
+                long began = System.nanoTime();
+                assertThatThrownBy(() -> node.tag("nobody" + i)).isInstanceOf(StoreUnavailableException.class);
+                return Calls.since(began).toMillis() >= 550;
+            });
+
+            assertThat(waited.stream().filter(Boolean::booleanValue)).hasSizeLessThanOrEqualTo(32);
+            assertThat(node.tag("segment").nextLong()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void largeBatchesFitASmallHeap() {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+        assertThat(Programs.run(List.of(
+                        java,
+                        "-Xmx128m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Batches.class.getName())))
+                .contains("Took 3200000");
+    }
+
+    static final class Batches {
+
+        private Batches() {}
+
+        public static void main(String[] args) {
+            try (SqlBackend store = SqlBackend.h2()) {
+                IdGenerator ids = store.node()
+                        .with("timeout=20s")
+                        .tag("t", "strategy=sharded-step")
+                        .start()
+                        .tag("t");
+                System.out.println("Took "
+                        + together(32, i -> ids.nextLongs(100_000)).stream()
+                                .mapToInt(batch -> batch.length)
+                                .sum());
+            }
+        }
+    }
+
+    /** The appender stands for one that holds its own lock while it waits for an ID. */
+    @Test
+    void theCapacityWarningIsLoggedUnderNoLockOfTheTag() {
+        try (SqlBackend store = SqlBackend.h2()) {
+            IdGenerator ids = store.node().tag("t", "digits=3").start().tag("t");
+            CompletableFuture<Object> meanwhile = new CompletableFuture<>();
+            AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
+                @Override
+                protected void append(ILoggingEvent event) {
+                    if (event.getFormattedMessage().contains("80%")) {
+                        meanwhile.complete(CompletableFuture.<Object>supplyAsync(() -> ids.nextLongs(20))
+                                .completeOnTimeout("deadlock", 2, TimeUnit.SECONDS)
+                                .join());
+                    }
+                }
+            };
+            Logger logger = (Logger) LoggerFactory.getLogger("dev.idstarter");
+            appender.start();
+            logger.addAppender(appender);
+            try {
+                ids.nextLongs(810);
+
+                assertThat(meanwhile).succeedsWithin(Duration.ofSeconds(10)).isInstanceOf(long[].class);
+            } finally {
+                logger.detachAppender(appender);
+            }
+        }
+    }
+
+    @Test
+    void checksThatHangLeaveThreadsToReservations() {
+        CountDownLatch released = new CountDownLatch(1);
+        AtomicBoolean armed = new AtomicBoolean();
+        AtomicInteger hanging = new AtomicInteger();
+        try (SqlBackend store = SqlBackend.h2();
+                HikariDataSource pool = store.pool()) {
+            pool.setMaximumPoolSize(8);
+            DataSource source = Intercepted.statements(pool, sql -> {
+                if (armed.get() && sql.contains("biz_tag IN")) {
+                    hanging.incrementAndGet();
+                    Calls.hang(released);
+                }
+            });
+            Node node = store.node()
+                    .bean("dataSource", DataSource.class, () -> source)
+                    .with("timeout=300ms", "verify-interval=20ms")
+                    .tag("t", "step=1", "headroom=0")
+                    .start();
+            armed.set(true);
+
+            await().during(Duration.ofMillis(1300)).until(() -> hanging.get() == StoreLink.THREADS / 2);
+
+            assertThat(node.tag("t").nextLongs(5)).endsWith(5);
+        } finally {
+            released.countDown();
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.idstarter.faults;
+
+import static dev.idstarter.faults.Calls.awaitState;
+import static dev.idstarter.harness.Threads.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.jayway.jsonpath.JsonPath;
+import dev.idstarter.faults.Site.Store;
+import dev.idstarter.harness.Backend;
+import dev.idstarter.harness.MovableClock;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.migration.Recipe;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The endpoint idsresume. The compatibility module calls it over HTTP and JMX. */
+class ResumeTest {
+
+    private static final Map<String, String> APPLY = Map.of("apply", "true");
+
+    @RegisterExtension
+    final Logs logs = new Logs();
+
+    @AutoClose
+    private final SqlBackend store = SqlBackend.h2();
+
+    private final MovableClock clock = MovableClock.at("2026-12-27T00:00:00Z");
+
+    private Node.Builder on(Backend backend) {
+        return backend.node().clock(clock).with("verify-interval=50ms", "max-clock-skew=36500d");
+    }
+
+    private Node.Builder order() {
+        return on(store).tag("order", "prefix=SO", "date-pattern=yyyyMMdd", "digits=6");
+    }
+
+    /** The incident of docs/operations.md. */
+    private Node stopped() {
+        Node node = order().start();
+        node.tag("order").nextLong();
+        store.setCounter("order@20261227", 1099);
+        eventually(() -> assertThat(node.status("order").capacityUsed()).isGreaterThan(0.001));
+        store.setCounter("order@20261227", 99);
+        eventually(() -> assertThat(store.state("order", "stop_mark")).isEqualTo("1099"));
+        return node;
+    }
+
+    @Test
+    void theWorkedIncidentGoesAsTheManualTellsIt() {
+        Recipe recipe = Recipe.in("operations.md", "Resuming a stopped tag");
+        Node node = stopped();
+        assertThatThrownBy(node.tag("order")::nextString).hasMessageStartingWith(recipe.block("text", 0));
+        assertThatThrownBy(order().start().tag("order")::nextString)
+                .as("on a node that saw only the mark")
+                .hasMessageStartingWith(recipe.block("text", 0));
+        Map<String, String> request =
+                new HashMap<>(JsonPath.read(recipe.block("sh", 0).replaceAll("(?s).*-d '|'$", ""), "$"));
+
+        assertThat(node.resume(request).toString())
+                .isEqualTo(JsonPath.read(recipe.block("json", 0), "$.tags").toString());
+        assertThat(store.counter("order@20261227")).isEqualTo(99);
+
+        request.putAll(APPLY);
+        node.resume(request);
+        assertThat(node.resume(request)).isEmpty();
+        assertThat(node.tag("order").nextString()).isEqualTo("SO20261227006250");
+        assertThat(logs.warnings()).singleElement().asString().contains("idsresume", "SO20261227006250");
+    }
+
+    @Test
+    void theManualsSqlGivesTheSameNextId() {
+        Node node = stopped();
+
+        Recipe.in("operations.md", "Resuming a stopped tag").run(0, store.sql());
+
+        awaitState(node, List.of("order"), State.ISSUING);
+        assertThat(node.tag("order").nextString()).isEqualTo("SO20261227006250");
+    }
+
+    @Test
+    void aBadRequestIsRefusedWithItsCauseAndWritesNothing() {
+        Node node = stopped();
+
+        Map.of(
+                        Map.of("tag", "ordre"), "no tag 'ordre'",
+                        Map.of("highestId", "SO20261227001250"), "Name it with tag",
+                        Map.of("tag", "order", "highestId", "PO20261227001250"), "prefix 'SO'",
+                        Map.of("tag", "order", "highestId", "SO2026122700125"), "digits",
+                        Map.of("margin", "998900"), "leaves tag 'order' no number",
+                        Map.of("margin", "-1"), "0 or more",
+                        Map.of("margin", "1,000"), "plain digits",
+                        Map.of("apply", "yes"), "true or false")
+                .forEach((fields, cause) -> {
+                    Map<String, String> request = new HashMap<>(APPLY);
+                    request.putAll(fields);
+                    assertThatIllegalArgumentException()
+                            .isThrownBy(() -> node.resume(request))
+                            .withMessageContaining(cause);
+                });
+
+        assertThat(store.counter("order@20261227")).isEqualTo(99);
+        assertThat(store.state("order", "stop_mark")).isEqualTo("1099");
+    }
+
+    @Test
+    void countersThatNoNodeHasSeenAreCreatedAgainOnlyOnEvidence() {
+        store.sql().execute("CREATE TABLE orders AS SELECT 40 AS id");
+        Node.Builder builder = on(store)
+                .tag("queried", "digits=4", "floor-query=select max(id) from orders")
+                .tag("rows", "strategy=sharded-step", "prefix=R", "digits=4");
+        builder.start().close();
+        store.deleteCounter("queried");
+        store.sql().update("DELETE FROM id_sequence");
+        Node node = builder.start();
+
+        Map<String, Map<String, Object>> first = node.resume(APPLY);
+        assertThat(first.get("queried")).containsEntry("floorQuery", 40L).containsEntry("nextId", "0090");
+        assertThat(first.get("rows").get("refused")).asString().contains("wrong place", "highestId");
+        assertThat(store.rows("id_sequence")).isEmpty();
+
+        node.resume(Map.of("tag", "rows", "highestId", "R202612270012", "margin", "0", "apply", "true"));
+        assertThat(node.tag("queried").nextString()).isEqualTo("0090");
+        assertThat(node.tag("rows").nextStrings(5)).startsWith("R202612270013").endsWith("R202612270017");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "REDIS"})
+    void oneCallResumesThirtyTagsAfterARestoredBackup(Store kind) {
+        try (Site site = new Site(kind)) {
+            Node.Builder builder = on(site.backend).with("verify-interval=200ms");
+            List<String> tags = IntStream.range(0, 30).mapToObj(i -> "t" + i).toList();
+            for (int i = 0; i < 30; i++) {
+                builder.tag(
+                        "t" + i,
+                        "strategy=" + (kind.isSql() && i % 2 == 0 ? "sharded-step" : "segment"),
+                        "date-pattern=" + (i % 3 == 0 ? "none" : "yyyyMMdd"),
+                        "digits=6");
+            }
+            List<Node> nodes = List.of(builder.start(), builder.start());
+            Map<String, List<Long>> issued = new HashMap<>();
+            IntConsumer issue = count -> tags.forEach(tag ->
+                    nodes.forEach(node -> LongStream.of(node.tag(tag).nextLongs(count))
+                            .forEach(issued.computeIfAbsent(tag, same -> new ArrayList<>())::add)));
+            issue.accept(5);
+            Runnable restore = site.backUp();
+            clock.set("2026-12-28T00:00:00Z");
+            issue.accept(120);
+
+            restore.run();
+            nodes.forEach(node -> awaitState(node, tags, State.STOPPED));
+            eventually(() -> assertThat(tags).allMatch(tag -> site.backend.state(tag, "stop_mark") != null));
+            Map<String, Map<String, Object>> dryRun = nodes.get(0).resume(Map.of());
+            assertThat(nodes.get(0).resume(APPLY)).containsOnlyKeys(tags);
+
+            assertThat(dryRun)
+                    .containsOnlyKeys(tags)
+                    .allSatisfy((tag, plan) -> assertThat(plan).containsKey("nextId"));
+            nodes.forEach(node -> awaitState(node, tags, State.ISSUING));
+            for (String tag : tags) {
+                long highest = Collections.max(issued.get(tag));
+                assertThat(nodes.get(0).tag(tag).nextLong() - highest).as(tag).isBetween(1L, 9_999L);
+            }
+            issue.accept(120);
+            issued.values().forEach(ids -> assertThat(ids).doesNotHaveDuplicates());
+        }
+    }
+}

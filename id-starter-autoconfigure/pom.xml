@@ -17,6 +17,8 @@
     <sequence-table>id_sequence</sequence-table>
     <state-table>id_tag_state</state-table>
     <detail-table>id_tag_detail</detail-table>
+    <series-table>id_series</series-table>
+    <worker-table>id_worker</worker-table>
     <description-column>desc</description-column>
     <unused-max-id>0</unused-max-id>
   </properties>
@@ -317,6 +319,12 @@
           <groupId>org.openjdk.jmh</groupId>
           <artifactId>jmh-core</artifactId>
           <version>1.37</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>cn.hutool</groupId>
+          <artifactId>hutool-core</artifactId>
+          <version>5.8.46</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -12,6 +12,18 @@ public interface IdGenerators {
      */
     IdGenerator get(String tag);
 
+    /**
+     * The generator of a tag with {@code strategy: series}.
+     *
+     * @throws UnknownTagException if there is no such tag, or it is no series
+     */
+    default IdSeries series(String tag) {
+        if (get(tag) instanceof IdSeries series) {
+            return series;
+        }
+        throw new UnknownTagException("Tag '" + tag + "' is no series. Give it strategy: series, or use get.");
+    }
+
     /** The configured tags, followed by those that {@link #get} has discovered so far. */
     Set<String> tags();
 }

@@ -46,6 +46,10 @@ class ArchitectureTest {
                 .definedBy(INTERNAL + "segment")
                 .layer("sharded")
                 .definedBy(INTERNAL + "sharded")
+                .layer("series")
+                .definedBy(INTERNAL + "series")
+                .layer("snowflake")
+                .definedBy(INTERNAL + "snowflake")
                 .layer("engine")
                 .definedBy(INTERNAL + "engine")
                 .layer("format")
@@ -63,6 +67,10 @@ class ArchitectureTest {
                 .whereLayer("segment")
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
                 .whereLayer("sharded")
+                .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .whereLayer("series")
+                .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .whereLayer("snowflake")
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
                 .whereLayer("registry")
                 .mayOnlyAccessLayers("engine", "format", "base", "api")
@@ -83,6 +91,8 @@ class ArchitectureTest {
                         INTERNAL + "format",
                         INTERNAL + "engine",
                         INTERNAL + "registry",
+                        INTERNAL + "series",
+                        INTERNAL + "snowflake",
                         INTERNAL + "segment",
                         INTERNAL + "sharded")
                 .should()

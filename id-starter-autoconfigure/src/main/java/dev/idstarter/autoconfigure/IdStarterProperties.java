@@ -41,6 +41,8 @@ record IdStarterProperties(
      * @param sequenceTable Table of sharded-step rows.
      * @param stateTable Table of the tags' state records.
      * @param detailTable Table of the records' details. Defaults to id_tag_detail, beside the state table.
+     * @param seriesTable Table of series counters. Defaults to id_series, beside the state table.
+     * @param workerTable Table of snowflake worker numbers. Defaults to id_worker, beside the state table.
      */
     record Jdbc(
             @DefaultValue("embedded") JdbcSettings.InitializeSchema initializeSchema,
@@ -48,7 +50,9 @@ record IdStarterProperties(
             @Nullable String segmentTable,
             @DefaultValue("id_sequence") String sequenceTable,
             @DefaultValue("id_tag_state") String stateTable,
-            @Nullable String detailTable) {}
+            @Nullable String detailTable,
+            @Nullable String seriesTable,
+            @Nullable String workerTable) {}
 
     /**
      * The keys, and their replicas.

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -59,6 +60,8 @@ final class Mistakes {
                             .collect(Collectors.joining(", "));
         } else if (type == Duration.class) {
             expected = "a duration such as 500ms, 3s or 5m";
+        } else if (type == Instant.class) {
+            expected = "an instant such as 2020-01-01T00:00:00Z";
         } else if (type == ZoneId.class) {
             expected = "a time zone such as Asia/Shanghai or UTC";
         } else if (Iterable.class.isAssignableFrom(type)) {

@@ -95,11 +95,18 @@ final class SettingsReader {
     private JdbcSettings tables(IdStarterProperties.Jdbc jdbc) {
         boolean leaf = jdbc.segmentLayout() == SegmentLayout.LEAF;
         Map<TableKind, String> tables = new EnumMap<>(Map.of(
-                TableKind.SEGMENT, Objects.requireNonNullElse(jdbc.segmentTable(), leaf ? "leaf_alloc" : "leafsegment"),
-                TableKind.SEQUENCE, jdbc.sequenceTable(),
-                TableKind.STATE, jdbc.stateTable(),
+                TableKind.SEGMENT,
+                Objects.requireNonNullElse(jdbc.segmentTable(), leaf ? "leaf_alloc" : "leafsegment"),
+                TableKind.SEQUENCE,
+                jdbc.sequenceTable(),
+                TableKind.STATE,
+                jdbc.stateTable(),
+                TableKind.SERIES,
+                Objects.requireNonNullElse(jdbc.seriesTable(), beside(jdbc.stateTable(), "id_series")),
+                TableKind.WORKER,
+                Objects.requireNonNullElse(jdbc.workerTable(), beside(jdbc.stateTable(), "id_worker")),
                 TableKind.DETAIL,
-                        Objects.requireNonNullElse(jdbc.detailTable(), beside(jdbc.stateTable(), "id_tag_detail"))));
+                Objects.requireNonNullElse(jdbc.detailTable(), beside(jdbc.stateTable(), "id_tag_detail"))));
         tables.replaceAll((kind, name) -> table(kind.property(), name));
         return new JdbcSettings(leaf, jdbc.initializeSchema(), tables);
     }

@@ -3,7 +3,9 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.internal.Text;
 import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.segment.SegmentStrategy;
+import dev.idstarter.internal.series.SeriesStrategy;
 import dev.idstarter.internal.sharded.ShardedStrategy;
+import dev.idstarter.internal.snowflake.SnowflakeStrategy;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -12,12 +14,32 @@ import org.jspecify.annotations.Nullable;
 /** The strategies of this release: which properties belong to each, and how it is made from them. */
 final class Strategies {
 
+    private static final List<String> OF_COUNTERS = List.of(
+            "prefix",
+            "date-pattern",
+            "reset",
+            "digits",
+            "format",
+            "fiscal-year-starts",
+            "alphabet",
+            "check-digit",
+            "scramble-key",
+            "start",
+            "zone");
+
     /** The properties that only some strategies have. */
     private static final Map<TagProperties.Strategy, List<String>> OWN = Map.of(
-            TagProperties.Strategy.SEGMENT, List.of("step", "headroom", "max-buffer", "prefill", "ordering"),
-            TagProperties.Strategy.SHARDED_STEP, List.of("shards"));
+            TagProperties.Strategy.SEGMENT,
+                    counting("floor-query", "step", "headroom", "max-buffer", "prefill", "ordering"),
+            TagProperties.Strategy.SHARDED_STEP, counting("floor-query", "shards"),
+            TagProperties.Strategy.SERIES, counting("scope", "gapless"),
+            TagProperties.Strategy.SNOWFLAKE, List.of("epoch", "worker-bits", "sequence-bits", "workers", "headroom"));
 
     private Strategies() {}
+
+    private static List<String> counting(String... more) {
+        return Stream.concat(OF_COUNTERS.stream(), Stream.of(more)).toList();
+    }
 
     static Strategy of(TagProperties tag) {
         return switch (tag.strategy()) {
@@ -29,6 +51,9 @@ final class Strategies {
                         tag.prefill(),
                         tag.ordering() == TagProperties.Ordering.THREAD);
             case SHARDED_STEP -> new ShardedStrategy(tag.shards());
+            case SERIES -> new SeriesStrategy(tag.gapless());
+            case SNOWFLAKE ->
+                new SnowflakeStrategy(tag.epoch(), tag.workerBits(), tag.sequenceBits(), tag.workers(), tag.headroom());
         };
     }
 
@@ -48,5 +73,13 @@ final class Strategies {
         return owners.contains(strategy)
                 ? List.of()
                 : owners.stream().map(Text::value).toList();
+    }
+
+    static boolean runsOn(TagProperties.Strategy strategy, TagProperties.Store store) {
+        return switch (store) {
+            case JDBC -> true;
+            case REDIS -> strategy == TagProperties.Strategy.SEGMENT || strategy == TagProperties.Strategy.SNOWFLAKE;
+            case CUSTOM -> strategy == TagProperties.Strategy.SEGMENT;
+        };
     }
 }

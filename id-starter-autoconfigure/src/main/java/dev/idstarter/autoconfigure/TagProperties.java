@@ -3,8 +3,10 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.internal.format.Alphabet;
 import dev.idstarter.internal.format.CheckDigit;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.Month;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -12,7 +14,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * One tag's settings as they are written. The annotation is for the IDE metadata alone; {@link SettingsReader} binds them.
  *
- * @param strategy How numbers are taken: segment serves reserved ranges from memory, sharded-step commits each ID.
+ * @param strategy How numbers are taken: segment serves reserved ranges from memory, sharded-step commits each ID,
+ *     series counts densely by scope, and snowflake makes keys that sort by time.
  * @param store Where the counter is kept. To change it for a tag in use, set moved-from.store.
  * @param prefix Text before each ID. Quote it in YAML. For sharded-step it defaults to the rows' prefix.
  * @param datePattern Date in each ID, from yyyy, yy, MM, dd and separators, or none. Defaults to none for segment and to
@@ -31,11 +34,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param description Text stored in a new segment row.
  * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000, and to less while a tag with
  *     digits has issued little.
- * @param headroom Store outage to ride out at the recent rate (segment). 0 fixes each reservation at step.
+ * @param headroom Store outage to ride out (segment, snowflake). For a segment tag, 0 fixes each reservation at step.
  * @param maxBuffer Most numbers that one process holds (segment).
  * @param prefill Whether start-up waits for the first reservation (segment).
  * @param ordering Whether IDs rise within the process, or only within each thread, which scales with cores (segment).
  * @param shards Number of rows, 1 to 256 (sharded-step). Defaults to the existing rows' count, or to 5.
+ * @param scope Names of the parts by which numbers are counted apart, such as tenant and branch (series).
+ * @param gapless Whether a number is part of the caller's transaction, so that a rollback gives it back (series).
+ * @param epoch Instant from which the IDs count their milliseconds (snowflake).
+ * @param workerBits Bits of the worker number (snowflake).
+ * @param sequenceBits Bits of the sequence within one millisecond (snowflake).
+ * @param workers Range of worker numbers that this deployment may use, such as 512-1023 (snowflake). Defaults to all.
  */
 @ConfigurationProperties("id-starter.tags.*")
 record TagProperties(
@@ -60,6 +69,12 @@ record TagProperties(
         @DefaultValue("true") boolean prefill,
         @DefaultValue("process") Ordering ordering,
         @Nullable Integer shards,
+        @Nullable List<String> scope,
+        @DefaultValue("false") boolean gapless,
+        @DefaultValue("2010-11-04T01:42:54.657Z") Instant epoch,
+        @DefaultValue("10") int workerBits,
+        @DefaultValue("12") int sequenceBits,
+        @Nullable String workers,
         @DefaultValue MovedFrom movedFrom) {
 
     /**
@@ -84,7 +99,9 @@ record TagProperties(
 
     enum Strategy {
         SEGMENT,
-        SHARDED_STEP
+        SHARDED_STEP,
+        SERIES,
+        SNOWFLAKE
     }
 
     enum Store {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -86,7 +87,7 @@ final class TagReader {
                 refused.contains("digits") ? null : bound.digits(),
                 bound.reset() == null ? null : Reset.named(bound.reset().name()),
                 bound.fiscalYearStarts(),
-                List.of(),
+                Objects.requireNonNullElse(bound.scope(), List.of()),
                 bound.alphabet(),
                 bound.checkDigit(),
                 bound.scrambleKey()));
@@ -101,6 +102,12 @@ final class TagReader {
                 createMissing || from != null);
         if (format.isScrambled()) {
             refuseIfSet("floor-query", "can't find the highest of scrambled IDs", "Remove it.");
+        }
+        strategy.check(settings);
+        if (from != null && !strategy.isMovable(settings)) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " is a snowflake tag or a series with a scope, and those can't be moved.",
+                    "Remove " + property(tag, "moved-from") + ".");
         }
         int widest = strategy.format(settings).digits() > 0 ? IdFormat.MOST_DIGITS : 0;
         requireBetween("start", bound.start(), 1, settings.format("", widest).maxNumber());
@@ -161,8 +168,9 @@ final class TagReader {
                         "Remove it, or set " + strategy + " to " + String.join(" or ", others) + ".");
             }
         }
-        if (bound.strategy() == TagProperties.Strategy.SHARDED_STEP && bound.store() != Store.JDBC) {
-            refuseIfSet("store", "sharded-step can't use", "Remove it, or set " + strategy + " to segment.");
+        if (!Strategies.runsOn(bound.strategy(), bound.store())) {
+            refuseIfSet(
+                    "store", value(bound.strategy()) + " can't use", "Remove it, or set " + strategy + " to segment.");
         }
         if (bound.store() == Store.CUSTOM) {
             for (String name : List.of("start", "floor-query", "moved-from.store", "moved-from.tag")) {
@@ -245,8 +253,8 @@ final class TagReader {
         String value = values.get(name);
         if (value != null && refused.add(name)) {
             refuse(new SetupException(
-                    "Tag " + quote(tag) + " has " + property(tag, name) + " = " + quote(value) + ", which " + reason
-                            + ".",
+                    "Tag " + quote(tag) + " has " + property(tag, name)
+                            + (name.equals("scramble-key") ? "" : " = " + quote(value)) + ", which " + reason + ".",
                     fix));
         }
     }

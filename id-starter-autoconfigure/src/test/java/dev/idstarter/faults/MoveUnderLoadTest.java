@@ -56,7 +56,8 @@ class MoveUnderLoadTest {
                 .clock(clock)
                 .with("jdbc.initialize-schema=always", "verify-interval=50ms")
                 .bean("dataSource", DataSource.class, sql::pool)
-                .everyTag("store", store).tag(tag,  "date-pattern=yyyyMMdd", "digits=9", "moved-from.store=none");
+                .everyTag("store", store)
+                .tag(tag, "date-pattern=yyyyMMdd", "digits=9", "moved-from.store=none");
         return moved ? node.tag(tag, "moved-from.store=" + (store.equals("jdbc") ? "redis" : "jdbc")) : node;
     }
 

@@ -91,13 +91,15 @@ class RefillTest {
         times(5, node.tag("t")::nextLong);
 
         eventually(() -> assertThat(node.status("t").buffered()).isEqualTo(6));
-assertThat(Duration.ofNanos(attempts.get(5) - attempts.get(4))).isGreaterThan(Duration.ofMillis(100));
-for (int i = 0; i < 30; i++) {
-node.tag("t").nextLong();
-eventually(() -> assertThat(node.status("t").buffered()).isPositive());
-}
-eventually(() -> assertThat(node.status("t").buffered()).as("the requests have grown again").isGreaterThan(5));
-assertThat(node.status("t").waits()).isZero();
+        assertThat(Duration.ofNanos(attempts.get(5) - attempts.get(4))).isGreaterThan(Duration.ofMillis(100));
+        for (int i = 0; i < 30; i++) {
+            node.tag("t").nextLong();
+            eventually(() -> assertThat(node.status("t").buffered()).isPositive());
+        }
+        eventually(() -> assertThat(node.status("t").buffered())
+                .as("the requests have grown again")
+                .isGreaterThan(5));
+        assertThat(node.status("t").waits()).isZero();
         assertThat(logs.lines())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("WARN", "custom store failed for tag 't'", "Not now"),

@@ -1,16 +1,11 @@
 package dev.idstarter.faults;
 
 import static dev.idstarter.harness.Threads.eventually;
-import static dev.idstarter.harness.Threads.flat;
 import static dev.idstarter.harness.Threads.times;
-import static dev.idstarter.harness.Threads.together;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
-import java.util.List;
-import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -65,7 +65,14 @@ class FloorQueryTest {
 
     /** A node whose tag issues IDs such as NO2018073000000054. */
     private Node.Builder node(String tag, String query, String... more) {
-        return node().tag(tag, "prefix=NO", "date-pattern=yyyyMMdd", "digits=8", "moved-from.store=none", "floor-query=" + query).tag(tag, more);
+        return node().tag(
+                        tag,
+                        "prefix=NO",
+                        "date-pattern=yyyyMMdd",
+                        "digits=8",
+                        "moved-from.store=none",
+                        "floor-query=" + query)
+                .tag(tag, more);
     }
 
     private List<String> firstIds(String tag, int count, String query, String... more) {

@@ -87,7 +87,7 @@ public abstract class Issuer implements IdGenerator {
     }
 
     @Override
-    public final long[] nextLongs(int count) {
+    public long[] nextLongs(int count) {
         requireLong();
         long[] ids = new long[checked(count)];
         Run.inOrder(take(count), (at, stamp, number) -> ids[at] = stamp.toLong(number));
@@ -95,19 +95,19 @@ public abstract class Issuer implements IdGenerator {
     }
 
     @Override
-    public final List<String> nextStrings(int count) {
+    public List<String> nextStrings(int count) {
         List<String> ids = new ArrayList<>(checked(count));
         Run.inOrder(take(count), (at, stamp, number) -> ids.add(stamp.toText(number)));
         return ids;
     }
 
     @Override
-    public final ParsedId parse(String id) {
+    public ParsedId parse(String id) {
         return format().parse(id);
     }
 
     @Override
-    public final ParsedId read(String text) {
+    public ParsedId read(String text) {
         return format().read(text);
     }
 

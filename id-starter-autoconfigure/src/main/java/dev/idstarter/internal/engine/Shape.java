@@ -9,6 +9,7 @@ import dev.idstarter.internal.format.RecordedFormat;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,13 @@ public record Shape(
                 format.narrowest(),
                 shards,
                 recorded.fixedSettings());
+    }
+
+    /** With further settings that never change, by property. */
+    public Shape fixing(Map<String, String> more) {
+        Map<String, String> all = new TreeMap<>(fixed);
+        all.putAll(more);
+        return new Shape(strategy, reset, datePattern, checkDigit, digits, firstDigits, shards, all);
     }
 
     /** The format that this describes, with a prefix that is empty if it is unknown. Refuses a scrambled one. */

@@ -13,6 +13,14 @@ public interface Strategy {
         return "none";
     }
 
+    /** Refuses settings that can't work, whatever the store holds. */
+    default void check(TagSettings settings) {}
+
+    /** Whether the tag has one counter a period, so that it can continue another. */
+    default boolean isMovable(TagSettings settings) {
+        return true;
+    }
+
     /** The narrowest format that a tag can turn out to have, before its store is asked. */
     default IdFormat format(TagSettings settings) {
         return settings.format("", 0);

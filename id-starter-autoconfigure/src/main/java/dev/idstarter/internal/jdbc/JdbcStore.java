@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The counters in one SQL database. {@link #connect} comes first; it and all that follows run on a store thread. */
 public final class JdbcStore implements StoreDriver {
 
-    private record Parts(
-            Schema schema, StateTable states, RowNames names, JdbcSegmentStore segments, JdbcShardStore shards) {}
+    private record Parts(Schema schema, StateTable states, RowNames names, List<JdbcSteps> steps) {}
 
     private final Database database;
     private final JdbcSettings settings;
@@ -42,8 +41,11 @@ public final class JdbcStore implements StoreDriver {
                 schema,
                 states,
                 names,
-                new JdbcSegmentStore(database, schema, states, names),
-                new JdbcShardStore(database, schema, states, names));
+                List.of(
+                        new JdbcSegmentStore(database, schema, states, names),
+                        new JdbcShardStore(database, schema, states, names),
+                        new JdbcSeriesStore(database, schema, states),
+                        new JdbcWorkerStore(database, schema, states)));
         List<String> risks = new ArrayList<>(database.transact(session -> session.dialect.risks(session.jdbc)));
         Stream.of(TableKind.values())
                 .forEach(kind -> risks.addAll(schema.table(kind).risks()));
@@ -67,7 +69,7 @@ public final class JdbcStore implements StoreDriver {
 
     @Override
     public <S extends CounterStore<?>> @Nullable S steps(Class<S> type, String neededBy) {
-        for (JdbcSteps steps : List.of(parts().segments(), parts().shards())) {
+        for (JdbcSteps steps : parts().steps()) {
             if (type.isInstance(steps)) {
                 steps.requireTable(neededBy);
                 records().requireRecords(neededBy);

@@ -157,7 +157,8 @@ final class Schema {
     /** A table of a later format that no tag needs may be beyond the account's rights. */
     void createMissing() {
         for (TableKind kind : TableKind.values()) {
-            if (mayCreate && !table(kind).exists()) {
+            boolean wanted = kind.format == 1 || kind == TableKind.DETAIL || required.contains(kind);
+            if (mayCreate && wanted && !table(kind).exists()) {
                 try {
                     String statement = creationOf(kind);
                     database.transact(session -> session.jdbc.update(statement));

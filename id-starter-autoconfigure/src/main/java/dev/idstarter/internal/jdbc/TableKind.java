@@ -9,6 +9,8 @@ import dev.idstarter.internal.Text;
 public enum TableKind {
     SEGMENT(1),
     SEQUENCE(1),
+    SERIES(2),
+    WORKER(2),
     DETAIL(2),
     STATE(1);
 

@@ -77,8 +77,8 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     @Override
     public List<String> connect() {
         // First, since a server whose settings can't be read is passed over, and one that is down must not be.
-clock.millis();
-return RedisRisks.of(scripts, waitForReplicas);
+        clock.millis();
+        return RedisRisks.of(scripts, waitForReplicas);
     }
 
     @Override

@@ -74,7 +74,7 @@ public final class IdController {
         }
     }
 
-    @GetMapping("/api/segment/get/{tag}")
+    @GetMapping({"/api/segment/get/{tag}", "/api/snowflake/get/{tag}"})
     void number(@PathVariable("tag") String tag, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         protect(response);

@@ -6,3 +6,19 @@ CREATE TABLE IF NOT EXISTS @detail-table@ (
   content varchar(1024),
   PRIMARY KEY (tag, name)
 );
+
+CREATE TABLE IF NOT EXISTS @series-table@ (
+  tag          varchar(128) NOT NULL,
+  scope_key    varchar(600) NOT NULL,
+  period_start varchar(10) NOT NULL,
+  last_number  bigint NOT NULL,
+  PRIMARY KEY (tag, scope_key, period_start)
+);
+
+CREATE TABLE IF NOT EXISTS @worker-table@ (
+  tag            varchar(255) NOT NULL,
+  worker         int NOT NULL,
+  claims         bigint NOT NULL,
+  reserved_until bigint NOT NULL,
+  PRIMARY KEY (tag, worker)
+);

@@ -177,7 +177,9 @@ class TemplateTest {
                 .forEach((values, cause) -> assertThatIllegalArgumentException()
                         .isThrownBy(() -> format.stamp(DAY, values))
                         .withMessageContaining(cause));
-        assertThatIllegalArgumentException().isThrownBy(() -> format.stamp(DAY, List.of())).withMessageContaining("[a, b]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> format.stamp(DAY, List.of()))
+                .withMessageContaining("[a, b]");
         for (int year : List.of(1926, 2100)) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> format.stamp(DAY.withYear(year), List.of("x", "y")))

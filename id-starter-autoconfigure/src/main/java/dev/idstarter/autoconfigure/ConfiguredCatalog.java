@@ -6,12 +6,16 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.registry.TagSpec;
+import dev.idstarter.internal.series.SeriesStrategy;
+import dev.idstarter.internal.snowflake.SnowflakeStrategy;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the uses of tags against the configuration, and again once the rows have settled a tag's width. */
 final class ConfiguredCatalog implements TagCatalog {
@@ -45,6 +49,33 @@ final class ConfiguredCatalog implements TagCatalog {
         requireFit(use, settled.getOrDefault(tag, narrowest), config);
     }
 
+    @Override
+    public @Nullable Series checkSeries(String tag, List<String> scope, boolean dated, String member) {
+        TagSpec config = settings.tags().get(tag);
+        if (config == null || !(config.strategy() instanceof SeriesStrategy series)) {
+            if (dated || !scope.isEmpty()) {
+                throw new SetupException(
+                        member + " has a " + (scope.isEmpty() ? "date" : "scope") + ", but tag " + quote(tag)
+                                + " is no series.",
+                        "Remove it from the annotation, or use a tag with strategy: series.");
+            }
+            return null;
+        }
+        IdFormat format = config.settings().format();
+        if (scope.size() != format.scope().size()) {
+            throw new SetupException(
+                    member + " has the scope " + scope + ", but tag " + quote(tag) + " has " + format.scope() + ".",
+                    "In the annotation's scope, name one property for each part of " + property(tag, "scope")
+                            + ", in that order.");
+        }
+        if (dated && !format.hasDate() && format.reset().equals(Reset.NEVER)) {
+            throw new SetupException(
+                    member + " has a date, but tag " + quote(tag) + " neither prints one nor resets.",
+                    "Remove it from the annotation, or put a date into " + property(tag, "format") + ".");
+        }
+        return new Series(config.settings().zone(), series.gapless());
+    }
+
     void settle(TagSpec config, IdFormat format) {
         settled.put(config.tag(), format);
         uses.getOrDefault(config.tag(), List.of()).forEach(use -> requireFit(use, format, config));
@@ -56,6 +87,9 @@ final class ConfiguredCatalog implements TagCatalog {
         }
         String problem = use.member() + " has the type " + use.type().getSimpleName() + ", which the IDs of tag "
                 + quote(config.tag()) + " don't fit.";
+        if (use.type() == Integer.class && config.strategy().name().equals(SnowflakeStrategy.NAME)) {
+            throw new SetupException(problem, "A snowflake ID needs more than 32 bits. Make it a Long or a String.");
+        }
         String whyNot = format.whyNotLong();
         if (whyNot != null) {
             throw new SetupException(problem, whyNot);

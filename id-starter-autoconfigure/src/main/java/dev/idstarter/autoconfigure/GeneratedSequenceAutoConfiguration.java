@@ -6,6 +6,7 @@ import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.hibernate.EntityManagerFactoryBinder;
 import dev.idstarter.internal.mybatis.SessionFactoryBinder;
 import dev.idstarter.internal.springdata.AggregateCallbacks;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -22,8 +23,9 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 public final class GeneratedSequenceAutoConfiguration {
 
     @Bean
-    EntityIds idStarterEntityIds(TagCatalog catalog, ObjectProvider<IdGenerators> generators) {
-        return new EntityIds(catalog, generators::getObject);
+    EntityIds idStarterEntityIds(
+            TagCatalog catalog, ObjectProvider<IdGenerators> generators, ObjectProvider<DataSource> dataSources) {
+        return new EntityIds(catalog, generators::getObject, dataSources::getIfUnique);
     }
 
     @Bean(ShutdownOrder.NAME)

@@ -1,5 +1,9 @@
 package dev.idstarter.internal;
 
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** What the configuration alone says about the tags. It touches no store, so it may be asked early in start-up. */
 public interface TagCatalog {
 
@@ -11,4 +15,17 @@ public interface TagCatalog {
      * @throws SetupException if not
      */
     void check(String tag, Class<?> type, String member);
+
+    /**
+     * Checks that a member's scope and date are what its tag takes.
+     *
+     * @param scope the member's paths
+     * @return null if the tag is no series
+     * @throws SetupException if not
+     */
+    @Nullable
+    Series checkSeries(String tag, List<String> scope, boolean dated, String member);
+
+    /** What an entity must know of a series. */
+    record Series(ZoneId zone, boolean gapless) {}
 }

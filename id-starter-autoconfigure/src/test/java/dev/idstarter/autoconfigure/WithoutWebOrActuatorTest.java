@@ -1,6 +1,7 @@
 package dev.idstarter.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
 
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.engine.OpenTags;
@@ -20,7 +21,7 @@ class WithoutWebOrActuatorTest {
                     IdStarterWebAutoConfiguration.class, IdStarterActuatorAutoConfiguration.class))
             .withClassLoader(new FilteredClassLoader("io.micrometer.core", "org.springframework.web"))
             .withBean(OpenTags.class)
-            .withBean(TagCatalog.class, () -> (tag, type, member) -> {});
+            .withBean(TagCatalog.class, () -> mock(TagCatalog.class));
 
     @Test
     void applicationStartsWithNoBeanForThem(CapturedOutput log) {

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
@@ -44,24 +44,53 @@ public final class EntityFiller {
     }
 
     /** Returns the value, or its filled copy. */
-    public Object fill(Object value) {
-        return Objects.requireNonNull(new Pass(ids::next).visit(value));
+    public Object fill(Object value, Inserter inserter) {
+        return Objects.requireNonNull(filling(inserter).visit(value));
     }
 
-    /** As {@link #fill(Object)}, but of the entity's own members and fields only the chosen ones are looked at. */
-    public Object fill(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
-        return new Pass(ids::next).visitEntity(entity, members, parts);
+    /**
+     * Of the entity's own members and fields, fills only the chosen ones. A revoked number is replaced all the same,
+     * since a copy that is made here could hide it.
+     */
+    public Object fill(Object entity, Inserter inserter, Predicate<SequenceMember> members, Predicate<Field> parts) {
+        Source chosen = (member, owner) ->
+                members.test(member) || ids.isRevoked(member, owner) ? next(member, owner, inserter) : null;
+        return filling(inserter).visitEntity(entity, chosen, parts);
     }
 
-    /** The members that {@link #fill(Object)} would give an ID. This takes none. */
+    private Pass filling(Inserter inserter) {
+        return new Pass((member, entity) -> next(member, entity, inserter));
+    }
+
+    private @Nullable Object next(SequenceMember member, Object entity, Inserter inserter) {
+        return ids.needsId(member, entity) ? ids.next(member, entity, inserter) : null;
+    }
+
+    /** The members that {@code fill} would give an ID. This takes none. */
     public List<SequenceMember> unset(Object value) {
         List<SequenceMember> unset = new ArrayList<>();
-        new Pass(member -> {
-                    unset.add(member);
+        forEachMember(value, (member, entity) -> {
+            if (ids.needsId(member, entity)) {
+                unset.add(member);
+            }
+        });
+        return unset;
+    }
+
+    /** Shows each annotated member that the value holds, with its entity. */
+    public void forEachMember(Object value, BiConsumer<SequenceMember, Object> action) {
+        new Pass((member, entity) -> {
+                    action.accept(member, entity);
                     return null;
                 })
                 .visit(value);
-        return unset;
+    }
+
+    private interface Source {
+
+        /** Null leaves the member as it is. */
+        @Nullable
+        Object idFor(SequenceMember member, Object entity);
     }
 
     /** One walk. An object that is reached twice is filled once, and both references get the same copy. */
@@ -69,10 +98,9 @@ public final class EntityFiller {
     private final class Pass {
 
         private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
-        private final Function<SequenceMember, @Nullable Object> source;
+        private final Source source;
 
-        /** A member for which the source has no value stays unset. */
-        Pass(Function<SequenceMember, @Nullable Object> source) {
+        Pass(Source source) {
             this.source = source;
         }
 
@@ -93,17 +121,17 @@ public final class EntityFiller {
             } else if (value instanceof Object[] array) {
                 result = visitArray(array);
             } else {
-                result = visitEntity(value, member -> true, field -> true);
+                result = visitEntity(value, source, field -> true);
             }
             results.put(value, result);
             return result;
         }
 
-        Object visitEntity(Object entity, Predicate<SequenceMember> members, Predicate<Field> parts) {
+        Object visitEntity(Object entity, Source own, Predicate<Field> parts) {
             EntityShapes.Shape shape = shapes.of(entity.getClass());
             Map<SequenceMember, Object> taken = new LinkedHashMap<>();
             for (SequenceMember member : shape.members()) {
-                Object id = !member.isSetOn(entity) && members.test(member) ? source.apply(member) : null;
+                Object id = own.idFor(member, entity);
                 if (id != null) {
                     taken.put(member, id);
                 }
@@ -111,14 +139,26 @@ public final class EntityFiller {
             Map<Field, @Nullable Object> replaced = new HashMap<>();
             for (Field field : shape.parts()) {
                 Object part = parts.test(field) ? ReflectionUtils.getField(field, entity) : null;
-                Object filled = visit(part);
-                if (filled != part) {
-                    replaced.put(field, filled);
+                Object visited = visit(part);
+                if (visited != part) {
+                    replaced.put(field, visited);
                 }
             }
             if (taken.isEmpty() && replaced.isEmpty()) {
                 return entity;
             }
+            Object filled = write(entity, shape, taken, replaced);
+            if (filled != entity) {
+                shape.members().forEach(member -> ids.copied(member, filled));
+            }
+            return filled;
+        }
+
+        private Object write(
+                Object entity,
+                EntityShapes.Shape shape,
+                Map<SequenceMember, Object> taken,
+                Map<Field, @Nullable Object> replaced) {
             if (entity instanceof Record) {
                 Map<String, @Nullable Object> components = new HashMap<>();
                 taken.forEach((member, id) -> components.put(member.property(), id));

@@ -11,6 +11,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class SequenceMember {
     private final @Nullable Field field;
     private final AccessibleObject reader;
     private final AccessibleObject writer;
+    private final SeriesPaths paths;
 
     private <M extends AccessibleObject & Member> SequenceMember(Class<?> owner, M member) {
         property = propertyOf(member);
@@ -56,10 +58,12 @@ public final class SequenceMember {
         writer = member instanceof Method getter ? writerFor(owner, getter) : member;
         reader.setAccessible(true);
         writer.setAccessible(true);
+        paths = new SeriesPaths(owner, member.getAnnotation(GeneratedSequence.class), this);
     }
 
     /**
-     * The annotated members of a class, inherited ones included.
+     * The annotated members of a class, inherited ones included. They are in the order of their tags' names, so that
+     * all classes lock gapless counters in one order.
      *
      * @throws SetupException if one can't hold an ID
      */
@@ -74,7 +78,10 @@ public final class SequenceMember {
                 owner,
                 method -> members.computeIfAbsent(propertyOf(method), name -> new SequenceMember(owner, method)),
                 method -> !method.isBridge() && method.isAnnotationPresent(GeneratedSequence.class));
-        return List.copyOf(members.values());
+        return members.values().stream()
+                .sorted(Comparator.comparing(SequenceMember::tag)
+                        .thenComparing(member -> member.paths.scope().toString()))
+                .toList();
     }
 
     public static String propertyOf(Member member) {
@@ -110,6 +117,10 @@ public final class SequenceMember {
 
     String tag() {
         return tag;
+    }
+
+    SeriesPaths paths() {
+        return paths;
     }
 
     Class<?> type() {

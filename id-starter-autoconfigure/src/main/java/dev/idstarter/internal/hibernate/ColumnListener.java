@@ -32,9 +32,9 @@ final class ColumnListener implements PersistEventListener, PreUpdateEventListen
         Object entity = event.getObject();
         for (SequenceMember column : columnsOf(entity)) {
             // A cascade also reaches stored rows, whose empty columns stay empty.
-            if (!column.isSetOn(entity)
+            if (ids.needsId(column, entity)
                     && !event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {
-                column.set(entity, ids.next(column));
+                column.set(entity, ids.next(column, entity, new SessionInserter(event.getSession())));
             }
         }
     }

@@ -48,29 +48,36 @@ final class MergeListener implements MergeEventListener {
     private void merge(MergeEvent event, Consumer<MergeEventListener> call) {
         List<Runnable> undo = new ArrayList<>();
         try {
-            if (Hibernate.isInitialized(event.getOriginal())) {
-                lend(event, Hibernate.unproxy(event.getOriginal()), undo);
-            }
+            List<SequenceMember> numbered = Hibernate.isInitialized(event.getOriginal())
+                    ? lend(event, Hibernate.unproxy(event.getOriginal()), undo)
+                    : List.of();
             mergers.forEach(call);
+            numbered.forEach(column -> ids.copied(column, Hibernate.unproxy(event.getResult())));
         } finally {
             undo.forEach(Runnable::run);
         }
     }
 
-    private void lend(MergeEvent event, Object entity, List<Runnable> undo) {
+    /** Returns the columns that were lent a new ID. */
+    private List<SequenceMember> lend(MergeEvent event, Object entity, List<Runnable> undo) {
         List<SequenceMember> unset = columns.getOrDefault(entity.getClass(), List.of()).stream()
-                .filter(column -> !column.isSetOn(entity))
+                .filter(column -> ids.needsId(column, entity))
                 .toList();
         if (unset.isEmpty()
                 || event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {
-            return;
+            return List.of();
         }
         Object stored = stored(event, entity);
         for (SequenceMember column : unset) {
             Object before = column.get(entity);
-            column.set(entity, stored == null ? ids.next(column) : column.get(stored));
+            column.set(
+                    entity,
+                    stored == null
+                            ? ids.next(column, entity, new SessionInserter(event.getSession()))
+                            : column.get(stored));
             undo.add(() -> column.set(entity, before));
         }
+        return stored == null ? unset : List.of();
     }
 
     /** The merge itself then finds the row in the session. */

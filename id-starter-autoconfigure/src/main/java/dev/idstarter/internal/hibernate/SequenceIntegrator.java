@@ -43,18 +43,24 @@ public final class SequenceIntegrator implements Integrator {
                 columns.put(entity.getMappedClass(), found);
             }
         }
-        if (!members.isEmpty()) {
-            services.requireService(EventListenerRegistry.class)
-                    .getEventListenerGroup(EventType.PRE_UPSERT)
-                    .appendListener(new UpsertListener(members));
+        if (members.isEmpty()) {
+            return;
         }
-        columns.values().stream()
-                .findAny()
-                .ifPresent(any -> listen(services, Map.copyOf(columns), EntityIdsSetting.read(services, any.get(0))));
+        EntityIds ids = EntityIdsSetting.read(
+                services, members.values().iterator().next().get(0));
+        EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
+        registry.getEventListenerGroup(EventType.PRE_UPSERT)
+                .appendListener(new UpsertListener(Map.copyOf(members), ids));
+        // Ahead of @PostPersist, which may change the entity.
+        registry.getEventListenerGroup(EventType.POST_INSERT)
+                .prependListener(new InsertListener(Map.copyOf(members), ids));
+        if (!columns.isEmpty()) {
+            fillColumns(registry, Map.copyOf(columns), ids);
+        }
     }
 
-    private static void listen(ServiceRegistry services, Map<Class<?>, List<SequenceMember>> columns, EntityIds ids) {
-        EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
+    private static void fillColumns(
+            EventListenerRegistry registry, Map<Class<?>, List<SequenceMember>> columns, EntityIds ids) {
         ColumnListener listener = new ColumnListener(columns, ids);
         registry.getEventListenerGroup(EventType.PERSIST).prependListener(listener);
         registry.getEventListenerGroup(EventType.PERSIST_ONFLUSH).prependListener(listener);

@@ -2,15 +2,20 @@ package dev.idstarter.internal.mybatis;
 
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.Inserter;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.apache.ibatis.binding.MapperMethod.ParamMap;
+import org.apache.ibatis.cache.CacheKey;
 import org.apache.ibatis.exceptions.PersistenceException;
+import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
@@ -23,7 +28,7 @@ import org.springframework.core.ResolvableType;
 
 /**
  * Fills the parameter of an insert. The executor is reached before dynamic SQL is built and before MyBatis-Plus assigns
- * keys, so both see the ID.
+ * keys, so both see the ID. It also watches what becomes of each insert, for the sake of gapless numbers.
  */
 @Intercepts({
     @Signature(
@@ -37,15 +42,38 @@ import org.springframework.core.ResolvableType;
     @Signature(
             type = Executor.class,
             method = "queryCursor",
-            args = {MappedStatement.class, Object.class, RowBounds.class})
+            args = {MappedStatement.class, Object.class, RowBounds.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {
+                MappedStatement.class,
+                Object.class,
+                RowBounds.class,
+                ResultHandler.class,
+                CacheKey.class,
+                BoundSql.class
+            }),
+    @Signature(
+            type = Executor.class,
+            method = "flushStatements",
+            args = {}),
+    @Signature(type = Executor.class, method = "commit", args = boolean.class)
 })
 final class InsertInterceptor implements Interceptor {
 
+    /** The overload of {@code query} with this many arguments is given its SQL, so it is too late to fill. */
+    private static final int BUILT_QUERY = 6;
+
+    private final EntityIds ids;
     private final EntityFiller filler;
+    private final InsertedRows rows;
 
     InsertInterceptor(EntityIds ids) {
         // A mapper returns no copy, so even a final field is filled in place, as MyBatis does with a generated key.
         this.filler = new EntityFiller(ids, InsertInterceptor::holdsRows, type -> false);
+        this.ids = ids;
+        this.rows = new InsertedRows(ids, filler);
     }
 
     /** A reference to a single object is usually to a row that exists already, so it is not followed. */
@@ -65,10 +93,34 @@ final class InsertInterceptor implements Interceptor {
     @Override
     public Object intercept(Invocation invocation) throws Throwable {
         Object[] arguments = invocation.getArgs();
-        if (arguments[1] != null && needsIds((MappedStatement) arguments[0], arguments[1])) {
-            arguments[1] = fill(arguments[1]);
+        Executor executor = (Executor) invocation.getTarget();
+        String method = invocation.getMethod().getName();
+        if (method.equals("flushStatements")) {
+            List<?> batches = (List<?>) invocation.proceed();
+            rows.report(batches);
+            return batches;
         }
-        return invocation.proceed();
+        if (!method.equals("update") && ids.awaitsInserts()) {
+            // A query or a commit sends the batch anyway, but drops its counts.
+            rows.report(executor.flushStatements());
+        }
+        if (!(arguments[0] instanceof MappedStatement statement)) {
+            return invocation.proceed();
+        }
+        if (arguments[1] != null && arguments.length != BUILT_QUERY && needsIds(statement, arguments[1])) {
+            arguments[1] = fill(arguments[1], () -> executor.getTransaction().getConnection());
+        }
+        Object result = invocation.proceed();
+        int count = result instanceof Integer updated ? updated : rowsOf(result, arguments);
+        if (count != BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
+            rows.report(statement, arguments[1], count);
+        }
+        return result;
+    }
+
+    /** A cursor or a result handler hides how many rows a query returned. */
+    private static int rowsOf(Object result, Object[] arguments) {
+        return result instanceof List<?> list && arguments[3] == null ? list.size() : Statement.SUCCESS_NO_INFO;
     }
 
     /** Any kind of statement can insert, as a select with {@code insert ... returning} does. */
@@ -94,8 +146,8 @@ final class InsertInterceptor implements Interceptor {
         }
     }
 
-    private Object fill(Object parameter) {
-        Object filled = filler.fill(parameter);
+    private Object fill(Object parameter, Inserter inserter) {
+        Object filled = filler.fill(parameter, inserter);
         if (parameter instanceof ParamMap<?> && !(filled instanceof ParamMap<?>)) {
             // MyBatis knows named parameters by this class.
             ParamMap<Object> named = new ParamMap<>();

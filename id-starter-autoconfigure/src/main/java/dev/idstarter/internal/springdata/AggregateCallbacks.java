@@ -3,6 +3,7 @@ package dev.idstarter.internal.springdata;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.Inserter;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -18,6 +19,7 @@ import org.springframework.data.annotation.Transient;
 import org.springframework.data.relational.core.conversion.DbAction;
 import org.springframework.data.relational.core.conversion.MutableAggregateChange;
 import org.springframework.data.relational.core.mapping.Embedded;
+import org.springframework.data.relational.core.mapping.event.AfterSaveCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback;
 import org.springframework.data.repository.Repository;
@@ -30,8 +32,12 @@ import org.springframework.util.ReflectionUtils;
 public final class AggregateCallbacks
         implements BeforeConvertCallback<Object>,
                 BeforeSaveCallback<Object>,
+                AfterSaveCallback<Object>,
                 BeanFactoryInitializer<ListableBeanFactory>,
                 Ordered {
+
+    /** A callback is not told which data source it serves. */
+    private static final Inserter TEMPLATE = () -> null;
 
     private final EntityIds ids;
     private final EntityFiller filler;
@@ -74,6 +80,7 @@ public final class AggregateCallbacks
     public Object onBeforeConvert(Object root) {
         return filler.fill(
                 root,
+                TEMPLATE,
                 member -> member.propertyHas(Id.class) && (member.isPrimitive() || member.get(root) == null),
                 field -> !AnnotatedElementUtils.isAnnotated(field, Embedded.class));
     }
@@ -83,7 +90,7 @@ public final class AggregateCallbacks
         List<DbAction<?>> plan = new ArrayList<>();
         change.forEachAction(plan::add);
         if (plan.stream().anyMatch(DbAction.InsertRoot.class::isInstance)) {
-            return filler.fill(root);
+            return filler.fill(root, TEMPLATE);
         }
         // An upsert is told by what it is not, since Spring Data 3.5 has no class for it.
         if (plan.stream().noneMatch(DbAction.UpdateRoot.class::isInstance)) {
@@ -98,6 +105,15 @@ public final class AggregateCallbacks
                         + " is zero or empty, which Spring Data JDBC takes for the key of a stored row."
                         + " Leave it null, or call JdbcAggregateTemplate.insert.");
             }
+        }
+        return root;
+    }
+
+    /** The root may be a further copy by now, with a generated key or a version. */
+    @Override
+    public Object onAfterSave(Object root) {
+        if (ids.hasUncommitted()) {
+            filler.forEachMember(root, ids::inserted);
         }
         return root;
     }

@@ -9,6 +9,7 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.TagCatalog;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,13 +28,17 @@ class EntityFillerTest {
     private final AtomicLong counter = new AtomicLong();
     private final IdGenerators generators = mock(IdGenerators.class);
     private final EntityFiller filler = new EntityFiller(
-            new EntityIds((tag, type, member) -> {}, () -> generators), field -> true, Value.class::equals);
+            new EntityIds(mock(TagCatalog.class), () -> generators, () -> null), field -> true, Value.class::equals);
 
     @BeforeEach
     void count() {
         IdGenerator generator = mock(IdGenerator.class);
         when(generator.nextLong()).thenAnswer(call -> counter.incrementAndGet());
         when(generators.get("key")).thenReturn(generator);
+    }
+
+    private Object fill(Object value) {
+        return filler.fill(value, () -> null);
     }
 
     static class Node {
@@ -59,7 +64,7 @@ class EntityFillerTest {
         first.neighbours.add(second);
         second.neighbours.add(first);
 
-        assertThat(filler.fill(first)).isSameAs(first);
+        assertThat(fill(first)).isSameAs(first);
         assertThat(List.of(first.id, second.id, counter.get())).containsExactly(1L, 2L, 2L);
     }
 
@@ -67,7 +72,7 @@ class EntityFillerTest {
     void equalRecordsGetTheirOwnIdsAndTheOriginalsStayAsTheyWere() {
         Holder holder = new Holder(new Row[] {new Row(null)}, Set.of(new Row(null)), Map.of("a", new Row(null)));
 
-        Holder filled = (Holder) filler.fill(holder);
+        Holder filled = (Holder) fill(holder);
 
         assertThat(filled.array()).containsExactly(new Row(1L));
         assertThat(filled.set()).containsExactly(new Row(2L));
@@ -79,7 +84,7 @@ class EntityFillerTest {
     void genericHolderGetsTheFilledCopies() {
         Batch<Row> batch = new Batch<>();
         batch.rows = List.of(new Row(null), new Row(7L));
-        filler.fill(batch);
+        fill(batch);
         assertThat(batch.rows).containsExactly(new Row(1L), new Row(7L));
     }
 
@@ -101,13 +106,13 @@ class EntityFillerTest {
         Value value = new Value(null);
         value.events.add("placed");
 
-        Value copy = (Value) filler.fill(value);
+        Value copy = (Value) fill(value);
 
         assertThat(value.id).isNull();
         assertThat(copy.id).isEqualTo(1);
         assertThat(copy.events).containsExactly("placed");
         assertThat(copy.$hashCodeCache).isZero();
-        assertThat(filler.fill(copy)).isSameAs(copy);
+        assertThat(fill(copy)).isSameAs(copy);
     }
 
     record Plain(String name) {}
@@ -127,8 +132,7 @@ class EntityFillerTest {
                 throw new IllegalStateException("loaded");
             }
         };
-        assertThat(((WithLazyList) filler.fill(new WithLazyList(null, unloaded))).id())
-                .isEqualTo(1);
+        assertThat(((WithLazyList) fill(new WithLazyList(null, unloaded))).id()).isEqualTo(1);
     }
 
     static class OnStatic {

@@ -1,0 +1,58 @@
+package dev.idstarter.internal.hibernate;
+
+import dev.idstarter.internal.entity.Inserter;
+import jakarta.persistence.Id;
+import jakarta.transaction.Synchronization;
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import org.hibernate.Hibernate;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.proxy.HibernateProxy;
+import org.hibernate.proxy.LazyInitializer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** A Hibernate session, stateful or stateless, as a series sees it. */
+record SessionInserter(SharedSessionContractImplementor session) implements Inserter {
+
+    @Override
+    public Connection connection() {
+        return session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
+    }
+
+    /** A proxy's own fields are empty. It knows its key, so that is read without a query, and when it is detached. */
+    @Override
+    public @Nullable Object read(Field field, Object owner) {
+        LazyInitializer proxy = HibernateProxy.extractLazyInitializer(owner);
+        if (proxy != null
+                && field.isAnnotationPresent(Id.class)
+                && ClassUtils.isAssignableValue(field.getType(), proxy.getInternalIdentifier())) {
+            return proxy.getInternalIdentifier();
+        }
+        Hibernate.initialize(owner);
+        return Inserter.super.read(field, Hibernate.unproxy(owner));
+    }
+
+    /** A stateful session flushes after Spring's callbacks have run, and before its own. */
+    @Override
+    public boolean checkAfterLastInsert(Runnable check) {
+        if (!(session instanceof EventSource)) {
+            return false;
+        }
+        session.getTransactionCoordinator().getLocalSynchronizations().registerSynchronization(new AfterFlush(check));
+        return true;
+    }
+
+    /** Hibernate keeps one of those that are equal. */
+    private record AfterFlush(Runnable check) implements Synchronization {
+
+        @Override
+        public void beforeCompletion() {
+            check.run();
+        }
+
+        @Override
+        public void afterCompletion(int status) {}
+    }
+}

@@ -1,5 +1,6 @@
 package dev.idstarter;
 
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of an ID, from {@link IdGenerator#parse} or {@link IdGenerator#read}. Two are equal when their prefix, date,
- * scope and number are.
+ * instant, scope and number are.
  */
 public final class ParsedId {
 
@@ -19,6 +20,7 @@ public final class ParsedId {
     private final @Nullable LocalDate date;
     private final Map<String, String> scope;
     private final long number;
+    private final @Nullable Instant instant;
 
     /** Takes {@code null} for the date of an ID that has none. Its {@link #id()} is only the prefix and the number. */
     public ParsedId(String prefix, @Nullable LocalDate date, long number) {
@@ -27,6 +29,22 @@ public final class ParsedId {
 
     /** Takes {@code null} for the date of an ID that has none. */
     public ParsedId(String id, String prefix, @Nullable LocalDate date, Map<String, String> scope, long number) {
+        this(id, prefix, date, scope, number, null);
+    }
+
+    /** For a snowflake ID, whose number is the whole ID. */
+    public ParsedId(long id, Instant instant) {
+        this(Long.toString(id), "", null, Map.of(), id, instant);
+    }
+
+    private ParsedId(
+            String id,
+            String prefix,
+            @Nullable LocalDate date,
+            Map<String, String> scope,
+            long number,
+            @Nullable Instant instant) {
+        this.instant = instant;
         this.id = id;
         this.prefix = prefix;
         this.date = date;
@@ -49,6 +67,11 @@ public final class ParsedId {
         return Optional.ofNullable(date);
     }
 
+    /** The millisecond in a snowflake ID; empty for other strategies. */
+    public Optional<Instant> instant() {
+        return Optional.ofNullable(instant);
+    }
+
     /** The parts of the scope that the ID prints, by name. */
     public Map<String, String> scope() {
         return scope;
@@ -64,6 +87,7 @@ public final class ParsedId {
         return other instanceof ParsedId that
                 && prefix.equals(that.prefix)
                 && Objects.equals(date, that.date)
+                && Objects.equals(instant, that.instant)
                 && scope.equals(that.scope)
                 && number == that.number;
     }
@@ -76,6 +100,6 @@ public final class ParsedId {
     @Override
     public String toString() {
         return "ParsedId[prefix=" + prefix + ", date=" + date + (scope.isEmpty() ? "" : ", scope=" + scope)
-                + ", number=" + number + "]";
+                + (instant == null ? "" : ", instant=" + instant) + ", number=" + number + "]";
     }
 }

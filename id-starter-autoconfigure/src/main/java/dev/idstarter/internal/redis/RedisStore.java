@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.CounterStore;
 import dev.idstarter.internal.engine.Probe;
 import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.RecordFields;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
@@ -37,7 +39,7 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
-/** Segments on Redis. Each step is one script on keys that share the tag's cluster slot. */
+/** The records and segments on Redis. Each step is one script on keys that share the tag's cluster slot. */
 public final class RedisStore implements StoreDriver, RecordStore, SegmentStore {
 
     private static final Log LOG = LogFactory.getLog(RedisStore.class);
@@ -51,6 +53,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     private final String keyPrefix;
     private final @Nullable Integer waitForReplicas;
     private final boolean confirmed;
+    private final RedisWorkers workers;
 
     /**
      * Opens no connection yet.
@@ -68,6 +71,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         }
         Replicas replicas = Replicas.within(patience, Objects.requireNonNullElse(waitForReplicas, 0));
         this.scripts = Scripts.of(factory, script, replicas, patience);
+        this.workers = new RedisWorkers(this, factory);
         this.keyPrefix = keyPrefix;
         this.waitForReplicas = waitForReplicas;
         this.confirmed = replicas.areAwaited();
@@ -86,15 +90,21 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         return this;
     }
 
+    @Override
+    public <S extends CounterStore<?>> @Nullable S steps(Class<S> type, String neededBy) {
+        return type.isInstance(workers) ? type.cast(workers) : StoreDriver.super.steps(type, neededBy);
+    }
+
     /** Only a primary answers. A tag whose cluster node fails is left out, so that the others are still checked. */
     @Override
     public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
-        return read(probes, this::reading);
+        return read(probes, this::readCall, this::reading);
     }
 
-    private <T> Map<String, Supplier<T>> read(List<Probe> probes, BiFunction<Probe, List<String>, T> parse) {
+    <T> Map<String, Supplier<T>> read(
+            List<Probe> probes, Function<Probe, Call> call, BiFunction<Probe, List<String>, T> parse) {
         List<Supplier<List<byte[]>>> replies =
-                scripts.run(probes.stream().map(this::readCall).toList());
+                scripts.run(probes.stream().map(call).toList());
         Map<String, Supplier<T>> readings = new HashMap<>();
         RuntimeException failure = null;
         for (int i = 0; i < probes.size(); i++) {
@@ -121,18 +131,20 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
                 counters.put(key, new Counter(number(key(key.tag(), key.suffix()), value), null));
             }
         }
-        return new Reading<>(RecordFields.read(probe.tag(), fields(probe, reply)), counters);
+        return new Reading<>(
+                RecordFields.read(probe.tag(), fields(reply, probe.keys().size())), counters);
     }
 
-    private static Map<String, String> fields(Probe probe, List<String> reply) {
+    /** The record's fields, which follow that many counters. */
+    static Map<String, String> fields(List<String> reply, int counters) {
         Map<String, String> fields = new HashMap<>();
-        for (int at = probe.keys().size(); at < reply.size(); at += 2) {
+        for (int at = counters; at < reply.size(); at += 2) {
             fields.put(reply.get(at), reply.get(at + 1));
         }
         return fields;
     }
 
-    private static long number(String key, String value) {
+    static long number(String key, String value) {
         if (!value.matches("0|[1-9][0-9]{0,18}")
                 || (value.length() == 19 && value.compareTo("" + Long.MAX_VALUE) > 0)) {
             throw new SetupException(
@@ -200,11 +212,12 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     @Override
     public List<TagRecord> prefixed() {
         Probe index = new Probe(INDEX, List.of());
-        List<Probe> probes = fields(index, run(readCall(index))).keySet().stream()
+        List<Probe> probes = fields(run(readCall(index)), 0).keySet().stream()
                 .map(tag -> new Probe(tag, List.of()))
                 .toList();
         Map<String, Map<String, String>> byTag = new HashMap<>();
-        read(probes, RedisStore::fields).forEach((tag, fields) -> byTag.put(tag, fields.get()));
+        read(probes, this::readCall, (probe, reply) -> fields(reply, 0))
+                .forEach((tag, fields) -> byTag.put(tag, fields.get()));
         return RecordFields.readable(byTag);
     }
 
@@ -225,9 +238,14 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         return values;
     }
 
-    /** Confirmed like a write: a number that only the old primary had would look like a rewind after a failover. */
     private Call readCall(Probe probe) {
-        return call(probe.tag(), probe.keys().stream().map(CounterKey::suffix).toList(), List.of("read", confirmed));
+        return readCall(
+                probe.tag(), probe.keys().stream().map(CounterKey::suffix).toList(), "string");
+    }
+
+    /** Confirmed like a write: a number that only the old primary had would look like a rewind after a failover. */
+    Call readCall(String tag, List<String> suffixes, String type) {
+        return call(tag, suffixes, List.of("read", confirmed, type));
     }
 
     @Override
@@ -237,19 +255,22 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
 
     @Override
     public String resumeSteps(CounterKey key) {
-        return "SET " + literal(key(key.tag(), key.suffix())) + " <N>; HDEL " + literal(key(key.tag(), STATE))
-                + " stop_mark;";
+        return "SET " + literal(key(key.tag(), key.suffix())) + " <N>; " + clearMark(key.tag());
     }
 
-    private static String literal(String key) {
+    String clearMark(String tag) {
+        return "HDEL " + literal(key(tag, STATE)) + " stop_mark;";
+    }
+
+    static String literal(String key) {
         return "\"" + key.replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
     }
 
-    private String key(String tag, String suffix) {
+    String key(String tag, String suffix) {
         return keyPrefix + "{" + tag + "}" + suffix;
     }
 
-    private Call call(String tag, List<String> suffixes, List<Object> args) {
+    Call call(String tag, List<String> suffixes, List<Object> args) {
         return call(tag, suffixes, args, confirmed);
     }
 
@@ -262,7 +283,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
                 confirm);
     }
 
-    private List<String> run(Call call) {
+    List<String> run(Call call) {
         return text(scripts.run(List.of(call)).get(0).get());
     }
 

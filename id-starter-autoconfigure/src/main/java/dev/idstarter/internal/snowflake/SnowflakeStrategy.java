@@ -1,5 +1,8 @@
 package dev.idstarter.internal.snowflake;
 
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Store;
@@ -7,6 +10,8 @@ import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.engine.TagSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +28,65 @@ public record SnowflakeStrategy(
 
     public static final String NAME = "snowflake";
 
+    private static final Pattern RANGE = Pattern.compile("([0-9]{1,9})(?: *- *([0-9]{1,9}))?");
+    private static final Duration LEAST_HEADROOM = Duration.ofMillis(100);
+    private static final Instant LATEST_EPOCH = Instant.parse("9999-01-01T00:00:00Z");
+
     @Override
     public String name() {
         return NAME;
     }
 
     @Override
+    public void check(TagSettings settings) {
+        String tag = settings.tag();
+        if (workerBits < 0 || sequenceBits < 1 || (long) workerBits + sequenceBits > Layout.MOST_OTHER_BITS) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has " + workerBits + " worker bits and " + sequenceBits + " sequence bits.",
+                    "Set " + property(tag, "worker-bits") + " to 0 or more and " + property(tag, "sequence-bits")
+                            + " to 1 or more, so that they add up to at most " + Layout.MOST_OTHER_BITS + ".");
+        }
+        if (epoch.isBefore(Instant.EPOCH) || epoch.isAfter(LATEST_EPOCH) || epoch.getNano() % 1_000_000 != 0) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has the epoch " + epoch + ".",
+                    "Set " + property(tag, "epoch") + " to a whole millisecond between 1970 and now.");
+        }
+        if (headroom.compareTo(LEAST_HEADROOM) < 0) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has too little headroom: a snowflake tag issues only in time that it has"
+                            + " reserved ahead.",
+                    "Set " + property(tag, "headroom") + " to 100ms or more, such as 5m.");
+        }
+        range(tag);
+    }
+
+    @Override
+    public boolean isMovable(TagSettings settings) {
+        return false;
+    }
+
+    @Override
     public Counters<?> counters(TagSettings settings, Store store) {
-        throw new SetupException("The strategy snowflake is not built yet.", "Use another.");
+        return new SnowflakeCounters(this, settings, store, store.steps(WorkerStore.class, settings.tag(), this));
+    }
+
+    Layout layout() {
+        return new Layout(epoch.toEpochMilli(), workerBits, sequenceBits);
+    }
+
+    WorkerRange range(String tag) {
+        int highest = (1 << workerBits) - 1;
+        Matcher written = RANGE.matcher(workers != null ? workers : "0-" + highest);
+        if (written.matches()) {
+            int first = Integer.parseInt(written.group(1));
+            int last = written.group(2) == null ? first : Integer.parseInt(written.group(2));
+            if (first <= last && last <= highest) {
+                return new WorkerRange(first, last);
+            }
+        }
+        throw new SetupException(
+                "Tag " + quote(tag) + " has the workers " + quote(String.valueOf(workers))
+                        + ", which is no range of the numbers that " + workerBits + " worker bits give.",
+                "Set " + property(tag, "workers") + " to one number or one range within 0-" + highest + ".");
     }
 }

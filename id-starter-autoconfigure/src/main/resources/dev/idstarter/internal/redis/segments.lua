@@ -1,9 +1,29 @@
--- The atomic steps on one tag. KEYS[1] is its state record, the other keys are counters, and ARGV[1] names the step.
+-- The atomic steps on one tag. KEYS[1] is its state record, the other keys are counters or the hash of its workers,
+-- and ARGV[1] names the step.
 -- Numbers stay decimal strings throughout, because Lua's own are exact only up to 2^53.
 local step, record, counter = ARGV[1], KEYS[1], KEYS[2]
 
 local function less(a, b)
   return #a < #b or (#a == #b and a < b)
+end
+
+local function admits(stops)
+  local state = redis.call('HMGET', record, 'format_version', 'stops', 'stop_mark')
+  return (state[1] == '1' or state[1] == '2') and state[2] == stops and not state[3]
+end
+
+local function stringAt(key)
+  local value = redis.pcall('GET', key)
+  return type(value) == 'table' and 'not a string' or value or ''
+end
+
+-- One line 'field=value' for each field.
+local function hashAt(key)
+  local items, lines = redis.pcall('HGETALL', key), {}
+  for i = 1, #items, 2 do
+    lines[#lines + 1] = items[i] .. '=' .. items[i + 1]
+  end
+  return items.err and 'not a hash' or table.concat(lines, '\n')
 end
 
 -- Returns seconds and microseconds, or else why the server refuses.
@@ -12,7 +32,7 @@ if step == 'time' then
   return time.err and {time.err} or time
 end
 
--- ARGV: whether a WAIT follows.
+-- ARGV: whether a WAIT follows, and the counters' type.
 -- Returns one value per counter, empty if it is missing, and then the record's fields and values.
 if step == 'read' then
   -- A write that changes nothing: a replica refuses it, and so can't give a stale answer.
@@ -27,8 +47,7 @@ if step == 'read' then
   end
   local reply = {}
   for i = 2, #KEYS do
-    local value = redis.pcall('GET', KEYS[i])
-    reply[i - 1] = type(value) == 'table' and 'not a string' or value or ''
+    reply[i - 1] = ARGV[3] == 'hash' and hashAt(KEYS[i]) or stringAt(KEYS[i])
   end
   local fields = type(written) == 'table' and {'type', 'not a hash'} or redis.call('HGETALL', record)
   for _, item in ipairs(fields) do
@@ -39,9 +58,8 @@ end
 
 -- ARGV: stops, at least, at most, n. Returns the new value, or nothing.
 if step == 'advance' then
-  local state = redis.call('HMGET', record, 'format_version', 'stops', 'stop_mark')
   local value = redis.pcall('GET', counter)
-  if (state[1] ~= '1' and state[1] ~= '2') or state[2] ~= ARGV[2] or state[3] or type(value) ~= 'string'
+  if not admits(ARGV[2]) or type(value) ~= 'string'
       or not string.find(value, '^%d+$') or less(value, ARGV[3]) or less(ARGV[4], value) then
     return {}
   end
@@ -54,6 +72,27 @@ if step == 'raise' then
   local value = redis.call('GET', counter)
   if value and less(value, ARGV[2]) then
     redis.call('SET', counter, ARGV[2])
+  end
+  return {}
+end
+
+-- ARGV: stops, the floor or '*', the worker, its claims, its time at least and at most, and its next value.
+if step == 'worker' then
+  local found = redis.call('HMGET', counter, 'floor', ARGV[4])
+  local claims, time = string.match(found[2] or '0:0', '^(%d+):(%d+)$')
+  if not admits(ARGV[2]) or (ARGV[3] ~= '*' and found[1] ~= ARGV[3])
+      or claims ~= ARGV[5] or less(time, ARGV[6]) or less(ARGV[7], time) then
+    return {}
+  end
+  redis.call('HSET', counter, ARGV[4], ARGV[8])
+  return {'done'}
+end
+
+-- ARGV: the workers' new floor.
+if step == 'floor' then
+  local value = redis.call('HGET', counter, 'floor')
+  if not value or less(value, ARGV[2]) then
+    redis.call('HSET', counter, 'floor', ARGV[2])
   end
   return {}
 end

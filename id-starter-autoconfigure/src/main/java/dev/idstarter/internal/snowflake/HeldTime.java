@@ -1,0 +1,301 @@
+package dev.idstarter.internal.snowflake;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Gate.Permit;
+import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.Rate;
+import dev.idstarter.internal.engine.Request;
+import dev.idstarter.internal.engine.StoreClock;
+import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.internal.engine.StoreLink.Outcome;
+import dev.idstarter.internal.engine.Tag;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lease that one tag holds, the callers that wait for one, and the one request to the store that may be under way.
+ *
+ * <p>Invariant: all fields change under this object's lock. A tick is begun only within the committed time of the lease.
+ * A lease's last tick is ended before the next lease is taken up, and that begins above it, so IDs rise from one worker
+ * number to the next. A reply counts only with the current permit, and every change of the gate drops the lease.
+ */
+final class HeldTime {
+
+    /** Drawn from without the lock. While there is no lease, these are the ended ticks of the last one. */
+    volatile Ticks ticks;
+
+    private final Tag tag;
+    private final Leases leases;
+    private final SnowflakeCounters counters;
+    private final Layout layout;
+    private final StoreClock clock;
+    private final StoreLink link;
+    private final Rate rate;
+    private final List<Request> waiters = new ArrayList<>();
+
+    /** Holds the refusal, if the first claim met one. */
+    private final CompletableFuture<Optional<SetupException>> ready = new CompletableFuture<>();
+
+    private @Nullable Lease lease;
+    private @Nullable Lease former;
+    private long issuedBefore;
+    private boolean running;
+    private boolean asking;
+
+    HeldTime(Tag tag, Leases leases) {
+        this.tag = tag;
+        this.leases = leases;
+        this.counters = leases.counters();
+        this.layout = counters.layout;
+        this.clock = counters.clock;
+        this.link = tag.reservations().link();
+        this.rate = new Rate(clock, Rate.USUAL_SPAN);
+        this.ticks = new Ticks(layout, clock, 0, layout.epoch());
+    }
+
+    void start() {
+        synchronized (this) {
+            running = true;
+        }
+        tag.gate().onChange(this::gateChanged);
+        link.every(Math.min(250, counters.headroom / Leases.EXTENSIONS), this::reserve);
+        reserve();
+    }
+
+    /** A store that fails now does not fail start-up, but having no worker number left does. */
+    void awaitReady() {
+        Optional<SetupException> refusal = ready.completeOnTimeout(
+                        Optional.empty(), link.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        if (refusal.isPresent()) {
+            throw refusal.get();
+        }
+    }
+
+    /**
+     * As {@link Ticks#next}, but goes on to the next tick, and waits for it or for the store.
+     *
+     * @param began when the call did, by {@code nanoTime}
+     */
+    long next(int count, long began) {
+        while (true) {
+            Request request = null;
+            Ticks current;
+            long last;
+            synchronized (this) {
+                tag.gate().permit().requireOpen();
+                current = ticks;
+                long id = current.next(count);
+                if (id != Ticks.NONE) {
+                    return id;
+                }
+                current.end();
+                last = current.tick();
+                long now = clock.millis();
+                long later = Math.max(now, last + 1);
+                if (later > layout.lastTick()) {
+                    throw new SequenceExhaustedException(layout.ended(tag.name()) + " Go on with a new tag.");
+                }
+                if (lease == null || later > lease.row().until()) {
+                    tag.callers().admit(waiters.size());
+                    request = new Request(count);
+                    waiters.add(request);
+                } else if (now > last || current.hasLasted()) {
+                    return current.turn(later, count);
+                }
+            }
+            if (request != null) {
+                await(request, began);
+            } else {
+                requireTimeLeft(began);
+                current.awaitNext(last);
+            }
+        }
+    }
+
+    private void requireTimeLeft(long began) {
+        if (System.nanoTime() - began > link.timeout().toNanos()) {
+            throw overdue();
+        }
+    }
+
+    private StoreUnavailableException overdue() {
+        return new StoreUnavailableException(
+                "Tag " + quote(tag.name()) + " could not serve this call within "
+                        + grouped(link.timeout().toMillis()) + " ms (id-starter.timeout). It makes "
+                        + grouped(layout.perTick())
+                        + " IDs a millisecond, in time that its store has granted. Ask for less at once, or raise the timeout.");
+    }
+
+    /** A call that has spent some of its time already gets only the rest. */
+    private void await(Request request, long began) {
+        long spent = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        if (spent > link.timeout().toMillis() / 20) {
+            link.after(link.timeout().toMillis() - spent, () -> request.refuse(this::overdue));
+        }
+        reserve();
+        try {
+            tag.callers().await(request, () -> {});
+        } finally {
+            synchronized (this) {
+                waiters.remove(request);
+            }
+        }
+    }
+
+    /** Lets the callers that wait look again. */
+    private void wake() {
+        for (Request waiter : waiters) {
+            waiter.grant(List.of());
+        }
+        waiters.clear();
+    }
+
+    /** Claims a number or extends the lease, if that is due. */
+    private void reserve() {
+        Permit permit;
+        Lease extended;
+        Supplier<Optional<Lease>> work;
+        synchronized (this) {
+            permit = tag.gate().permit();
+            if (asking || !running) {
+                return;
+            }
+            Lease held = lease;
+            Lease givenUp = former;
+            long last = ticks.tick();
+            long due = held == null ? 0 : leases.due(held, last);
+            if (permit.isShut() || (held != null && due == 0)) {
+                ready.complete(Optional.empty());
+                // The clock may have come back since a caller found it beyond the lease.
+                wake();
+                return;
+            }
+            work = held == null ? () -> leases.claim(permit, givenUp, last) : () -> leases.extend(permit, held, due);
+            extended = held == null ? null : held.asking(due);
+            lease = extended;
+            asking = true;
+        }
+        tag.reservations().attempt(work, outcome -> answered(permit, extended, outcome), late -> {});
+    }
+
+    private void answered(Permit permit, @Nullable Lease extended, Outcome<Optional<Lease>> outcome) {
+        Optional<Lease> reply = outcome.value();
+        if (reply == null) {
+            failed(outcome);
+            return;
+        }
+        tag.reservations().record(outcome);
+        synchronized (this) {
+            asking = false;
+            if (running && tag.gate().isCurrent(permit) && Objects.equals(lease, extended)) {
+                reply.ifPresentOrElse(this::takeUp, this::drop);
+                if (extended != null && reply.isPresent()) {
+                    ready.complete(Optional.empty());
+                }
+            }
+        }
+        reserve();
+    }
+
+    /** A number may be freed at any time, so having none is treated as an outage. */
+    private void failed(Outcome<?> outcome) {
+        SetupException refusal = outcome.failure() instanceof SetupException e ? e : null;
+        Throwable cause = refusal != null
+                ? new StoreUnavailableException(String.valueOf(refusal.getMessage()))
+                : outcome.failure();
+        long pause = tag.reservations().record(new Outcome<>(null, cause, outcome.nanos()));
+        ready.complete(Optional.ofNullable(refusal));
+        link.after(pause, () -> {
+            synchronized (this) {
+                asking = false;
+            }
+            reserve();
+        });
+    }
+
+    private void takeUp(Lease next) {
+        WorkerRow row = next.row();
+        if (lease == null) {
+            issuedBefore += ticks.drawn();
+            ticks = new Ticks(layout, clock, row.worker(), Math.max(ticks.tick(), next.after()));
+            link.notices().info("Tag " + quote(tag.name()) + " has the worker number " + row.worker() + ".");
+        }
+        lease = next;
+        counters.saw(new WorkerRows(WorkerRows.NO_FLOOR, Map.of(row.worker(), row)));
+        wake();
+    }
+
+    /** The number is not released: a copy of this process may have used more of its time. */
+    private void drop() {
+        ticks.end();
+        if (lease != null) {
+            former = lease;
+            lease = null;
+        }
+    }
+
+    private void gateChanged() {
+        synchronized (this) {
+            drop();
+            wake();
+        }
+        reserve();
+    }
+
+    /** Gives up a number that a check has found in other hands. */
+    void checked() {
+        synchronized (this) {
+            if (lease != null && lease.isTakenIn(counters.seen())) {
+                drop();
+            }
+        }
+        reserve();
+    }
+
+    /** Issues no more, runs {@code closeGate}, and frees the number. */
+    void retire(Runnable closeGate) {
+        Lease held;
+        long last;
+        synchronized (this) {
+            running = false;
+            held = lease;
+            drop();
+            last = ticks.tick();
+        }
+        closeGate.run();
+        if (held != null) {
+            leases.release(held, last);
+        }
+    }
+
+    Issuer.Figures figures() {
+        LocalDate period = tag.clock().period();
+        synchronized (this) {
+            long issued = issuedBefore + ticks.drawn();
+            long now = Math.max(ticks.tick(), clock.millis());
+            long left =
+                    lease == null ? 0 : Math.min(layout.lastTick(), lease.row().until()) - now;
+            return new Issuer.Figures(
+                    period,
+                    issued,
+                    Math.max(0, left) * layout.perTick(),
+                    rate.update(issued),
+                    layout.highestAt(now),
+                    now >= layout.lastTick());
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.idstarter.internal.snowflake;
+
+/**
+ * A worker number that this node has claimed. The ticks above {@code after}, up to the row's, are its alone.
+ *
+ * @param row as this node has last committed it
+ * @param asked the latest tick that an extension has asked for, which the row may have even if no reply came
+ * @param since the store's time of the claim
+ * @param crowded whether half of the numbers were held then, this one included
+ */
+record Lease(WorkerRow row, long after, long asked, long since, boolean crowded) {
+
+    Lease asking(long tick) {
+        return new Lease(row, after, tick, since, crowded);
+    }
+
+    Lease extendedTo(long tick) {
+        return new Lease(row.extendedTo(tick), after, tick, since, crowded);
+    }
+
+    /** Whether another process has written the row. */
+    boolean isTakenIn(WorkerRows rows) {
+        return row.extendedTo(asked).isBelow(rows.of(row.worker()));
+    }
+}

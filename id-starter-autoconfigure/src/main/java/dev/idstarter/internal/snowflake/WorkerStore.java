@@ -1,0 +1,31 @@
+package dev.idstarter.internal.snowflake;
+
+import dev.idstarter.internal.engine.CounterStore;
+
+/**
+ * The atomic, durable steps that snowflake tags need of a store. A write changes nothing unless the tag's record has no
+ * mark and the given count of stops. Whether it did must follow from the write itself, never from a read.
+ */
+public interface WorkerStore extends CounterStore<WorkerRows> {
+
+    /** Replaces a row, or creates one that has no claims, provided that it and the floor are still as they were read. */
+    boolean claim(String tag, long stops, long floor, WorkerRow found, WorkerRow next);
+
+    /**
+     * Replaces a row that still has the claims of {@code held}.
+     *
+     * @param atMost the row's time must lie between that of {@code held} and this
+     */
+    boolean replace(String tag, long stops, WorkerRow held, long atMost, WorkerRow next);
+
+    /** As {@link #replace}, while the application closes. */
+    default boolean release(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
+        return replace(tag, stops, held, atMost, next);
+    }
+
+    /** Sets the floor to this ID, if it is lower or missing. */
+    void raiseFloor(String tag, long id);
+
+    /** The commands that set a stopped tag's floor to N and clear its mark. Does no I/O. */
+    String resumeSteps(String tag);
+}

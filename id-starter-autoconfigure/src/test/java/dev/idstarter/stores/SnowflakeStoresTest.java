@@ -1,0 +1,194 @@
+package dev.idstarter.stores;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.together;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.idstarter.CounterRewoundException;
+import dev.idstarter.harness.Backend;
+import dev.idstarter.harness.MovableClock;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.testservers.RedisServer;
+import dev.idstarter.testservers.SqlServer.Kind;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a snowflake tag promises on every store. */
+class SnowflakeStoresTest {
+
+    private static RedisServer redis;
+
+    private Backend backend;
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "MYSQL", "MARIADB", "POSTGRESQL", "REDIS"})
+    @interface OnEveryStore {}
+
+    private Node.Builder node(String store, String... settings) {
+        if (store.equals("REDIS") && redis == null) {
+            redis = RedisServer.start();
+        }
+        backend = switch (store) {
+            case "H2" -> SqlBackend.h2();
+            case "REDIS" -> RedisBackend.on(redis);
+            default -> SqlBackend.on(Kind.valueOf(store));
+        };
+        return backend.node()
+                .with("verify-interval=50ms", "tags[t].strategy=snowflake")
+                .tag("t", settings);
+    }
+
+    @AfterEach
+    void close() {
+        backend.close();
+    }
+
+    @AfterAll
+    static void stopRedis() {
+        if (redis != null) {
+            redis.close();
+        }
+    }
+
+    private static long worker(long id) {
+        return id >> 12 & 1023;
+    }
+
+    /** As an operator would; null deletes the row. */
+    private void setRow(int worker, long claims, Long until) {
+        if (backend instanceof RedisBackend keys) {
+            if (until == null) {
+                keys.redis().opsForHash().delete(keys.key("t") + ":workers", "" + worker);
+            } else {
+                keys.redis().opsForHash().put(keys.key("t") + ":workers", "" + worker, claims + ":" + until);
+            }
+        } else if (until == null) {
+            ((SqlBackend) backend).sql().update("DELETE FROM id_worker WHERE worker = ?", worker);
+        } else {
+            ((SqlBackend) backend)
+                    .sql()
+                    .update(
+                            "UPDATE id_worker SET claims = ?, reserved_until = ? WHERE worker = ?",
+                            claims,
+                            until,
+                            worker);
+        }
+    }
+
+    private String awaitStop(Node node) {
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.STOPPED));
+        eventually(() -> assertThat(backend.state("t", "stop_mark")).isNotNull());
+        return catchThrowableOfType(CounterRewoundException.class, node.tag("t")::nextLong)
+                .getMessage();
+    }
+
+    private static long afterResume(Node node) {
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.ISSUING));
+        return node.tag("t").nextLong();
+    }
+
+    @OnEveryStore
+    void nodesShareTheRangeAndACleanCloseFreesItsNumberAboveItsLastId(String store) {
+        Node.Builder builder = node(store, "workers=512-513").clock(new MovableClock(Instant.now()));
+        List<Node> nodes = together(2, i -> builder.start());
+        List<long[]> ids = together(2, i -> nodes.get(i).tag("t").nextLongs(10_000));
+
+        assertThat(ids.stream().map(batch -> worker(batch[0]))).containsExactlyInAnyOrder(512L, 513L);
+        assertThat(ids.stream().flatMapToLong(Arrays::stream).distinct().count())
+                .isEqualTo(20_000);
+        assertThat(builder.refusal()).contains("no free worker number", "512-513", "id-starter.tags.t.workers");
+
+        nodes.get(0).close();
+        long last = ids.get(0)[9_999];
+        long next = builder.start().tag("t").nextLong();
+
+        assertThat(worker(next)).isEqualTo(worker(last));
+        assertThat(next >> 22).isEqualTo((last >> 22) + 1);
+        assertThat(nodes.get(1).status("t").state()).isEqualTo(State.ISSUING);
+    }
+
+    @OnEveryStore
+    void aRewoundOrLostRowStopsTheTagUntilItIsResumedAboveAllReservedTime(String store) {
+        Node node = node(store).start();
+        long first = node.tag("t").nextLong();
+
+        setRow(0, 1, System.currentTimeMillis());
+        String message = awaitStop(node);
+        long mark = Long.parseLong(backend.state("t", "stop_mark"));
+        assertThat(message).contains("the row of its worker 0 was set back");
+        assertThat(mark >> 22)
+                .isGreaterThan((first >> 22) + Duration.ofMinutes(4).toMillis());
+        runSteps(message, mark + 1);
+        long second = afterResume(node);
+        assertThat(second).isGreaterThan(mark);
+
+        setRow((int) worker(second), 0, null);
+        assertThat(awaitStop(node)).contains("is missing");
+        Map<String, Object> plan =
+                node.resume(Map.of("tag", "t", "apply", "true")).get("t");
+        assertThat(afterResume(node))
+                .isGreaterThanOrEqualTo(Long.parseLong((String) plan.get("nextId")))
+                .isGreaterThan(second);
+    }
+
+    @OnEveryStore
+    void aNewNodeOnLostRowsIssuesNothingUntilTheStepsOfItsMessageAreRun(String store) {
+        Node.Builder builder = node(store);
+        Node first = builder.start();
+        long n = first.tag("t").nextLong() + (60_000L << 22);
+        first.close();
+        if (backend instanceof RedisBackend keys) {
+            keys.redis().delete(keys.key("t") + ":workers");
+        } else {
+            ((SqlBackend) backend).sql().update("DELETE FROM id_worker");
+        }
+
+        Node second = builder.start();
+        runSteps(
+                catchThrowableOfType(CounterRewoundException.class, second.tag("t")::nextLong)
+                        .getMessage(),
+                n);
+
+        assertThat(afterResume(second)).isGreaterThan(n);
+    }
+
+    private void runSteps(String message, long n) {
+        if (backend instanceof RedisBackend keys) {
+            Matcher steps = Pattern.compile("HSET \"(.+?)\" (\\w+) <N>; HDEL \"(.+?)\" (\\w+);")
+                    .matcher(message);
+            assertThat(steps.find()).as(message).isTrue();
+            keys.redis().opsForHash().put(steps.group(1), steps.group(2), "" + n);
+            keys.redis().opsForHash().delete(steps.group(3), steps.group(4));
+        } else {
+            backend.resume(message, n);
+        }
+    }
+
+    /** Without checks, so that only the write itself can tell. */
+    @OnEveryStore
+    void aNodeWhoseNumberHasANewOwnerTakesAnotherAndItsIdsStillRise(String store) {
+        Node node = node(store, "headroom=200ms").with("verify-interval=0").start();
+        long first = node.tag("t").nextLong();
+
+        setRow(0, 3, System.currentTimeMillis() + 60_000);
+
+        eventually(() -> assertThat(worker(node.tag("t").nextLong())).isEqualTo(1));
+        assertThat(node.tag("t").nextLong()).isGreaterThan(first);
+    }
+}

@@ -34,7 +34,14 @@ final class Throughput {
             // Shows whether the machine allows that target at all.
             new Ratio("string2Least", "string2CosId", 4),
             new Ratio("sharded64Ours", "sharded64Function", 10),
-            new Ratio("sharded1Ours", "sharded1Function", 0.75));
+            new Ratio("sharded1Ours", "sharded1Function", 0.75),
+            new Ratio("snowflakeWide1Ours", "snowflakeWide1CosId", 1.0),
+            new Ratio("snowflakeWide2Ours", "snowflakeWide2CosId", 1.5));
+
+    /** What twelve sequence bits allow in a second, and the share of it that the default layout must reach. */
+    private static final double SNOWFLAKE_CEILING = 4_096_000;
+
+    private static final double SNOWFLAKE_TARGET = 0.98;
 
     private Throughput() {}
 
@@ -57,13 +64,18 @@ final class Throughput {
         results.forEach((name, rounds) -> {
             RunResult all = merged(rounds);
             Result<?> score = all.getPrimaryResult();
-            report.append("%-18s %,14.0f +- %,12.0f IDs/s %10.3f bytes/ID%n"
+            report.append("%-19s %,14.0f +- %,12.0f IDs/s %10.3f bytes/ID%n"
                     .formatted(name, score.getScore(), score.getScoreError(), bytesPerId(all)));
         });
         for (Ratio ratio : RATIOS) {
             if (results.containsKey(ratio.ours()) && results.containsKey(ratio.peer())) {
                 report.append(compare(ratio, results.get(ratio.ours()), results.get(ratio.peer())));
             }
+        }
+        if (results.containsKey("snowflakeOurs")) {
+            double share = score(results.get("snowflakeOurs")) / SNOWFLAKE_CEILING;
+            report.append("snowflakeOurs / its ceiling %.3f, target %.2f: %s%n"
+                    .formatted(share, SNOWFLAKE_TARGET, share >= SNOWFLAKE_TARGET ? "met" : "MISSED"));
         }
         return report.toString();
     }

@@ -1,10 +1,8 @@
 package dev.idstarter.internal.redis;
 
-import org.springframework.data.redis.connection.RedisConnectionFactory;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import org.springframework.context.Lifecycle;
 import dev.idstarter.internal.engine.Probe;
 import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.RecordFields;
@@ -17,6 +15,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.context.Lifecycle;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Snowflake's worker numbers on Redis: one hash per tag, with the floor and a field {@code claims:until} per worker. */
 record RedisWorkers(RedisStore store, RedisConnectionFactory factory) implements WorkerStore {

@@ -96,13 +96,14 @@ final class HeldTime {
             Ticks current;
             long last;
             synchronized (this) {
-                tag.gate().permit().requireOpen();
                 current = ticks;
                 long id = current.next(count);
                 if (id != Ticks.NONE) {
                     return id;
                 }
+                // Before anything throws, or refused calls would count on until the sequence overflows.
                 current.end();
+                tag.gate().permit().requireOpen();
                 last = current.tick();
                 long now = clock.millis();
                 long later = Math.max(now, last + 1);

@@ -1,0 +1,47 @@
+package dev.idstarter.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idstarter.faults.Site.Store;
+import dev.idstarter.harness.Node;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.context.Lifecycle;
+
+/** Closing an application that holds a worker number. */
+class SnowflakeCloseTest {
+
+    private static Node.Builder node(Site site) {
+        return site.backend.node().tag("t", "strategy=snowflake", "workers=7");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS_POOLED", "REDIS_JEDIS"})
+    void theNumberIsFreedThoughSpringHasStoppedTheRedisClient(Store store) {
+        try (Site site = new Site(store)) {
+            Node first = node(site).start();
+            Lifecycle client = first.context().getBean("redis", Lifecycle.class);
+            long last = first.tag("t").nextLong();
+
+            first.close();
+
+            assertThat(client.isRunning()).isFalse();
+            assertThat(node(site).start().tag("t").nextLong()).isGreaterThan(last);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "REDIS"})
+    void aFrozenStoreDoesNotHoldUpTheClose(Store store) {
+        try (Site site = new Site(store)) {
+            Node node = node(site).with("timeout=1m").start();
+            site.server.freeze();
+            long began = System.nanoTime();
+
+            node.close();
+
+            assertThat(Calls.since(began)).isLessThan(Duration.ofSeconds(20));
+        }
+    }
+}

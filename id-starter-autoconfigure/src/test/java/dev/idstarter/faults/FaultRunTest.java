@@ -23,12 +23,15 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Several JVMs record every ID while they, the server and the connections between them are hurt, and their clocks race
- * through midnights hours apart. The seed fixes the faults, not how threads interleave. The system properties {@code
+ * through midnights hours apart. A snowflake tag has few worker numbers, and clocks that jump both ways. The seed fixes the faults, not how threads interleave. The system properties {@code
  * faults.seed}, {@code .count}, {@code .ids}, {@code .jvms} and {@code .stores} make a longer run.
  */
 class FaultRunTest {
@@ -37,21 +40,29 @@ class FaultRunTest {
     private static final int FAULTS = Integer.getInteger("faults.count", Fault.values().length);
     private static final long IDS = Long.getLong("faults.ids", 10_000);
     private static final int JVMS = Integer.getInteger("faults.jvms", 2);
-    private static final Pattern SQL_COMMIT = Pattern.compile("UPDATE (leafsegment|id_sequence) |" + TcpProxy.COMMIT);
-    private static final Pattern REDIS_COMMIT = Pattern.compile("\r\nadvance\r\n");
+    private static final Pattern SQL_COMMIT =
+            Pattern.compile("UPDATE (leafsegment|id_sequence|id_worker) |" + TcpProxy.COMMIT);
+    private static final Pattern REDIS_COMMIT = Pattern.compile("\r\n(advance|worker)\r\n");
 
     private final List<Jvm> jvms = new ArrayList<>();
     private final List<TcpProxy> proxies = new ArrayList<>();
 
     static Stream<String> stores() {
-        return Arrays.stream(System.getProperty("faults.stores", "MYSQL,MARIADB,POSTGRESQL,REDIS,REDIS_CLUSTER")
-                .split(",", -1));
+        return Arrays.stream(System.getProperty("faults.stores", "MYSQL,REDIS").split(",", -1));
     }
 
     @AfterEach
     void close() {
         jvms.forEach(Jvm::close);
         proxies.forEach(TcpProxy::close);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(strings = {"MARIADB", "POSTGRESQL", "REDIS_CLUSTER"})
+    @DisabledIfSystemProperty(named = "faults.stores", matches = ".*")
+    void norOnTheOtherStores(String store) {
+        noIdRepeatsAndNoCallHangs(store);
     }
 
     @ParameterizedTest
@@ -159,11 +170,22 @@ class FaultRunTest {
         }
         long[] all = byCaller.stream().flatMapToLong(Arrays::stream).sorted().toArray();
         assertThat(notRising(all)).as("repeated in " + tag).isEmpty();
-        if (!tag.equals("plain")) {
+        if (tag.equals("snowflake")) {
+            long changes =
+                    byCaller.stream().mapToLong(FaultRunTest::changesOfWorker).sum();
+            System.out.printf("Snowflake: %,d IDs; its callers saw %,d changes of worker%n", all.length, changes);
+            assertThat(changes).as("changes of worker").isPositive();
+        } else if (!tag.equals("plain")) {
             assertThat(String.valueOf(all[all.length - 1]))
                     .as("a midnight was crossed")
                     .doesNotStartWith(String.valueOf(all[0]).substring(0, 8));
         }
+    }
+
+    private static long changesOfWorker(long[] ids) {
+        return IntStream.range(1, ids.length)
+                .filter(i -> IssuingApplication.workerOf(ids[i]) != IssuingApplication.workerOf(ids[i - 1]))
+                .count();
     }
 
     private static List<Long> notRising(long[] ids) {

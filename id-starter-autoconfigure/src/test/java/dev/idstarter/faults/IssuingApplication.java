@@ -6,6 +6,7 @@ import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.testservers.Loopback;
 import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.ClientResources;
@@ -17,12 +18,14 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.test.util.ReflectionTestUtils;
 
 /** A process of the fault run. Its callers take IDs until it is killed. It is set up by system properties. */
 final class IssuingApplication {
@@ -34,12 +37,22 @@ final class IssuingApplication {
     /** A day passes in four seconds. */
     private static final long CLOCK_SPEED = 21_600;
 
+    private static final int WORKER_BITS = 3;
+
+    /** So few that two nodes with one number and one tick would soon make the same ID. */
+    private static final int SEQUENCE_BITS = 6;
+
     private IssuingApplication() {}
+
+    static long workerOf(long snowflake) {
+        return (snowflake >> SEQUENCE_BITS) % (1 << WORKER_BITS);
+    }
 
     /** The tag of each caller. */
     static List<String> callers(boolean sql) {
-        List<String> all = List.of("plain", "plain", "dated", "dated", "thread", "thread", "sharded", "sharded");
-        return sql ? all : all.subList(0, 6);
+        List<String> all = List.of(
+                "plain", "plain", "dated", "dated", "thread", "thread", "snowflake", "snowflake", "sharded", "sharded");
+        return sql ? all : all.subList(0, 8);
     }
 
     public static void main(String[] args) {
@@ -48,15 +61,10 @@ final class IssuingApplication {
             e.printStackTrace(System.out);
         });
         boolean sql = System.getProperty("url") != null;
-        Node.Builder builder =
-                Node.builder(node -> {}).clock(racingClock()).with("verify-interval=200ms", "timeout=" + TIMEOUT);
+        Supplier<Node.Builder> nodes = nodes(sql);
+        Node.Builder builder = nodes.get().clock(racingClock());
         if (sql) {
-            builder.with("jdbc.initialize-schema=always")
-                    .bean("dataSource", DataSource.class, IssuingApplication::pool)
-                    .tag("sharded", "strategy=sharded-step", "shards=3");
-        } else {
-            RedisFactories redis = new RedisFactories();
-            builder.everyTag("store", "redis").bean("redis", RedisConnectionFactory.class, redis::create);
+            builder.tag("sharded", "strategy=sharded-step", "shards=3");
         }
         builder.tag("plain", "step=2000", "headroom=0")
                 .tag("dated", "date-pattern=yyyyMMdd", "digits=9", "step=500", "headroom=3h")
@@ -64,13 +72,61 @@ final class IssuingApplication {
         Node node = startOnceTheStoreAnswers(builder);
 
         SplittableRandom seeds = new SplittableRandom(Long.getLong("seed"));
+        Node snowflakes = startSnowflakes(nodes.get(), seeds.split());
         List<String> callers = callers(sql);
         for (int i = 0; i < callers.size(); i++) {
-            IdGenerator ids = node.tag(callers.get(i));
+            IdGenerator ids = (callers.get(i).equals("snowflake") ? snowflakes : node).tag(callers.get(i));
             Journal journal = new Journal(Path.of(System.getProperty("journals") + i));
             SplittableRandom random = seeds.split();
             new Thread(() -> call(ids, journal, random)).start();
         }
+    }
+
+    private static Supplier<Node.Builder> nodes(boolean sql) {
+        RedisFactories redis = sql ? null : new RedisFactories();
+        return () -> {
+            Node.Builder builder = Node.builder(node -> {}).with("verify-interval=200ms", "timeout=" + TIMEOUT);
+            return sql
+                    ? builder.with("jdbc.initialize-schema=always")
+                            .bean("dataSource", DataSource.class, IssuingApplication::pool)
+                    : builder.everyTag("store", "redis").bean("redis", RedisConnectionFactory.class, redis::create);
+        };
+    }
+
+    /**
+     * A context of its own, whose clock jumps around the store's, also beyond the skew. Now and then it gives up its worker
+     * number as a restored snapshot does, and the other processes take that over.
+     */
+    private static Node startSnowflakes(Node.Builder builder, SplittableRandom random) {
+        MovableClock clock = new MovableClock(Instant.now());
+        Node node = startOnceTheStoreAnswers(builder.clock(clock)
+                .with("max-clock-skew=500ms")
+                .tag(
+                        "snowflake",
+                        "strategy=snowflake",
+                        "worker-bits=" + WORKER_BITS,
+                        "sequence-bits=" + SEQUENCE_BITS,
+                        "headroom=400ms"));
+        Registry registry =
+                (Registry) ReflectionTestUtils.getField(node.context().getBean("idStarterIssuers"), "registry");
+        Thread jumps = new Thread(() -> {
+            long offset = 0;
+            for (long step = 1; ; step++) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+                if (random.nextInt(30) == 0) {
+                    offset = random.nextInt(8) == 0
+                            ? random.nextInt(-3_600_000, 3_600_000)
+                            : random.nextInt(-1000, 1000);
+                }
+                clock.set(Instant.now().plusMillis(offset));
+                if (step % 100 == 0) {
+                    registry.dropHeld();
+                }
+            }
+        });
+        jumps.setDaemon(true);
+        jumps.start();
+        return node;
     }
 
     private static Node startOnceTheStoreAnswers(Node.Builder builder) {
@@ -78,7 +134,8 @@ final class IssuingApplication {
             try {
                 return builder.start();
             } catch (BeanCreationException e) {
-                if (!e.contains(StoreUnavailableException.class)) {
+                if (!e.contains(StoreUnavailableException.class)
+                        && !e.getMessage().contains("no free worker number")) {
                     throw e;
                 }
             }

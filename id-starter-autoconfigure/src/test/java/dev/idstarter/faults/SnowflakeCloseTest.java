@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.Lifecycle;
@@ -31,6 +32,7 @@ class SnowflakeCloseTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "REDIS"})
     void aFrozenStoreDoesNotHoldUpTheClose(Store store) {

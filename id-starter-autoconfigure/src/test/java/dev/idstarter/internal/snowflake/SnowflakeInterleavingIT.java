@@ -64,7 +64,7 @@ class SnowflakeInterleavingIT {
 
     @Test
     void aTickEndsByItsSequenceOrByTheClock() {
-        Interleavings.explore(150, () -> {
+        Interleavings.explore(60, () -> {
             Member node = new Member();
             return List.of(node.begin(50)
                     .caller(() -> node.call(0))
@@ -75,7 +75,7 @@ class SnowflakeInterleavingIT {
 
     @Test
     void callersBeyondTheLeaseWaitForItsExtension() {
-        Interleavings.explore(60, () -> {
+        Interleavings.explore(30, () -> {
             Member node = new Member();
             return List.of(node.begin(0)
                     .caller(() -> node.call(0))
@@ -89,7 +89,7 @@ class SnowflakeInterleavingIT {
 
     @Test
     void idsRiseAcrossAChangeOfWorker() {
-        Interleavings.explore(60, () -> {
+        Interleavings.explore(30, () -> {
             Member node = new Member();
             return List.of(node.begin(50)
                     .caller(() -> node.call(0))

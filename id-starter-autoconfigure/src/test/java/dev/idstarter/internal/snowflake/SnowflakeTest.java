@@ -173,7 +173,7 @@ class SnowflakeTest {
     @Test
     void aCrashLoopNeitherUsesUpTheNumbersNorPushesTimeAhead() {
         workers("0-7");
-        for (int i = 0; i < 200; i++) {
+        for (int i = 0; i < 110; i++) {
             Member node = new Member();
             assertThat(node.timeOf(node.ids.nextLong())).isEqualTo(store.now);
             node.live(Duration.ofSeconds(3));

@@ -4,8 +4,10 @@ import static dev.idstarter.faults.Calls.untilItFails;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
@@ -95,6 +97,28 @@ class RedisReplicasTest {
 
             replica.thaw();
             eventually(() -> assertThat(node.status("t").buffered()).isPositive());
+        }
+    }
+
+    /** Without checks, so that only the extension itself can fail. */
+    @Test
+    void aSnowflakeTagUsesNoTimeThatTheReplicaLacks() {
+        try (RedisServer primary = primary();
+                RedisServer replica = replicaOf(primary);
+                RedisBackend backend = RedisBackend.on(primary)) {
+            IdGenerator ids = backend.node()
+                    .with(WAIT, "timeout=1s", "verify-interval=0")
+                    .tag("t", "strategy=snowflake", "headroom=100ms")
+                    .start()
+                    .tag("t");
+            long before = ids.nextLong();
+
+            replica.freeze();
+            eventually(() -> assertThatThrownBy(ids::nextLong).hasStackTraceContaining("0 of the 1 replicas"));
+
+            replica.thaw();
+            eventually(() -> assertThatCode(ids::nextLong).doesNotThrowAnyException());
+            assertThat(ids.nextLong()).isGreaterThan(before);
         }
     }
 

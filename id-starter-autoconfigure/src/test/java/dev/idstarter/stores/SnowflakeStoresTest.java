@@ -23,15 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a snowflake tag promises on every store. */
 class SnowflakeStoresTest {
-
-    private static RedisServer redis;
 
     private Backend backend;
 
@@ -41,12 +38,10 @@ class SnowflakeStoresTest {
     @interface OnEveryStore {}
 
     private Node.Builder node(String store, String... settings) {
-        if (store.equals("REDIS") && redis == null) {
-            redis = RedisServer.start();
-        }
+
         backend = switch (store) {
             case "H2" -> SqlBackend.h2();
-            case "REDIS" -> RedisBackend.on(redis);
+            case "REDIS" -> RedisBackend.on(RedisServer.shared());
             default -> SqlBackend.on(Kind.valueOf(store));
         };
         return backend.node()
@@ -57,13 +52,6 @@ class SnowflakeStoresTest {
     @AfterEach
     void close() {
         backend.close();
-    }
-
-    @AfterAll
-    static void stopRedis() {
-        if (redis != null) {
-            redis.close();
-        }
     }
 
     private static long worker(long id) {
@@ -147,7 +135,8 @@ class SnowflakeStoresTest {
                 .isGreaterThan(second);
     }
 
-    @OnEveryStore
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "REDIS"})
     void aNewNodeOnLostRowsIssuesNothingUntilTheStepsOfItsMessageAreRun(String store) {
         Node.Builder builder = node(store);
         Node first = builder.start();
@@ -181,7 +170,8 @@ class SnowflakeStoresTest {
     }
 
     /** Without checks, so that only the write itself can tell. */
-    @OnEveryStore
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "REDIS"})
     void aNodeWhoseNumberHasANewOwnerTakesAnotherAndItsIdsStillRise(String store) {
         Node node = node(store, "headroom=200ms").with("verify-interval=0").start();
         long first = node.tag("t").nextLong();

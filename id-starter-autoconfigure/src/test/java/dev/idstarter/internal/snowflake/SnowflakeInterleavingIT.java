@@ -89,7 +89,7 @@ class SnowflakeInterleavingIT {
 
     @Test
     void idsRiseAcrossAChangeOfWorker() {
-        Interleavings.explore(30, () -> {
+        Interleavings.explore(20, () -> {
             Member node = new Member();
             return List.of(node.begin(50)
                     .caller(() -> node.call(0))

@@ -8,6 +8,7 @@ import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.OpenTags;
 import dev.idstarter.internal.registry.Options;
 import dev.idstarter.internal.registry.Registry;
+import dev.idstarter.internal.series.SeriesIssuer;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Objects;
@@ -44,14 +45,23 @@ final class Issuers implements AutoCloseable {
 
     /** The factory method of each tag's bean. */
     Issuer configured(String tag) {
+        return issuer(tag, Issuer.class);
+    }
+
+    /** As {@link #configured}, for a bean that is injected as an {@code IdSeries}. */
+    SeriesIssuer series(String tag) {
+        return issuer(tag, SeriesIssuer.class);
+    }
+
+    private <T extends Issuer> T issuer(String tag, Class<T> type) {
         Issuer issuer = registry.get(tag);
-        if (issuer == null) {
+        if (!type.isInstance(issuer)) {
             throw new SetupException(
-                    "Tag " + quote(tag)
-                            + " was configured when the application was processed ahead of time, but is not now.",
+                    "Tag " + quote(tag) + " was " + (issuer == null ? "configured" : "a series")
+                            + " when the application was processed ahead of time, but is not now.",
                     "Configure it again, or rebuild the application.");
         }
-        return issuer;
+        return type.cast(issuer);
     }
 
     @Override

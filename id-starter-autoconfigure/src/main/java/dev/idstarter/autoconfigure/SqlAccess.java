@@ -30,9 +30,10 @@ final class SqlAccess {
 
     StoreDriver store(String neededBy) {
         DataSource source = source(neededBy);
-        boolean setAside = dedicated.getIfUnique() != null && source != application.getIfUnique();
+        DataSource primary = application.getIfUnique();
+        boolean setAside = dedicated.getIfUnique() != null && source != primary;
         return new JdbcStore(
-                source, setAside, settings.jdbc(), settings.shared().timeout());
+                source, setAside, primary, settings.jdbc(), settings.shared().timeout());
     }
 
     private DataSource source(String neededBy) {

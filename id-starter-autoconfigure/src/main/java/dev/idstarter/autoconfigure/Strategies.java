@@ -59,7 +59,7 @@ final class Strategies {
 
     /** For a tag that only its store describes; null if its record is not enough to go by. */
     static @Nullable Strategy found(String name) {
-        return Stream.of(SegmentStrategy.FOUND, new ShardedStrategy(null))
+        return Stream.of(SegmentStrategy.FOUND, new ShardedStrategy(null), new SeriesStrategy(false))
                 .filter(strategy -> strategy.name().equals(name))
                 .findFirst()
                 .orElse(null);

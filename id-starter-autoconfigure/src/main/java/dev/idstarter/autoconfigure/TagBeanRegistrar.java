@@ -1,6 +1,8 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.series.SeriesIssuer;
+import dev.idstarter.internal.series.SeriesStrategy;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
@@ -31,7 +33,7 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
         for (String tag : written.names()) {
             String name = TagNames.beanName(tag);
             if (!registry.containsBeanDefinition(name)) {
-                registry.registerBeanDefinition(name, definition(tag));
+                registry.registerBeanDefinition(name, definition(tag, isSeries(written, tag)));
             }
             if (registry.getBeanDefinition(name) instanceof AbstractBeanDefinition definition) {
                 definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, tag));
@@ -39,12 +41,21 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
         }
     }
 
+    private boolean isSeries(WrittenTags written, String tag) {
+        WrittenTags.Value strategy = written.valuesOf(tag).get("strategy");
+        return strategy != null
+                && PropertyNames.loose(environment
+                                .resolvePlaceholders(strategy.raw().toString())
+                                .strip())
+                        .equals(SeriesStrategy.NAME);
+    }
+
     /** A factory method with a plain argument, which Spring AOT can turn into code. */
-    private static RootBeanDefinition definition(String tag) {
+    private static RootBeanDefinition definition(String tag, boolean series) {
         RootBeanDefinition definition = new RootBeanDefinition();
-        definition.setTargetType(Issuer.class);
+        definition.setTargetType(series ? SeriesIssuer.class : Issuer.class);
         definition.setFactoryBeanName(IdStarterAutoConfiguration.ISSUERS);
-        definition.setUniqueFactoryMethodName("configured");
+        definition.setUniqueFactoryMethodName(series ? "series" : "configured");
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, tag);
         return definition;
     }

@@ -153,7 +153,7 @@ class MiddlewareTest {
                                                     : kind == TableKind.DETAIL
                                                             ? "id_tag_detail"
                                                             : "id_" + Text.value(kind))));
-            try (JdbcStore store = new JdbcStore(pool, false, tables, Duration.ofSeconds(3))) {
+            try (JdbcStore store = new JdbcStore(pool, false, pool, tables, Duration.ofSeconds(3))) {
                 store.connect();
 
                 assertThatThrownBy(() -> store.steps(ShardStore.class, "the test")

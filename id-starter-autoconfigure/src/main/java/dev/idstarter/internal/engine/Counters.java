@@ -82,6 +82,16 @@ public interface Counters<C> {
     /** Lets the next number of that day's period lie above {@code number}, and creates the counters that it lacks. */
     void raise(LocalDate day, long number);
 
+    /** Whether {@link #raise} reaches all that may have to be mended. */
+    default boolean canBeRaised() {
+        return true;
+    }
+
+    /** Why no other tag can continue the one with this record, to follow "but"; null if one can. */
+    default @Nullable String whyNotContinued(TagRecord record) {
+        return null;
+    }
+
     /** The commands that raise a stopped tag's counter to N and clear its mark. Does no I/O. */
     String resumeSteps(Mark mark);
 }

@@ -55,6 +55,11 @@ public abstract class Issuer implements IdGenerator {
         return false;
     }
 
+    /** Whether a number is part of the caller's transaction, and so of no use to another process. */
+    public boolean needsTransaction() {
+        return false;
+    }
+
     public final IdFormat format() {
         return tag.format();
     }
@@ -117,7 +122,7 @@ public abstract class Issuer implements IdGenerator {
         }
     }
 
-    private int checked(int count) {
+    protected final int checked(int count) {
         if (count < 1 || count > LARGEST_BATCH) {
             throw new IllegalArgumentException("A batch is 1 to 100,000 IDs, but tag " + quote(tag())
                     + " was asked for a count of " + count + ".");

@@ -2,12 +2,21 @@ package dev.idstarter.internal.engine;
 
 import java.time.LocalDate;
 
-/** A stop mark: the highest number that any node has reported for the period whose counter was lost or set back. */
-public record Mark(LocalDate period, long number) {
+/**
+ * A stop mark: the highest number that any node has reported for the period whose counter was lost or set back.
+ *
+ * @param scope as in {@link CounterKey}
+ */
+public record Mark(LocalDate period, long number, String scope) {
 
-    /** By period first, since the steps to resume mend the period that the mark names. */
+    public Mark(LocalDate period, long number) {
+        this(period, number, "");
+    }
+
+    /** By period first, since the steps to resume mend the period that the mark names. It keeps its scope. */
     Mark orHigher(Mark other) {
         int byPeriod = other.period.compareTo(period);
-        return byPeriod > 0 || (byPeriod == 0 && other.number > number) ? other : this;
+        boolean higher = byPeriod > 0 || (byPeriod == 0 && other.number > number);
+        return higher && other.scope.equals(scope) ? other : this;
     }
 }

@@ -105,7 +105,9 @@ public final class RecordFields {
                 shape,
                 date(fields.get("newest_period")),
                 date(fields.get("previous_period")),
-                stopMark == null ? null : new Mark(stopPeriod, Long.parseLong(stopMark)),
+                stopMark == null
+                        ? null
+                        : new Mark(stopPeriod, Long.parseLong(stopMark), notes.getOrDefault(TagRecord.STOP_SCOPE, "")),
                 Long.parseLong(field(tag, fields, "stops")),
                 notes);
     }

@@ -20,6 +20,7 @@ final class Stops {
         }
         boolean news = earlier.what().isEmpty()
                 || (!later.what().isEmpty()
+                        && later.mark().scope().equals(earlier.mark().scope())
                         && later.mark().period().isAfter(earlier.mark().period()));
         return new Loss(
                 earlier.mark().orHigher(later.mark()),

@@ -21,6 +21,11 @@ public interface Strategy {
         return true;
     }
 
+    /** Whether a caller may ask for the ID of another day than today. */
+    default boolean numbersOtherDays() {
+        return false;
+    }
+
     /** The narrowest format that a tag can turn out to have, before its store is asked. */
     default IdFormat format(TagSettings settings) {
         return settings.format("", 0);

@@ -46,6 +46,9 @@ public record TagRecord(
     /** The first period in which a moved tag is known to stand above the one that it continues. */
     public static final String SINCE = "since";
 
+    /** The scope of the stop mark, which has no column. */
+    static final String STOP_SCOPE = "stop-scope";
+
     private static final String PREFIX = "prefix";
     private static final String STOP = "stop";
 
@@ -115,7 +118,8 @@ public record TagRecord(
     }
 
     public TagRecord marked(@Nullable Mark mark, long stops) {
-        return new TagRecord(tag, shape, newest, previous, mark, stops, notes);
+        return new TagRecord(tag, shape, newest, previous, mark, stops, notes)
+                .noting(STOP_SCOPE, mark == null || mark.scope().isEmpty() ? null : mark.scope());
     }
 
     /** The note names its stop, since clearing the mark leaves it behind. */

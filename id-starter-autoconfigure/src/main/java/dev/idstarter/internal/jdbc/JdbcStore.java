@@ -20,14 +20,24 @@ public final class JdbcStore implements StoreDriver {
 
     private final Database database;
     private final JdbcSettings settings;
+    private final @Nullable DataSource documents;
+    private final Duration timeout;
     private volatile @Nullable Parts parts;
 
     /**
      * Opens no connection yet.
      *
      * @param dedicated whether the user has set the data source aside for the counters
+     * @param documents the application's primary data source, whose transactions a gapless series joins
      */
-    public JdbcStore(DataSource source, boolean dedicated, JdbcSettings settings, Duration timeout) {
+    public JdbcStore(
+            DataSource source,
+            boolean dedicated,
+            @Nullable DataSource documents,
+            JdbcSettings settings,
+            Duration timeout) {
+        this.documents = documents;
+        this.timeout = timeout;
         this.database = new Database(source, dedicated, timeout);
         this.settings = settings;
     }
@@ -44,7 +54,7 @@ public final class JdbcStore implements StoreDriver {
                 List.of(
                         new JdbcSegmentStore(database, schema, states, names),
                         new JdbcShardStore(database, schema, states, names),
-                        new JdbcSeriesStore(database, schema, states),
+                        new JdbcSeriesStore(database, schema, states, names, documents, timeout),
                         new JdbcWorkerStore(database, schema, states)));
         List<String> risks = new ArrayList<>(database.transact(session -> session.dialect.risks(session.jdbc)));
         Stream.of(TableKind.values())

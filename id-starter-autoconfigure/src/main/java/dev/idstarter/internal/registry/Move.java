@@ -15,6 +15,7 @@ import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.TagClock;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.RecordedFormat;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.HashMap;
@@ -115,6 +116,7 @@ final class Move {
         Move move = new Move(tag, store, recorded.outlineOf(from.store(), source));
         move.requireMayArrive(own);
         move.requireMayLeave(source);
+        move.requireContinuable(source);
         if (own == null && source.notes().containsKey(TagRecord.MOVED_TO)) {
             throw move.refusal(
                     "it has moved here before, and the record of that is missing",
@@ -163,17 +165,28 @@ final class Move {
         }
     }
 
+    private void requireContinuable(TagRecord record) {
+        Optional<String> whyNot = sourceStore.atStartUp(
+                "read the counters of tag " + quote(from.tag()),
+                () -> Optional.ofNullable(sourceCounters.whyNotContinued(record)));
+        if (whyNot.isPresent()) {
+            throw refusal(whyNot.get(), "Remove the property, and give the new tag another prefix.");
+        }
+    }
+
     /** Higher numbers keep IDs apart only where both tags print a number alike, and no period begins again sooner. */
     private void requireSameOrApart(TagRecord record) {
         IdFormat format = target.found().format();
         Shape before = record.shape();
         Shape after = Shape.of(before.strategy(), format, 0);
         Reset old = source.settings().reset();
+        Map<String, String> ofFormat = new HashMap<>(before.fixed());
+        ofFormat.keySet().retainAll(RecordedFormat.NAMES);
+        boolean mayWiden = !format.isScrambled() && !target.spec().strategy().numbersOtherDays();
         boolean alike = before.datePattern().equals(after.datePattern())
                 && before.checkDigit().equals(after.checkDigit())
-                && before.fixed().equals(after.fixed())
-                && (format.reset() == old
-                        || (!format.isScrambled() && format.reset().spans(old)));
+                && ofFormat.equals(after.fixed())
+                && (format.reset() == old || (mayWiden && format.reset().spans(old)));
         List<String> prefixes = record.prefix() == null ? List.of(format.prefix()) : record.prefixes();
         if (prefixes.stream()
                 .anyMatch(prefix -> format.whyNotAfter(prefix) != null

@@ -120,7 +120,7 @@ public final class Resume {
             return refused(open, stop, String.valueOf(e.getMessage()));
         }
         TagRecord record = found.orElse(null);
-        if (!entry.store().records().isShared()) {
+        if (!entry.store().records().isShared() || !guard.counters().canBeRaised()) {
             return refused(open, stop, guard.counters().resumeSteps(stop.mark()));
         }
         if (record == null || record.isFenced()) {

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.sharded;
 
+import dev.idstarter.internal.engine.GroupCommit;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.Rate;
 import dev.idstarter.internal.engine.Run;

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.Gate.Permit;
+import dev.idstarter.internal.engine.GroupCommit;
 import dev.idstarter.internal.engine.Guard;
 import dev.idstarter.internal.engine.Loss;
 import dev.idstarter.internal.engine.Probe;

@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS @series-table@ (
   tag          varchar(128) NOT NULL,
   scope_key    varchar(600) NOT NULL,
   period_start varchar(10) NOT NULL,
-  last_number  bigint NOT NULL,
+  last_number  bigint NOT NULL CHECK (last_number >= 0),
   PRIMARY KEY (tag, scope_key, period_start)
 );
 

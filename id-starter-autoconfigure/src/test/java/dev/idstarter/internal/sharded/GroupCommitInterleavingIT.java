@@ -7,6 +7,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.harness.Race;
 import dev.idstarter.harness.Rig;
 import dev.idstarter.internal.engine.Capacity.Ceiling;
+import dev.idstarter.internal.engine.GroupCommit;
 import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.engine.TagSettings;

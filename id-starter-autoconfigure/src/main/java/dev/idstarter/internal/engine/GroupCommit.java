@@ -1,11 +1,7 @@
-package dev.idstarter.internal.sharded;
+package dev.idstarter.internal.engine;
 
 import dev.idstarter.IdGenerationException;
-import dev.idstarter.internal.engine.Refusals;
-import dev.idstarter.internal.engine.Request;
-import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreLink.Outcome;
-import dev.idstarter.internal.engine.Tag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,10 +16,10 @@ import java.util.function.Supplier;
  * after every caller in its group has arrived, and each number that it commits is offered to one request. A request takes
  * the first answer that it gets, so numbers for one that has given up are a gap, never a repeat.
  */
-final class GroupCommit {
+public final class GroupCommit {
 
     /** Where committed numbers come from. Called on a store thread. */
-    interface Source {
+    public interface Source {
         /** One to {@code most} numbers, from one transaction. */
         Run takeSome(int most);
 
@@ -51,18 +47,23 @@ final class GroupCommit {
      *
      * @param mostLanes how many transactions may be open at once
      */
-    GroupCommit(Tag tag, Source source, int mostLanes) {
+    public GroupCommit(Tag tag, Source source, int mostLanes) {
         this.tag = tag;
         this.source = source;
         this.mostLanes = mostLanes;
     }
 
-    List<Run> take(int count) {
+    public List<Run> take(int count) {
+        return take(count, 0);
+    }
+
+    /** For a tag with several counters, whose {@code others} callers count as waiting too. */
+    public List<Run> take(int count, int others) {
         Request request = new Request(count);
         boolean launch;
         synchronized (this) {
             tag.gate().permit().requireOpen();
-            tag.callers().admit(queue.size());
+            tag.callers().admit(queue.size() + others);
             queue.add(request);
             launch = idleLanes == 0 && lanes < mostLanes;
             if (launch) {
@@ -83,7 +84,7 @@ final class GroupCommit {
     }
 
     /** Fails the waiting callers if the tag has been stopped or closed. */
-    synchronized void gateChanged() {
+    public synchronized void gateChanged() {
         Supplier<IdGenerationException> refusal = tag.gate().permit().refusal();
         if (refusal != null) {
             queue.forEach(request -> request.refuse(refusal));
@@ -179,11 +180,11 @@ final class GroupCommit {
         }
     }
 
-    long issued() {
+    public long issued() {
         return issued.sum();
     }
 
-    synchronized boolean isIdle() {
+    public synchronized boolean isIdle() {
         return lanes == 0;
     }
 }

@@ -1,0 +1,21 @@
+package dev.idstarter.internal.series;
+
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.format.Stamp;
+
+/** Where a series gets its numbers. The methods are called on callers' threads. */
+sealed interface Numbers permits CommittedNumbers, GaplessNumbers {
+
+    /** Takes {@code count} numbers in a row, and returns the first. */
+    long take(CounterKey key, Stamp stamp, int count);
+
+    /** The number after which the next one comes. */
+    long last(CounterKey key);
+
+    void raise(CounterKey key, long number);
+
+    /** Whether no caller waits for a store thread. */
+    default boolean isIdle() {
+        return true;
+    }
+}

@@ -1,0 +1,3 @@
+package dev.idstarter.series;
+
+class H2SeriesTest extends SeriesContract {}

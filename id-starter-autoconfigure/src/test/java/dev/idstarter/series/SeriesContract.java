@@ -1,0 +1,207 @@
+package dev.idstarter.series;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.flat;
+import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.together;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.idstarter.CounterRewoundException;
+import dev.idstarter.IdSeries;
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.harness.Node;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What a series does on every database. */
+abstract class SeriesContract extends SeriesFixture {
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void eachScopeAndYearCountsByItself(boolean gapless) {
+        Node node = invoices(node(), gapless).start();
+        IdSeries invoices = series(node, "invoice");
+        IdSeries mumbai = invoices.in("acme", "MUM");
+
+        transactions(node).executeWithoutResult(status -> {
+            assertThat(mumbai.peek()).isEqualTo("2025-26/MUM/0001");
+            assertThat(mumbai.nextString()).isEqualTo("2025-26/MUM/0001");
+            assertThat(mumbai.on(LAST_YEAR).nextString()).isEqualTo("2024-25/MUM/0001");
+            assertThat(mumbai.nextStrings(2)).containsExactly("2025-26/MUM/0002", "2025-26/MUM/0003");
+            assertThat(invoices.on(LAST_YEAR).in("acme", "MUM").nextString()).isEqualTo("2024-25/MUM/0002");
+            assertThat(mumbai.on(LAST_YEAR.plusYears(9)).nextString()).isEqualTo("2033-34/MUM/0001");
+
+            mumbai.continueAfter(41);
+            mumbai.continueAfter(7);
+            assertThat(mumbai.peek()).isEqualTo("2025-26/MUM/0042");
+            assertThat(mumbai.nextString()).isEqualTo("2025-26/MUM/0042");
+            invoices.in("acme", "DEL").continueAfter(9997);
+            assertThatThrownBy(() -> invoices.in("acme", "DEL").nextStrings(3))
+                    .isInstanceOf(SequenceExhaustedException.class)
+                    .hasMessageContainingAll("2 numbers left", "'acme/DEL'");
+            assertThat(invoices.in("acme", "DEL").nextStrings(2)).endsWith("2025-26/DEL/9999");
+            assertThatThrownBy(invoices.in("acme", "DEL")::nextString).isInstanceOf(SequenceExhaustedException.class);
+
+            for (String tenant :
+                    List.of("ACME", "ácme", "a/b", "a~/b", "'; DROP TABLE id_series; --\\", "%", "😀".repeat(64))) {
+                assertThat(invoices.in(tenant, "MUM").nextString()).as(tenant).isEqualTo("2025-26/MUM/0001");
+            }
+        });
+    }
+
+    @Test
+    void twoNodesShareDenseNumbersThatARollbackDoesNotReturn() {
+        Node.Builder builder = node().tag("pickup", SERIES, "scope=shop", "start=101");
+        List<Node> nodes = List.of(builder.start(), builder.start());
+
+        List<List<Long>> taken =
+                together(8, i -> times(25, series(nodes.get(i % 2), "pickup").in("north")::nextLong));
+        IdSeries north = series(nodes.get(0), "pickup").in("north");
+        transactions(nodes.get(0)).executeWithoutResult(status -> {
+            assertThat(north.nextLongs(2)).containsExactly(301, 302);
+            status.setRollbackOnly();
+        });
+
+        assertThat(flat(taken)).containsExactlyInAnyOrderElementsOf(range(101, 300));
+        assertThat(taken).allSatisfy(own -> assertThat(own).isSorted());
+        assertThat(north.nextLong()).isEqualTo(303);
+    }
+
+    @Test
+    void theCommandsOfAStopMendTheScopeThatWasSetBack() {
+        Node.Builder builder = node().with("verify-interval=50ms").tag("pickup", SERIES, "scope=shop");
+        IdSeries pickups = series(builder.start(), "pickup");
+        pickups.in("o'hare/1").nextLongs(20);
+        pickups.in("south").nextLongs(70);
+
+        store.sql().update("UPDATE id_series SET last_number = 5 WHERE last_number = 20");
+        eventually(() -> assertThat(store.state("pickup", "stop_mark")).isEqualTo("20"));
+        IdSeries later = series(builder.start(), "pickup");
+        Throwable stop = catchThrowable(later.in("south")::nextLong);
+
+        assertThat(stop).isInstanceOf(CounterRewoundException.class).hasMessageContaining("was set back to 5");
+        store.resume(stop.getMessage(), 30);
+        eventually(() -> assertThat(catchThrowable(pickups.in("south")::peek)).isNull());
+        assertThat(pickups.in("o'hare/1").nextLong()).isEqualTo(31);
+        assertThat(pickups.in("south").nextLong()).isEqualTo(71);
+    }
+
+    @Test
+    void firstNumbersOfManyNewScopesDoNotDeadlock() {
+        Node node = node(32).tag("bill", SERIES, GAPLESS, "scope=tenant").start();
+        CyclicBarrier allOpen = new CyclicBarrier(32);
+
+        List<Long> firsts = together(
+                32,
+                i -> transactions(node).execute(status -> {
+                    meet(allOpen);
+                    long first = series(node, "bill").in("tenant-" + i).nextLong();
+                    meet(allOpen);
+                    return first;
+                }));
+
+        assertThat(firsts).hasSize(32).containsOnly(1L);
+    }
+
+    @Test
+    void aFirstNumberThatIsRolledBackGoesToOneWhoWaited() {
+        Node node = node(8).tag("bill", SERIES, GAPLESS).start();
+        IdSeries bills = series(node, "bill");
+        CyclicBarrier firstIsTaken = new CyclicBarrier(8);
+
+        List<Long> committed = together(8, i -> {
+            AtomicBoolean first = new AtomicBoolean(true);
+            return retried(() -> transactions(node).execute(status -> {
+                if (i == 0) {
+                    assertThat(bills.nextLong()).isEqualTo(1);
+                    status.setRollbackOnly();
+                }
+                if (first.getAndSet(false)) {
+                    meet(firstIsTaken);
+                }
+                return i == 0 ? null : bills.nextLong();
+            }));
+        });
+
+        assertThat(committed.stream().filter(Objects::nonNull)).containsExactlyInAnyOrderElementsOf(range(1, 7));
+    }
+
+    @Test
+    void theLoserOfADeadlockCanRetryAndLeavesNoGap() {
+        Node node = node().tag("a", SERIES, GAPLESS).tag("b", SERIES, GAPLESS).start();
+        List<IdSeries> both = List.of(series(node, "a"), series(node, "b"));
+        CyclicBarrier eachHasOne = new CyclicBarrier(2);
+        AtomicInteger attempts = new AtomicInteger();
+
+        List<List<Long>> taken = together(
+                2,
+                i -> retried(() -> transactions(node).execute(status -> {
+                    long own = both.get(i).nextLong();
+                    if (attempts.incrementAndGet() <= 2) {
+                        meet(eachHasOne);
+                    }
+                    return List.of(own, both.get(1 - i).nextLong());
+                })));
+
+        assertThat(attempts).hasValueGreaterThan(2);
+        assertThat(taken).containsExactlyInAnyOrder(List.of(1L, 1L), List.of(2L, 2L));
+    }
+
+    @Test
+    void aWaitPastTheTimeoutNamesTheTagAndDoomsItsTransaction() {
+        Node node = node().with("timeout=1s").tag("bill", SERIES, GAPLESS).start();
+        IdSeries bills = series(node, "bill");
+        TransactionTemplate outer = transactions(node);
+        TransactionTemplate inner = transactions(node);
+        inner.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+
+        outer.executeWithoutResult(status -> {
+            assertThat(bills.nextLong()).isEqualTo(1);
+            assertThatThrownBy(() -> inner.executeWithoutResult(nested -> {
+                        assertThat(bills.peek()).isEqualTo("1");
+                        assertThatThrownBy(bills::nextLong)
+                                .isInstanceOf(ConcurrencyFailureException.class)
+                                .hasMessageContainingAll("Tag 'bill'", "REQUIRES_NEW");
+                    }))
+                    .isInstanceOf(UnexpectedRollbackException.class);
+        });
+
+        assertThat(outer.<Long>execute(status -> bills.nextLong())).isEqualTo(2);
+        assertThat(node.status("bill").failed().count()).isEqualTo(1);
+        assertThat(node.status("bill").state().canIssue()).isTrue();
+    }
+
+    static <T> T retried(Supplier<T> transaction) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return transaction.get();
+            } catch (ConcurrencyFailureException e) {
+                if (tries == 100) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    static void meet(CyclicBarrier barrier) {
+        try {
+            barrier.await(30, TimeUnit.SECONDS);
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
+}

@@ -86,7 +86,7 @@ public final class IdStarterAutoConfiguration {
         @Bean(REDIS_ACCESS)
         @Lazy
         RedisAccess idStarterRedisAccess(ObjectProvider<RedisConnectionFactory> factories, Settings settings) {
-            return new RedisAccess(factories, settings.shared());
+            return new RedisAccess(factories, settings);
         }
     }
 }

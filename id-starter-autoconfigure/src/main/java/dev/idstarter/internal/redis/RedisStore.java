@@ -71,7 +71,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         }
         Replicas replicas = Replicas.within(patience, Objects.requireNonNullElse(waitForReplicas, 0));
         this.scripts = Scripts.of(factory, script, replicas, patience);
-        this.workers = new RedisWorkers(this, factory);
+        this.workers = new RedisWorkers(this);
         this.keyPrefix = keyPrefix;
         this.waitForReplicas = waitForReplicas;
         this.confirmed = replicas.areAwaited();

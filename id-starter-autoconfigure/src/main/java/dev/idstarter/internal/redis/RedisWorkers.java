@@ -15,11 +15,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.springframework.context.Lifecycle;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Snowflake's worker numbers on Redis: one hash per tag, with the floor and a field {@code claims:until} per worker. */
-record RedisWorkers(RedisStore store, RedisConnectionFactory factory) implements WorkerStore {
+record RedisWorkers(RedisStore store) implements WorkerStore {
 
     private static final String WORKERS = ":workers";
     private static final String FLOOR = "floor";
@@ -62,18 +60,6 @@ record RedisWorkers(RedisStore store, RedisConnectionFactory factory) implements
     @Override
     public boolean replace(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
         return write(tag, stops, "*", held, atMost, next);
-    }
-
-    /**
-     * Spring stops the factory before it destroys the beans that may take the last IDs, so it is started once more.
-     * Destroying it, which comes after the tags, stops it again.
-     */
-    @Override
-    public boolean release(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
-        if (factory instanceof Lifecycle client && !client.isRunning()) {
-            client.start();
-        }
-        return replace(tag, stops, held, atMost, next);
     }
 
     private boolean write(String tag, long stops, Object floor, WorkerRow row, long atMost, WorkerRow next) {

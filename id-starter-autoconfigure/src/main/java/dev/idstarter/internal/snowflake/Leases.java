@@ -124,7 +124,7 @@ record Leases(SnowflakeCounters counters, Guard<WorkerRows> guard, Store store) 
         WorkerRow row = lease.row();
         String purpose = "free worker " + row.worker() + " of tag " + quote(tag());
         Supplier<Boolean> write = () ->
-                counters.store().release(tag(), guard.known().stops(), row, lease.asked(), row.releasedAfter(lastTick));
+                counters.store().replace(tag(), guard.known().stops(), row, lease.asked(), row.releasedAfter(lastTick));
         try {
             store.await(purpose, store.start(purpose, write), RELEASE_WAIT);
         } catch (IdGenerationException e) {

@@ -18,11 +18,6 @@ public interface WorkerStore extends CounterStore<WorkerRows> {
      */
     boolean replace(String tag, long stops, WorkerRow held, long atMost, WorkerRow next);
 
-    /** As {@link #replace}, while the application closes. */
-    default boolean release(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
-        return replace(tag, stops, held, atMost, next);
-    }
-
     /** Sets the floor to this ID, if it is lower or missing. */
     void raiseFloor(String tag, long id);
 

@@ -17,7 +17,7 @@ class ArchitectureTest {
 
     private static final String INTERNAL = "dev.idstarter.internal.";
 
-    private final JavaClasses main = new ClassFileImporter()
+    private static final JavaClasses main = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("testservers"))
             .importPackages("dev.idstarter");

@@ -62,7 +62,9 @@ public abstract class Contender {
     @Setup
     public void setUp() throws Exception {
         database = connect();
-        database.sql().execute("DROP TABLE IF EXISTS leafsegment, id_sequence, id_tag_state, cosid");
+        database.sql()
+                .execute(
+                        "DROP TABLE IF EXISTS leafsegment, id_sequence, id_tag_state, id_tag_detail, id_series, id_worker, cosid");
         ids = open();
         sample.add(ids.get());
     }

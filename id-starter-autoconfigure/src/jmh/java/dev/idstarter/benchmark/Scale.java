@@ -2,6 +2,7 @@ package dev.idstarter.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.harness.Threads;
@@ -11,7 +12,11 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What 100 and 1,000 tags cost. Each context starts in a new JVM, first on empty tables and then again. */
 public final class Scale {
@@ -24,11 +29,11 @@ public final class Scale {
         StringBuilder report = new StringBuilder();
         for (int tags : new int[] {100, 1000}) {
             Database database = server.newDatabase();
-            for (String start : List.of("first start", "restart")) {
+            for (String start : List.of("first start", "restart", "restart")) {
                 report.append("%,5d tags, %-11s: %s%n".formatted(tags, start, fork(database, tags)));
             }
         }
-        return report.toString();
+        return report + "  999 tags, discovered : " + fork(server.newDatabase(), 0) + "\n";
     }
 
     private static String fork(Database database, int tags) throws IOException {
@@ -39,17 +44,23 @@ public final class Scale {
                 List.of("-cp", System.getProperty("java.class.path"), Scale.class.getName(), String.valueOf(tags)));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return output.lines()
+        String result = output.lines()
                 .filter(line -> line.startsWith(RESULT))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(output))
                 .substring(RESULT.length());
+        System.out.println(result);
+        return result;
     }
 
     /** One tag in five is sharded-step; of the segment tags, half have a date. Each issues IDs before it is weighed. */
     public static void main(String[] args) {
         int tags = Integer.parseInt(args[0]);
         try (SqlBackend database = Contender.connect()) {
+            if (tags == 0) {
+                discover(database);
+                return;
+            }
             Node.Builder builder = database.node();
             for (int i = 0; i < tags; i++) {
                 builder.tag(
@@ -81,5 +92,33 @@ public final class Scale {
                     "%s%,6d ms, heap %,7d KB, %d threads, %d connections%n",
                     RESULT, millis, heap / 1024, threads, connections);
         }
+    }
+
+    /** 200 threads first use 999 tags that exist only as rows. */
+    private static void discover(SqlBackend database) {
+        Node node = database.node().with("discover-tags=true").start();
+        database.sql()
+                .update("INSERT INTO leafsegment (biz_tag, max_id) VALUES "
+                        + IntStream.range(0, 999)
+                                .mapToObj(i -> "('tag" + i + "', 7)")
+                                .collect(Collectors.joining(", ")));
+        AtomicInteger failed = new AtomicInteger();
+        long began = System.nanoTime();
+        long longest = Collections.max(Threads.together(200, caller -> {
+            long most = 0;
+            for (int i = caller; i < 999; i += 200) {
+                long called = System.nanoTime();
+                try {
+                    node.tag("tag" + i).nextLong();
+                } catch (StoreUnavailableException e) {
+                    failed.incrementAndGet();
+                }
+                most = Math.max(most, System.nanoTime() - called);
+            }
+            return most;
+        }));
+        System.out.printf(
+                "%s%,6d ms, %d calls failed, longest %,d ms%n",
+                RESULT, (System.nanoTime() - began) / 1_000_000, failed.get(), longest / 1_000_000);
     }
 }

@@ -68,6 +68,18 @@ public class SegmentBenchmark {
         }
     }
 
+    public static class OursScrambled extends Ours {
+        @Override
+        Supplier<?> open() {
+            return start(
+                    "step=1000",
+                    "format=TRK-{number:7}",
+                    "alphabet=base32",
+                    "check-digit=damm",
+                    "scramble-key=" + "k".repeat(32))::nextString;
+        }
+    }
+
     public static class CosId extends Contender {
         SegmentChainId ids;
 
@@ -157,6 +169,11 @@ public class SegmentBenchmark {
 
     @Benchmark
     public String string1Ours(OursDated contender) {
+        return contender.ids.nextString();
+    }
+
+    @Benchmark
+    public String string1Scrambled(OursScrambled contender) {
         return contender.ids.nextString();
     }
 

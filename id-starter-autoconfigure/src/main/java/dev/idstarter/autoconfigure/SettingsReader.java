@@ -18,6 +18,7 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Binds and checks the whole configuration, before any store is touched. */
@@ -28,7 +29,11 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(ConfigurableEnvironment environment) {
-        return new SettingsReader().settings(environment);
+        // Otherwise Boot lists a source's keys again for every value that it is asked for.
+        try (ConfigurationPropertyCaching.CacheOverride cached =
+                ConfigurationPropertyCaching.get(environment).override()) {
+            return new SettingsReader().settings(environment);
+        }
     }
 
     private Settings settings(ConfigurableEnvironment environment) {
@@ -63,9 +68,10 @@ final class SettingsReader {
         }
         Map<String, TagSpec> tags = new LinkedHashMap<>();
         PropertySourcesPlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
+        TagBinder binder = new TagBinder();
         for (String tag : written.names()) {
             new TagReader(tag, written.valuesOf(tag), placeholders, mistakes)
-                    .check(shared.zone(), shared.createMissing())
+                    .check(binder, shared.zone(), shared.createMissing())
                     .ifPresent(config -> tags.put(tag, config));
         }
         JdbcSettings tables = tables(shared.jdbc());

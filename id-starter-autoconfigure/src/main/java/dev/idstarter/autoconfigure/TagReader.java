@@ -27,10 +27,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
-import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Binds and checks one tag's values. */
 final class TagReader {
@@ -58,8 +55,8 @@ final class TagReader {
     }
 
     /** Empty or unsound if the tag has mistakes. A check is left out if it rests on a value that has been refused. */
-    Optional<TagSpec> check(@Nullable ZoneId sharedZone, boolean createMissing) {
-        TagProperties bound = bind();
+    Optional<TagSpec> check(TagBinder binder, @Nullable ZoneId sharedZone, boolean createMissing) {
+        TagProperties bound = bind(binder);
         if (!refused.contains("strategy")) {
             checkApplicable(bound);
         }
@@ -135,15 +132,12 @@ final class TagReader {
                 : new Place(value(store != null ? store : bound.store()), name != null ? name : tag);
     }
 
-    private TagProperties bind() {
-        Map<String, String> named = new HashMap<>();
-        values.forEach((name, value) -> named.put("tag." + name, value));
-        return new Binder(new MapConfigurationPropertySource(named))
-                .bindOrCreate("tag", Bindable.of(TagProperties.class), new LenientBinding(failure -> {
-                    String name = failure.name().replaceFirst("^tag\\.", "");
-                    refused.add(name);
-                    refuse(Mistakes.unreadable(property(tag, name), values.get(name), failure.type(), failure.cause()));
-                }));
+    private TagProperties bind(TagBinder binder) {
+        return binder.bind(values, new LenientBinding(failure -> {
+            String name = failure.name().replaceFirst("^tag\\.", "");
+            refused.add(name);
+            refuse(Mistakes.unreadable(property(tag, name), values.get(name), failure.type(), failure.cause()));
+        }));
     }
 
     /** Adds the file and line of the first written property that the message names, whoever made the message. */

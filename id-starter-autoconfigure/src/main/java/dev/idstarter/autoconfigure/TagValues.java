@@ -6,21 +6,30 @@ import dev.idstarter.autoconfigure.WrittenTags.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.boot.origin.PropertySourceOrigin;
 
 /** What one property source says of the tags: what Boot finds in it, and the keys whose spelling Boot loses. */
 final class TagValues {
 
     private final ConfigurationPropertySource source;
+
+    /** Whether the source has nothing of ours, so that it needn't be asked for each tag. */
+    private final boolean silent;
+
     private final Map<String, Map<String, Value>> spelt = new HashMap<>();
     private final Map<String, String> tagOfKey = new HashMap<>();
 
     TagValues(ConfigurationPropertySource source) {
         this.source = source;
+        this.silent = Stream.of("id-starter", "id.starter")
+                .allMatch(block -> source.containsDescendantOf(ConfigurationPropertyName.of(block))
+                        == ConfigurationPropertyState.ABSENT);
     }
 
     ConfigurationPropertySource source() {
@@ -34,6 +43,9 @@ final class TagValues {
 
     /** The property's value, or the elements of its list, by name. Empty if this source does not set it. */
     Map<String, Value> of(String tag, String property) {
+        if (silent && spelt.isEmpty()) {
+            return Map.of();
+        }
         Map<String, Value> values = new LinkedHashMap<>();
         Value value = bound(tag, property);
         if (value != null) {

@@ -2,11 +2,14 @@ package dev.idstarter.internal;
 
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** How messages write users' text, numbers and property names. */
 public final class Text {
 
     private static final int LONGEST_QUOTE = 200;
+
+    private static final Pattern PLAIN_KEY = Pattern.compile("[\\w-]+");
 
     private Text() {}
 
@@ -22,7 +25,7 @@ public final class Text {
 
     /** The full name of a tag's property, as a user has to write it. */
     public static String property(String tag, String name) {
-        return "id-starter.tags" + (tag.matches("[\\w-]+") ? "." + tag : "[" + tag + "]") + "." + name;
+        return "id-starter.tags" + (PLAIN_KEY.matcher(tag).matches() ? "." + tag : "[" + tag + "]") + "." + name;
     }
 
     /** An enum constant as a property value: {@code SHARDED_STEP} is {@code sharded-step}. */

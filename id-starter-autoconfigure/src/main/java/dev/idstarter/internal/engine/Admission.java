@@ -44,7 +44,7 @@ public final class Admission<C> {
 
     /** Reads all these tags of one store, in a few queries for each strategy. */
     public static void readAhead(List<? extends Admission<?>> tags) {
-        Map<CounterStore<?>, Admission<?>> firsts = new IdentityHashMap<>();
+        IdentityHashMap<CounterStore<?>, Admission<?>> firsts = new IdentityHashMap<>();
         tags.forEach(tag -> firsts.putIfAbsent(tag.counters().store(), tag));
         for (Admission<?> first : firsts.values()) {
             first.readWithItsLike(tags);
@@ -73,6 +73,11 @@ public final class Admission<C> {
      * @param record null for a tag that is new to its store
      */
     public record Survey(IdFormat format, @Nullable TagRecord record) {}
+
+    /** The record as the next step will find it; null if there is none. */
+    public @Nullable TagRecord record() {
+        return read(clock.period(), false).record();
+    }
 
     /** Checks the settings against the store without writing. A refusal is confirmed on the primary. */
     public Survey survey() {

@@ -8,7 +8,6 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.SetupException;
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -26,7 +25,7 @@ public final class Store implements AutoCloseable {
     private final Duration startupTimeout;
     private final ThreadShare checks;
     private final ThreadShare openings;
-    private final Map<CounterStore<?>, Verifier<?>> verifiers = new IdentityHashMap<>();
+    private final IdentityHashMap<CounterStore<?>, Verifier<?>> verifiers = new IdentityHashMap<>();
 
     public Store(StoreDriver driver, StoreLink link, Duration verifyInterval, Duration startupTimeout) {
         this.driver = driver;
@@ -34,7 +33,7 @@ public final class Store implements AutoCloseable {
         this.verifyInterval = verifyInterval;
         this.startupTimeout = startupTimeout;
         this.checks = new ThreadShare(link, StoreLink.THREADS / 2);
-        this.openings = new ThreadShare(link, StoreLink.THREADS / 2);
+        this.openings = new ThreadShare(link, StoreLink.THREADS - 1);
     }
 
     public String name() {
@@ -76,8 +75,14 @@ public final class Store implements AutoCloseable {
      * @param purpose completes "Could not ..."
      */
     public <T> T atStartUp(String purpose, Supplier<T> work) {
+        return beginAtStartUp(purpose, work).get();
+    }
+
+    /** As {@link #atStartUp}, but only the result waits, so that several steps can run at once. */
+    public <T> Supplier<T> beginAtStartUp(String purpose, Supplier<T> work) {
         Duration each = link.timeout().compareTo(FIRST_REPLY) > 0 ? link.timeout() : FIRST_REPLY;
-        return await(purpose, openings.retrying(purpose, startupTimeout, each, work), startupTimeout.plus(each));
+        CompletableFuture<T> result = openings.retrying(purpose, startupTimeout, each, work);
+        return () -> await(purpose, result, startupTimeout.plus(each));
     }
 
     /** As {@link #atStartUp}, with one attempt. */

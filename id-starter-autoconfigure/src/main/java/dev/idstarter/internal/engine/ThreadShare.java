@@ -51,10 +51,11 @@ final class ThreadShare {
      * @param purpose completes "Could not ..."
      */
     <T> CompletableFuture<T> retrying(String purpose, Duration span, Duration limit, Supplier<T> work) {
-        long deadline = System.nanoTime() + span.toNanos();
+
         CompletableFuture<T> result = new CompletableFuture<>();
         new Runnable() {
             private int failures;
+            private long deadline;
 
             @Override
             public void run() {
@@ -63,6 +64,9 @@ final class ThreadShare {
 
             private void ended(Outcome<T> outcome) {
                 Throwable failure = outcome.failure();
+                if (failures == 0) {
+                    deadline = System.nanoTime() - outcome.nanos() + span.toNanos();
+                }
                 if (failure == null) {
                     result.complete(Objects.requireNonNull(outcome.value()));
                 } else if (failure instanceof IdGenerationException) {

@@ -67,7 +67,8 @@ record Lookalikes(Database database, Schema schema, RowNames listed, String tag)
                 || listed.like(TableKind.SEQUENCE, shard.group(1) + "_0", '@').isEmpty();
     }
 
-    /** Only MySQL's collations equate further names, such as those with accents, and its index finds them. */
+    /** Only MySQL's collations equate further names, such as those with accents, and its index finds them. A tag
+     * that has a row of its very own name goes on from that one. */
     private List<String> similar(TableKind kind, String column, char separator) {
         Table table = schema.table(kind);
         if (!table.has(column)) {
@@ -75,7 +76,9 @@ record Lookalikes(Database database, Schema schema, RowNames listed, String tag)
         }
         Set<String> names = new TreeSet<>(listed.like(kind, tag, separator));
         try {
-            if (schema.dialect == Dialect.MYSQL) {
+            boolean spelt = listed.like(TableKind.SEGMENT, tag, '@').contains(tag)
+                    || listed.like(TableKind.SEQUENCE, tag, '_').contains(tag + "_0");
+            if (schema.dialect == Dialect.MYSQL && !spelt) {
                 names.addAll(database.transact(session -> session.jdbc.query(
                         "SELECT %1$s FROM %2$s WHERE %1$s = ? OR %1$s LIKE ? ESCAPE '!'"
                                 .formatted(column, table.name()),

@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.engine.Admission;
 import dev.idstarter.internal.engine.Callers;
 import dev.idstarter.internal.engine.Place;
 import dev.idstarter.internal.engine.Refusals;
@@ -86,11 +87,14 @@ final class Discovery {
     }
 
     private Registry.Entry open(String tag, String strategy) {
-        TagRecord record = store.records().record(tag);
-        TagSpec spec = record != null
-                ? recorded.of(store.name(), record.requireInPlace())
-                : recorded.ofRows(new Place(store.name(), tag), strategy);
-        return new Registry.Entry(spec, store, Registry.admission(spec, store).open(null));
+        TagSpec spec = recorded.ofRows(new Place(store.name(), tag), strategy);
+        Admission<?> admission = Registry.admission(spec, store);
+        TagRecord record = admission.record();
+        if (record != null) {
+            spec = recorded.of(store.name(), record.requireInPlace());
+            admission = Registry.admission(spec, store);
+        }
+        return new Registry.Entry(spec, store, admission.open(null));
     }
 
     private boolean served(Registry.Entry entry) {

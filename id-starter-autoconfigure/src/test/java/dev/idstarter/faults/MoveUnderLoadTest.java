@@ -23,6 +23,7 @@ import dev.idstarter.testservers.SqlServer.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
@@ -30,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -39,6 +41,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A tag moves between MySQL and Redis while nodes issue, race and die. */
 class MoveUnderLoadTest {
@@ -230,5 +234,31 @@ class MoveUnderLoadTest {
         awaitState(old, List.of("other"), State.STOPPED);
 
         assertThatThrownBy(() -> times(11, old.tag("t")::nextLong)).hasMessageContaining("has moved");
+    }
+
+    @Test
+    void aBackupFromBeforeTheMoveBackIsARewindAndNoNewMove() {
+        node("t", "jdbc", false).start().close();
+        node("t", "redis", true).start().close();
+        sql.sql().execute("CREATE TABLE state AS SELECT * FROM id_tag_state");
+        sql.sql().execute("CREATE TABLE detail AS SELECT * FROM id_tag_detail");
+        Runnable restore = () -> new TransactionTemplate(
+                        new DataSourceTransactionManager(sql.sql().getDataSource()))
+                .executeWithoutResult(status -> Stream.of(
+                                "REPLACE INTO id_tag_state SELECT * FROM state",
+                                "DELETE FROM id_tag_detail",
+                                "INSERT INTO id_tag_detail SELECT * FROM detail",
+                                "UPDATE leafsegment SET max_id = 5001")
+                        .forEach(sql.sql()::update));
+        Node back = node("t", "jdbc", true).start();
+        long issued = back.tag("t").nextLong();
+
+        restore.run();
+
+        eventually(() -> assertThat(back.resume(Map.of("apply", "true"))).containsKey("t"));
+        assertThat(back.tag("t").nextLong()).isGreaterThan(issued);
+        back.close();
+        restore.run();
+        assertThat(node("t", "jdbc", true).refusal()).contains("has moved here before");
     }
 }

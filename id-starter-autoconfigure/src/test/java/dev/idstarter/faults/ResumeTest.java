@@ -179,4 +179,17 @@ class ResumeTest {
             issued.values().forEach(ids -> assertThat(ids).doesNotHaveDuplicates());
         }
     }
+
+    @Test
+    void aTagThatNoNodeHasStoppedIsStillRaisedAboveAnIdThatTheOperatorHasFound() {
+        Node node = order().start();
+        Node other = order().start();
+        Map<String, String> request = Map.of("tag", "order", "highestId", "SO20261227001250", "apply", "true");
+
+        assertThat(node.resume(request).get("order")).containsEntry("nextId", "SO20261227006250");
+
+        assertThat(node.resume(request)).isEmpty();
+        assertThat(node.tag("order").nextString()).isGreaterThan("SO20261227006249");
+        eventually(() -> assertThat(other.tag("order").nextString()).isGreaterThan("SO20261227006249"));
+    }
 }

@@ -90,7 +90,7 @@ class ShardingSphereTest {
         List<String> tags = List.of("plain", "dated", "sharded");
         Node.Builder builder = store.node()
                 .clock(clock)
-                .with("verify-interval=200ms", "timeout=10s")
+                .with("verify-interval=200ms", "timeout=10s", "startup-timeout=2m")
                 .bean("dataSource", DataSource.class, () -> {
                     HikariDataSource pool = new HikariDataSource();
                     pool.setDriverClassName("org.apache.shardingsphere.driver.ShardingSphereDriver");

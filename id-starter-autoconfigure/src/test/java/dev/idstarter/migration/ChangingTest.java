@@ -1,5 +1,6 @@
 package dev.idstarter.migration;
 
+import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -104,6 +105,9 @@ class ChangingTest {
                 .contains("new to the redis store", "id-starter.tags.order.moved-from.store to jdbc", "to none");
         assertThat(refusalThatWritesNothing(node().tag("sales", ORDER)))
                 .contains("'order'", "id-starter.tags.sales.moved-from.tag to 'order'");
+
+        assertThat(refusalThatWritesNothing(node().tag("sales", ORDER).tag("sales", "store=redis")))
+                .contains("moved-from.tag to 'order' and moved-from.store to jdbc");
 
         first(node().tag("cached", "store=redis", "prefix=C"), "cached");
         assertThat(refusalThatWritesNothing(node().tag("cached"))).contains("moved-from.store to redis");
@@ -235,5 +239,24 @@ class ChangingTest {
         sql.runFormat2Script();
         assertThat(first(recipe("Renaming", 0).with("jdbc.initialize-schema=never"), "sales-order"))
                 .isEqualTo("SO20261227000101");
+    }
+
+    @Test
+    void aSourceWhoseCounterThisNodeCannotFindIsNotFenced() {
+        sql.sql().execute("CREATE TABLE other AS SELECT * FROM leafsegment WHERE 1 = 0");
+
+        assertThat(refusalThatWritesNothing(recipe("Moving to another store", 0).with("jdbc.segment-table=other")))
+                .contains("its counter is missing", "wrong place");
+    }
+
+    @Test
+    void whatTheChecksLetThroughIsWarnedOf(CapturedOutput log) {
+        times(2, () -> first(recipe("A tag that really is new", 0), "shipment"));
+        first(node().tag("p", "prefix=P", "date-pattern=yyyyMM", "digits=8", "moved-from.tag=order"), "p");
+
+        assertThat(log.getOut())
+                .containsOnlyOnce("It begins a new counter")
+                .containsOnlyOnce("so remove id-starter.tags.shipment.moved-from.store")
+                .containsOnlyOnce("Use them as strings");
     }
 }

@@ -72,10 +72,11 @@ public interface Counters<C> {
     Map<LocalDate, Long> highestSeen();
 
     /**
-     * The highest number that the primary has given out, by period. Periods before the first are not known any more.
+     * The highest number that the primary has given out, by period. Periods before the first are not known any more,
+     * and one whose counter is lost is left out.
      *
      * @param seal whether to make sure that no reservation which is under way can still commit, once the record admits
-     *     none. A counter that is lost then throws
+     *     none
      */
     SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal);
 

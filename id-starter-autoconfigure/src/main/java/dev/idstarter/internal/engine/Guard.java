@@ -144,13 +144,16 @@ public final class Guard<C> {
         try {
             Reading<C> reading = read.get();
             TagRecord found = reading.record();
-            Loss loss = found != null && found.admitting(own).isFenced() ? null : before.lossIn(reading);
-            if (found == null) {
-                Mark reach = before.reach(reading.counters());
+            boolean lost = found == null || found.isOutdatedFence(known);
+            Loss loss = found != null && !lost && found.admitting(own).isFenced()
+                    ? null
+                    : before.lossIn(lost ? new Reading<>(null, reading.counters()) : reading);
+            if (lost) {
                 loss = new Loss(
-                        loss == null ? reach : loss.mark(),
+                        loss == null ? before.reach(reading.counters()) : loss.mark(),
                         !counters.highestSeen().isEmpty(),
-                        "its state record is missing" + (loss == null ? "" : ", and " + loss.what()));
+                        "its state record " + (found == null ? "is missing" : "was set back to before a move")
+                                + (loss == null ? "" : ", and " + loss.what()));
             }
             boolean calm = loss == null
                     && found != null
@@ -177,10 +180,11 @@ public final class Guard<C> {
     private boolean review(Permit permit, @Nullable TagRecord found, @Nullable Loss loss, Runnable accept) {
         Loss cause;
         synchronized (this) {
-            if (!gate.isCurrent(permit) || staysFenced(found)) {
+            TagRecord valid = found == null || found.isOutdatedFence(known) ? null : found;
+            if (!gate.isCurrent(permit) || staysFenced(valid)) {
                 return false;
             }
-            Loss marked = found == null ? null : found.stop();
+            Loss marked = valid == null ? null : valid.stop();
             Loss all = Stops.merge(Stops.merge(marked, unwritten), loss);
             if (all == null) {
                 accept.run();

@@ -61,14 +61,15 @@ final class Stops {
      * @return false if an operator has cleared the mark since it was read; the next check compares the counter itself
      */
     static boolean write(RecordStore records, TagRecord known, @Nullable TagRecord lastRead, Loss loss) {
-        boolean discovery = lastRead == null || lastRead.mark() == null;
+        boolean discovery = lastRead == null || lastRead.mark() == null || lastRead.isOutdatedFence(known);
         for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
             TagRecord found = tries == 0 ? lastRead : records.record(known.tag());
-            Mark stored = found == null ? null : found.mark();
-            if ((stored == null && !discovery) || (found != null && found.isFenced())) {
+            TagRecord valid = found == null || found.isOutdatedFence(known) ? null : found;
+            Mark stored = valid == null ? null : valid.mark();
+            if ((stored == null && !discovery) || (valid != null && valid.isFenced())) {
                 return false;
             }
-            TagRecord base = found == null ? known : found.remembering(known);
+            TagRecord base = valid == null ? known : valid.remembering(known);
             TagRecord next = stored == null
                     ? base.marked(loss.mark(), Math.max(base.stops(), known.stops()) + 1)
                             .stoppedFor(loss.what())

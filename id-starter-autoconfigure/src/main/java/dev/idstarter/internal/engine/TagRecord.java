@@ -186,6 +186,11 @@ public record TagRecord(
         return notes.containsKey(MOVED_TO) || notes.containsKey(MOVING_FROM);
     }
 
+    /** Whether this is a fence that a later move has lifted, as a restored backup brings it back. */
+    boolean isOutdatedFence(TagRecord known) {
+        return isFenced() && stops < known.stops;
+    }
+
     /** For a fenced record, as a sentence. */
     public String whereItWent() {
         String to = notes.get(MOVED_TO);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
@@ -51,7 +52,7 @@ public final class Registry implements AutoCloseable {
         this.options = options;
         this.stores = new Stores(application, options);
         try {
-            Move.requireDistinct(specs);
+            MovePlan.requireDistinct(specs);
             List<Surveyed> tags = survey(specs);
             this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
             openAll(tags);
@@ -104,7 +105,9 @@ public final class Registry implements AutoCloseable {
         List<Move> moves = new ArrayList<>();
         Map<String, Floor> floors = new HashMap<>();
         for (Surveyed tag : tags) {
-            Optional.ofNullable(Move.survey(tag, stores, recorded)).ifPresent(moves::add);
+            Optional.ofNullable(MovePlan.survey(tag, stores, recorded))
+                    .map(Move::new)
+                    .ifPresent(moves::add);
             Optional.ofNullable(floorOf(
                             tag.spec(),
                             tag.store(),
@@ -116,13 +119,17 @@ public final class Registry implements AutoCloseable {
 
         stores.prepare();
         moves.forEach(Move::run);
-        List<Entry> entries = new ArrayList<>();
-        for (Surveyed tag : tags) {
-            String name = tag.spec().tag();
-            Guard<?> guard = tag.store()
-                    .atStartUp("open tag " + quote(name), () -> tag.admission().open(floors.get(name)));
-            entries.add(new Entry(tag.spec(), tag.store(), guard));
-        }
+        List<Supplier<Entry>> openings = tags.stream()
+                .map(tag -> tag.store()
+                        .beginAtStartUp(
+                                "open tag " + quote(tag.spec().tag()),
+                                () -> new Entry(
+                                        tag.spec(),
+                                        tag.store(),
+                                        tag.admission()
+                                                .open(floors.get(tag.spec().tag())))))
+                .toList();
+        List<Entry> entries = openings.stream().map(Supplier::get).toList();
         entries.forEach(this::serve);
         entries.forEach(entry -> entry.guard().issuer().awaitReady());
     }

@@ -109,7 +109,7 @@ public final class Resume {
             guard.verify(true);
             return Optional.ofNullable(entry.store().records().record(open.name()));
         });
-        Loss stop = guard.stop();
+        Loss stop = guard.stop() != null ? guard.stop() : shortOf(entry, found.orElse(null), named);
         if (stop == null) {
             return null;
         }
@@ -129,6 +129,13 @@ public final class Resume {
                     stop,
                     "Its state record is missing or fenced. Check the configuration, and restart this node.");
         }
+        if (record.mark() == null && guard.stop() != null && open.format().isScrambled()) {
+            return refused(
+                    open,
+                    stop,
+                    "No node has seen its numbers, and the greatest code is not the latest. Choose N above the count of IDs issued, and run: "
+                            + guard.counters().resumeSteps(stop.mark()));
+        }
         if (record.mark() == null && named == null && queried == null) {
             return refused(
                     open,
@@ -137,6 +144,29 @@ public final class Resume {
                             + " If the counter is really lost, name the tag and give highestId.");
         }
         return plan(entry, record, stop, named, queried);
+    }
+
+    /** A tag that no node has stopped may still stand below an ID that the operator has found. */
+    private static @Nullable Loss shortOf(Registry.Entry entry, @Nullable TagRecord record, @Nullable Floor named) {
+        if (named == null || record == null) {
+            return null;
+        }
+        Tag open = entry.guard().tag();
+        LocalDate period = open.format().reset().periodOf(named.day());
+        long stored = stored(entry, record).getOrDefault(period, 0L);
+        return period.isBefore(open.clock().period()) || stored >= named.number()
+                ? null
+                : new Loss(
+                        new Mark(period, stored),
+                        true,
+                        "its counter stands at " + grouped(stored) + ", below highestId");
+    }
+
+    private static SortedMap<LocalDate, Long> stored(Registry.Entry entry, TagRecord record) {
+        return entry.store()
+                .call(
+                        "read the counters of tag " + quote(entry.spec().tag()),
+                        () -> entry.guard().counters().highestStored(record, false));
     }
 
     private Plan plan(
@@ -170,8 +200,7 @@ public final class Resume {
         }
         floors.replaceAll((period, number) -> Math.min(number, most - skip) + skip);
 
-        SortedMap<LocalDate, Long> after = new TreeMap<>(entry.store()
-                .call("read the counters of tag " + quote(open.name()), () -> counters.highestStored(record, false)));
+        SortedMap<LocalDate, Long> after = new TreeMap<>(stored(entry, record));
         floors.forEach((period, number) -> after.merge(period, number, Math::max));
         long next =
                 Math.max(entry.spec().settings().start() - 1, Math.min(most - 1, after.getOrDefault(current, 0L))) + 1;
@@ -244,7 +273,8 @@ public final class Resume {
         if (record == null
                 || record.isFenced()
                 || !Objects.equals(record.mark(), plan.mark())
-                || (record.mark() != null && !records.replace(record, record.marked(null, record.stops())))) {
+                // Without a mark, only a new count of stops makes the nodes drop what they hold.
+                || !records.replace(record, record.marked(null, record.stops() + (record.mark() == null ? 1 : 0)))) {
             return false;
         }
         entry.guard().verify(true);

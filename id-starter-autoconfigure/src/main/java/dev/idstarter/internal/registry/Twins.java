@@ -9,7 +9,6 @@ import dev.idstarter.internal.engine.RecordStore;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.format.IdFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -32,15 +31,18 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
         List<Registry.Surveyed> fresh = tags.stream()
                 .filter(tag -> tag.found().record() == null
                         && tag.store().records().isShared()
-                        && tag.spec().movedFrom() == null
-                        && !tag.spec().declaredNew())
+                        && tag.spec().movedFrom() == null)
                 .toList();
         for (String store : fresh.isEmpty() ? List.<String>of() : application.stores()) {
-            Map<Boolean, List<Registry.Surveyed>> here = fresh.stream()
-                    .collect(Collectors.partitioningBy(tag -> tag.spec().store().equals(store)));
-            refuseRenamed(store, here.getOrDefault(true, List.of()));
-            refuseMoved(store, here.getOrDefault(false, List.of()));
+            if (refuseMoved(store, fresh)) {
+                refuseRenamed(store, fresh);
+            }
         }
+        tags.stream()
+                .filter(tag -> tag.spec().declaredNew() && tag.found().record() != null)
+                .forEach(tag -> LOG.warn("Tag " + quote(tag.spec().tag()) + " is in use, so remove "
+                        + property(tag.spec().tag(), "moved-from.store")
+                        + ". While that is none, a later move or rename is not refused."));
     }
 
     /** Only a prefix that begins with another can give equal IDs, so only those are compared. */
@@ -64,20 +66,24 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
         }
     }
 
-    private void refuseMoved(String other, List<Registry.Surveyed> fresh) {
+    /** Returns false if the store can't be asked. */
+    private boolean refuseMoved(String store, List<Registry.Surveyed> fresh) {
         for (Registry.Surveyed tag : fresh) {
             String name = tag.spec().tag();
-            Optional<Boolean> found = ask(other, tag, records -> records.record(name) != null);
+            Optional<Boolean> found = tag.spec().store().equals(store)
+                    ? Optional.of(false)
+                    : ask(store, tag, records -> records.record(name) != null);
             if (found.isEmpty()) {
-                return;
+                return false;
             }
             if (found.get()) {
-                throw refusal(
+                refuse(
                         tag,
-                        "the " + other + " store has its record",
-                        property(name, "moved-from.store") + " to " + other);
+                        "the " + store + " store has its record",
+                        property(name, "moved-from.store") + " to " + store);
             }
         }
+        return true;
     }
 
     private void refuseRenamed(String store, List<Registry.Surveyed> fresh) {
@@ -94,17 +100,19 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
                 .collect(Collectors.toSet());
         for (TagRecord record :
                 ask(store, prefixed.get(0), RecordStore::prefixed).orElse(List.of())) {
-            if (listed.contains(new Place(store, record.tag()).toString())
+            if (prefixed.stream().anyMatch(tag -> tag.spec().tag().equals(record.tag()))
+                    || listed.contains(new Place(store, record.tag()).toString())
                     || listed.contains(record.notes().getOrDefault(TagRecord.MOVED_TO, ""))) {
                 continue;
             }
             for (Registry.Surveyed tag : prefixed) {
                 if (record.couldIssue(tag.found().format())) {
-                    throw refusal(
+                    refuse(
                             tag,
-                            "that store has the tag " + quote(record.tag())
+                            "the " + store + " store has the tag " + quote(record.tag())
                                     + ", which this node doesn't list and whose IDs could be equal",
-                            property(tag.spec().tag(), "moved-from.tag") + " to " + quote(record.tag()));
+                            property(tag.spec().tag(), "moved-from.tag") + " to " + quote(record.tag())
+                                    + (store.equals(tag.spec().store()) ? "" : " and moved-from.store to " + store));
                 }
             }
         }
@@ -122,12 +130,15 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
         }
     }
 
-    private static SetupException refusal(Registry.Surveyed tag, String finding, String setting) {
+    private static void refuse(Registry.Surveyed tag, String finding, String setting) {
         String name = tag.spec().tag();
-        return new SetupException(
-                "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but " + finding
-                        + ". A new counter would repeat IDs.",
-                "To go on from that counter, set " + setting + ". If the tag really is new, set "
-                        + property(name, "moved-from.store") + " to none.");
+        String problem = "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but " + finding + ".";
+        if (!tag.spec().declaredNew()) {
+            throw new SetupException(
+                    problem + " A new counter would repeat IDs.",
+                    "To go on from that counter, set " + setting + ". If the tag really is new, start once with "
+                            + property(name, "moved-from.store") + " set to none.");
+        }
+        LOG.warn(problem + " It begins a new counter, since its moved-from.store is none.");
     }
 }

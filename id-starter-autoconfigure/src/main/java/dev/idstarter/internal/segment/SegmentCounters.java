@@ -46,6 +46,7 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
     private final Store store;
     private final SegmentStore steps;
     private final TagClock clock;
+    private volatile boolean inspected;
     private volatile int step;
     private volatile @Nullable SegmentBuffer buffer;
 
@@ -85,6 +86,14 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
     }
 
     private TagRecord adopted(Shape own) {
+        if (!inspected) {
+            inspect();
+            inspected = true;
+        }
+        return TagRecord.of(settings.tag(), own);
+    }
+
+    private void inspect() {
         CounterKey current = key(clock.period());
         Map<String, Long> counters = steps.inspect(settings, current);
         counters.forEach((suffix, value) -> {
@@ -100,7 +109,6 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
         if (counters.isEmpty()) {
             settings.requireCreatable(store.name());
         }
-        return TagRecord.of(settings.tag(), own);
     }
 
     /** A node on another table would open the next period there, and the others would find no counter for it. */
@@ -223,16 +231,7 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
             counters = read(keys);
         }
         SortedMap<LocalDate, Long> highest = new TreeMap<>();
-        for (CounterKey key : keys) {
-            Counter counter = counters.get(key);
-            if (counter != null) {
-                highest.put(key.period(), counter.value());
-            } else if (seal && !key.period().isBefore(clock.period())) {
-                throw new SetupException(
-                        "The counter " + quote(key.name()) + " is missing from the " + store.name() + " store.",
-                        "Set it above the highest number in your own data first.");
-            }
-        }
+        counters.forEach((key, counter) -> highest.put(key.period(), counter.value()));
         return highest;
     }
 

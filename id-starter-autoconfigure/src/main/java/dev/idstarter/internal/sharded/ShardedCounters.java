@@ -3,7 +3,6 @@ package dev.idstarter.internal.sharded;
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Guard;
@@ -32,7 +31,7 @@ final class ShardedCounters implements Counters<List<Row>> {
 
     final SeenRows seen;
     private final TagSettings settings;
-    private final Store store;
+
     private final ShardStore steps;
     private final ShardPlanner planner;
     private final TagClock clock;
@@ -40,7 +39,7 @@ final class ShardedCounters implements Counters<List<Row>> {
 
     ShardedCounters(TagSettings settings, Store store, ShardStore steps, ShardPlanner planner) {
         this.settings = settings;
-        this.store = store;
+
         this.steps = steps;
         this.planner = planner;
         this.clock = settings.clock(store.link());
@@ -149,15 +148,11 @@ final class ShardedCounters implements Counters<List<Row>> {
         long most = steps.ceiling(false).highest();
         for (int shard = 0; seal && shard < record.shape().shards(); shard++) {
             UnaryOperator<Row> oneMore = row -> row.room(today, reset, most) > 0 ? row.after(1, today, reset) : row;
-            if (steps.change(settings.tag(), shard, OptionalLong.empty(), oneMore)
-                    .isEmpty()) {
-                throw new SetupException(
-                        "The counter row " + quote(settings.tag() + "_" + shard) + " is missing.",
-                        "Insert it again first, above the highest number in your own data.");
-            }
+            steps.change(settings.tag(), shard, OptionalLong.empty(), oneMore);
         }
-        Mark reach = seen.reach(today, read().counters());
-        return new TreeMap<>(Map.of(reach.period(), reach.number()));
+        List<Row> rows = read().counters();
+        Mark reach = seen.reach(today, rows);
+        return new TreeMap<>(rows.size() < record.shape().shards() ? Map.of() : Map.of(reach.period(), reach.number()));
     }
 
     @Override

@@ -58,7 +58,7 @@ public final class EntityIds {
     }
 
     /** Whether the member is unset, or holds a number that a rollback gave back. */
-    public boolean needsId(SequenceMember member, Object entity) {
+    boolean needsId(SequenceMember member, Object entity) {
         return !member.isSetOn(entity) || isRevoked(member, entity);
     }
 
@@ -89,13 +89,10 @@ public final class EntityIds {
                         ? generators.obtain().get(member.tag())
                         : member.paths().select(generators.obtain().series(member.tag()), paths));
         UncommittedNumbers numbers = series.gapless() ? UncommittedNumbers.open(revoked) : null;
-        if (numbers == null) {
-            return id;
+        if (numbers != null) {
+            numbers.add(member, entity, id, paths, inserter);
         }
-        // An instance of its own, as a revoked text is known by identity, and a mock may answer with a constant.
-        Object own = id instanceof String text ? String.valueOf(text.toCharArray()) : id;
-        numbers.add(member, entity, own, paths, inserter);
-        return own;
+        return id;
     }
 
     /** A row that commits apart from its counter would keep a number that a rollback gives back. */
@@ -119,7 +116,7 @@ public final class EntityIds {
         }
     }
 
-    /** Reports a copy that was given the member's new ID, so that a rollback reaches it. */
+    /** Reports an object that was copied or loaded, so that a rollback reaches it if it holds a new gapless number. */
     public void copied(SequenceMember member, Object copy) {
         held(member, copy, false);
     }

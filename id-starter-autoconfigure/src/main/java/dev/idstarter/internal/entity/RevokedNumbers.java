@@ -8,25 +8,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows the gapless numbers that went back to their series but could not be taken out of an object. They are told by
- * identity, since an equal number now rightly belongs to another document. A text is known by its own instance, which
- * every copy of an entity shares; any other number by the record that holds it. Each is forgotten with its object.
+ * The records that still show a gapless number which went back to its series. They are told by identity, since an equal
+ * number now rightly belongs to another document, and are forgotten once nothing else refers to them.
  */
 final class RevokedNumbers {
 
     private final Set<Key> keys = ConcurrentHashMap.newKeySet();
     private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
 
-    void add(SequenceMember member, Object textOrRecord) {
+    void add(SequenceMember member, Object entity) {
         for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
             keys.remove(gone);
         }
-        keys.add(new Key(textOrRecord, member, collected));
+        keys.add(new Key(entity, member, collected));
     }
 
     boolean isHeldBy(SequenceMember member, Object entity) {
         return !keys.isEmpty()
-                && keys.contains(new Key(member.get(entity) instanceof String text ? text : entity, member, null));
+                && keys.contains(new Key(entity, member, null));
     }
 
     private static final class Key extends WeakReference<Object> {
@@ -34,10 +33,10 @@ final class RevokedNumbers {
         private final int hash;
         private final String member;
 
-        Key(Object textOrRecord, SequenceMember member, @Nullable ReferenceQueue<Object> queue) {
-            super(textOrRecord, queue);
-            this.hash = System.identityHashCode(textOrRecord);
-            this.member = textOrRecord instanceof String ? member.tag() : member.property();
+        Key(Object entity, SequenceMember member, @Nullable ReferenceQueue<Object> queue) {
+            super(entity, queue);
+            this.hash = System.identityHashCode(entity);
+            this.member = member.property();
         }
 
         @Override

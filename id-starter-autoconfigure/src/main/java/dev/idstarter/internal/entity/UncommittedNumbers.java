@@ -29,7 +29,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
     private static final class Taken {
         final SequenceMember member;
         final Object value;
-        final @Nullable Object before;
+        final @Nullable Object unset;
         final List<@Nullable Object> paths;
         final Inserter inserter;
         final Map<Object, SequenceMember> holders = new IdentityHashMap<>(2);
@@ -39,7 +39,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         Taken(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, Inserter inserter) {
             this.member = member;
             this.value = value;
-            this.before = member.get(entity);
+            this.unset = member.get(entity);
             this.paths = paths;
             this.inserter = inserter;
             holders.put(entity, member);
@@ -155,14 +155,10 @@ final class UncommittedNumbers implements TransactionSynchronization {
 
     private void rollBackTo(Savepoint savepoint) {
         removeFrom(inserted, savepoint.inserted()).forEach(number -> number.inserted = false);
-        List<Taken> undone = removeFrom(taken, savepoint.taken());
-        for (Taken number : undone) {
+        for (Taken number : removeFrom(taken, savepoint.taken())) {
             Objects.requireNonNull(byValue.get(number.key())).remove(number);
-            if (number.value instanceof String) {
-                revoked.add(number.member, number.value);
-            }
+            number.holders.forEach((entity, member) -> takeOut(number, entity, member));
         }
-        undone.forEach(number -> number.holders.forEach((entity, member) -> takeOut(number, entity, member)));
     }
 
     private void takeOut(Taken number, Object entity, SequenceMember member) {
@@ -172,7 +168,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         if (entity instanceof Record) {
             revoked.add(member, entity);
         } else {
-            member.set(entity, number.before);
+            member.set(entity, number.unset);
         }
     }
 

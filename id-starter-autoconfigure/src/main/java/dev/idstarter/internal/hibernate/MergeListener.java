@@ -61,7 +61,7 @@ final class MergeListener implements MergeEventListener {
     /** Returns the columns that were lent a new ID. */
     private List<SequenceMember> lend(MergeEvent event, Object entity, List<Runnable> undo) {
         List<SequenceMember> unset = columns.getOrDefault(entity.getClass(), List.of()).stream()
-                .filter(column -> ids.needsId(column, entity))
+                .filter(column -> !column.isSetOn(entity))
                 .toList();
         if (unset.isEmpty()
                 || event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {

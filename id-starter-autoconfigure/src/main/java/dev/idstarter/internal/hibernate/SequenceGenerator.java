@@ -56,13 +56,9 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
             @Nullable Object entity,
             @Nullable Object current,
             EventType event) {
-        Object kept = current;
-        if (entity != null && member.isSetOn(entity)) {
-            kept = ids.needsId(member, entity) ? null : member.get(entity);
-        }
-        return kept != null && SequenceMember.isSet(kept)
-                ? kept
-                : ids.next(member, entity, new SessionInserter(session));
+        Object live = entity == null ? null : member.get(entity);
+        Object kept = SequenceMember.isSet(live) ? live : current;
+        return kept != null && SequenceMember.isSet(kept) ? kept : ids.next(member, entity, new SessionInserter(session));
     }
 
     @Override

@@ -50,10 +50,11 @@ public final class SequenceIntegrator implements Integrator {
                 services, members.values().iterator().next().get(0));
         EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
         registry.getEventListenerGroup(EventType.PRE_UPSERT)
-                .appendListener(new UpsertListener(Map.copyOf(members), ids));
+                .appendListener(new UpsertListener(members));
+        RowListener rows = new RowListener(Map.copyOf(members), ids);
         // Ahead of @PostPersist, which may change the entity.
-        registry.getEventListenerGroup(EventType.POST_INSERT)
-                .prependListener(new InsertListener(Map.copyOf(members), ids));
+        registry.getEventListenerGroup(EventType.POST_INSERT).prependListener(rows);
+        registry.getEventListenerGroup(EventType.POST_LOAD).appendListener(rows);
         if (!columns.isEmpty()) {
             fillColumns(registry, Map.copyOf(columns), ids);
         }

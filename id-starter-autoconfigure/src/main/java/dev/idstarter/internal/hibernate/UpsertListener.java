@@ -1,6 +1,5 @@
 package dev.idstarter.internal.hibernate;
 
-import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.util.List;
 import java.util.Map;
@@ -11,17 +10,15 @@ import org.hibernate.event.spi.PreUpsertEventListener;
 final class UpsertListener implements PreUpsertEventListener {
 
     private final Map<Class<?>, List<SequenceMember>> members;
-    private final EntityIds ids;
 
-    UpsertListener(Map<Class<?>, List<SequenceMember>> members, EntityIds ids) {
-        this.members = members;
-        this.ids = ids;
+    UpsertListener(Map<Class<?>, List<SequenceMember>> members) {
+        this.members = Map.copyOf(members);
     }
 
     @Override
     public boolean onPreUpsert(PreUpsertEvent event) {
         for (SequenceMember member : members.getOrDefault(event.getPersister().getMappedClass(), List.of())) {
-            if (ids.needsId(member, event.getEntity())) {
+            if (!member.isSetOn(event.getEntity())) {
                 throw member.unsetInUpsert("StatelessSession.upsert");
             }
         }

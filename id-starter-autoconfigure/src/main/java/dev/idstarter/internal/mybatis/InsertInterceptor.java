@@ -115,6 +115,9 @@ final class InsertInterceptor implements Interceptor {
         if (count != BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
             rows.report(statement, arguments[1], count);
         }
+        if (result instanceof List<?> && ids.hasUncommitted()) {
+            filler.forEachMember(result, ids::copied);
+        }
         return result;
     }
 

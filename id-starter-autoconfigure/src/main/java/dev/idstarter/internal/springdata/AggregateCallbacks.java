@@ -19,6 +19,7 @@ import org.springframework.data.annotation.Transient;
 import org.springframework.data.relational.core.conversion.DbAction;
 import org.springframework.data.relational.core.conversion.MutableAggregateChange;
 import org.springframework.data.relational.core.mapping.Embedded;
+import org.springframework.data.relational.core.mapping.event.AfterConvertCallback;
 import org.springframework.data.relational.core.mapping.event.AfterSaveCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.event.BeforeSaveCallback;
@@ -33,6 +34,7 @@ public final class AggregateCallbacks
         implements BeforeConvertCallback<Object>,
                 BeforeSaveCallback<Object>,
                 AfterSaveCallback<Object>,
+                AfterConvertCallback<Object>,
                 BeanFactoryInitializer<ListableBeanFactory>,
                 Ordered {
 
@@ -116,6 +118,14 @@ public final class AggregateCallbacks
             filler.forEachMember(root, ids::inserted);
         }
         return root;
+    }
+
+    @Override
+    public Object onAfterConvert(Object loaded) {
+        if (ids.hasUncommitted()) {
+            filler.forEachMember(loaded, ids::copied);
+        }
+        return loaded;
     }
 
     /** Ahead of the application's callbacks that have no order, so that they see the IDs. */

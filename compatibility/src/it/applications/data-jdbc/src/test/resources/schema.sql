@@ -7,3 +7,5 @@ create table if not exists small (id int primary key);
 create table if not exists basket (id bigint primary key, order_no varchar(20));
 create table if not exists crate (id bigint auto_increment primary key, label varchar(20));
 create table if not exists fruit (id bigint primary key, basket bigint);
+create table if not exists bill (id bigint auto_increment primary key, bill_no varchar(20), tenant varchar(40), branch varchar(5), issued_on date);
+create table if not exists voucher (voucher_no bigint, tenant varchar(40), bill bigint, bill_key int);

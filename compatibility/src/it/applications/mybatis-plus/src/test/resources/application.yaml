@@ -4,3 +4,8 @@ id-starter:
       start: 1000
     order:
       prefix: "NO"
+    invoice:
+      strategy: series
+      gapless: true
+      scope: [tenant, branch]
+      format: "{yyyy}/{branch}/{number}"

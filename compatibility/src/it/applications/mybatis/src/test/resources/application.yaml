@@ -6,3 +6,8 @@ id-starter:
       prefix: "NO"
     edge:
       start: 2147483647
+    invoice:
+      strategy: series
+      gapless: true
+      scope: [tenant, branch]
+      format: "{yyyy}/{branch}/{number}"

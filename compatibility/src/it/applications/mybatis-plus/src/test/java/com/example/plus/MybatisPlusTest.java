@@ -9,12 +9,14 @@ import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import com.baomidou.mybatisplus.extension.toolkit.Db;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
+import java.time.LocalDate;
 import java.util.List;
 import org.apache.ibatis.annotations.Mapper;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.context.transaction.TestTransaction;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ClassUtils;
 
@@ -43,6 +45,18 @@ class MybatisPlusTest {
 
         String item = "tea";
     }
+
+    static class Bill extends Keyed {
+        @GeneratedSequence(value = "invoice", scope = {"tenant", "branch"}, date = "issuedOn")
+        String billNo;
+
+        String tenant = "acme";
+        String branch = "MUM";
+        LocalDate issuedOn = LocalDate.of(2025, 3, 31);
+    }
+
+    @Mapper
+    interface Bills extends BaseMapper<Bill> {}
 
     @Mapper
     interface Purchases extends BaseMapper<Purchase> {}
@@ -100,6 +114,24 @@ class MybatisPlusTest {
         for (int i = 0; i < rows.size(); i++) {
             assertIsNext(i + 1, rows.get(i));
         }
+    }
+
+    @Test
+    void gaplessNumbersAreTakenAnewAfterARollbackAndCommitInBatches(@Autowired Bills bills) {
+        Bill retried = new Bill();
+        bills.insert(retried);
+        TestTransaction.end();
+
+        TestTransaction.start();
+        bills.insert(new Bill());
+        bills.insert(List.of(retried, new Bill()));
+        Db.saveBatch(List.of(new Bill()));
+        TestTransaction.flagForCommit();
+        TestTransaction.end();
+
+        assertThat(bills.selectList(null))
+                .extracting(row -> row.billNo)
+                .containsExactlyInAnyOrder("2025/MUM/1", "2025/MUM/2", "2025/MUM/3", "2025/MUM/4");
     }
 
     @Test

@@ -1,0 +1,6 @@
+package com.example.datajdbc;
+
+import org.springframework.boot.test.autoconfigure.data.jdbc.DataJdbcTest;
+
+@DataJdbcTest
+class GaplessTest extends GaplessContract {}

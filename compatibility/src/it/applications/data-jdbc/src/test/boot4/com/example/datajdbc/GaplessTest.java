@@ -1,0 +1,6 @@
+package com.example.datajdbc;
+
+import org.springframework.boot.data.jdbc.test.autoconfigure.DataJdbcTest;
+
+@DataJdbcTest
+class GaplessTest extends GaplessContract {}

@@ -24,8 +24,7 @@ final class RevokedNumbers {
     }
 
     boolean isHeldBy(SequenceMember member, Object entity) {
-        return !keys.isEmpty()
-                && keys.contains(new Key(entity, member, null));
+        return !keys.isEmpty() && keys.contains(new Key(entity, member, null));
     }
 
     private static final class Key extends WeakReference<Object> {

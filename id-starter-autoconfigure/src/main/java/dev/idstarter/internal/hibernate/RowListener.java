@@ -11,7 +11,8 @@ import org.hibernate.event.spi.PostLoadEventListener;
 import org.hibernate.persister.entity.EntityPersister;
 
 /** Reports the rows that are inserted and loaded, which the commit and the rollback of a gapless number must know. */
-record RowListener(Map<Class<?>, List<SequenceMember>> members, EntityIds ids) implements PostInsertEventListener, PostLoadEventListener {
+record RowListener(Map<Class<?>, List<SequenceMember>> members, EntityIds ids)
+        implements PostInsertEventListener, PostLoadEventListener {
 
     @Override
     public void onPostInsert(PostInsertEvent event) {

@@ -58,7 +58,9 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
             EventType event) {
         Object live = entity == null ? null : member.get(entity);
         Object kept = SequenceMember.isSet(live) ? live : current;
-        return kept != null && SequenceMember.isSet(kept) ? kept : ids.next(member, entity, new SessionInserter(session));
+        return kept != null && SequenceMember.isSet(kept)
+                ? kept
+                : ids.next(member, entity, new SessionInserter(session));
     }
 
     @Override

@@ -49,8 +49,7 @@ public final class SequenceIntegrator implements Integrator {
         EntityIds ids = EntityIdsSetting.read(
                 services, members.values().iterator().next().get(0));
         EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
-        registry.getEventListenerGroup(EventType.PRE_UPSERT)
-                .appendListener(new UpsertListener(members));
+        registry.getEventListenerGroup(EventType.PRE_UPSERT).appendListener(new UpsertListener(members));
         RowListener rows = new RowListener(Map.copyOf(members), ids);
         // Ahead of @PostPersist, which may change the entity.
         registry.getEventListenerGroup(EventType.POST_INSERT).prependListener(rows);

@@ -25,7 +25,13 @@ abstract class GaplessContract {
 
     record Bill(
             @Id Long id,
-            @GeneratedSequence(value = "invoice", scope = {"tenant.id", "branch"}, date = "issuedOn") String billNo,
+
+            @GeneratedSequence(
+                    value = "invoice",
+                    scope = {"tenant.id", "branch"},
+                    date = "issuedOn")
+            String billNo,
+
             AggregateReference<Tenant, String> tenant,
             String branch,
             LocalDate issuedOn,
@@ -36,7 +42,11 @@ abstract class GaplessContract {
         }
     }
 
-    record Voucher(@GeneratedSequence(value = "voucher", scope = "tenant") Long voucherNo, String tenant) {}
+    record Voucher(
+            @GeneratedSequence(value = "voucher", scope = "tenant")
+            Long voucherNo,
+
+            String tenant) {}
 
     private final String tenant = UUID.randomUUID().toString();
 
@@ -47,7 +57,8 @@ abstract class GaplessContract {
     TransactionTemplate transactions;
 
     private Bill bill(String branch, Voucher... vouchers) {
-        return new Bill(null, null, AggregateReference.to(tenant), branch, LocalDate.of(2025, 3, 31), List.of(vouchers));
+        return new Bill(
+                null, null, AggregateReference.to(tenant), branch, LocalDate.of(2025, 3, 31), List.of(vouchers));
     }
 
     private Bill commit(Bill bill) {
@@ -88,8 +99,9 @@ abstract class GaplessContract {
 
     @Test
     void failedInsertThatTheCallerSwallowsStopsTheCommit() {
-        assertThatThrownBy(() -> transactions.executeWithoutResult(status ->
-                        assertThatThrownBy(() -> template.save(bill("too long"))).hasStackTraceContaining("Value too long")))
+        assertThatThrownBy(() -> transactions.executeWithoutResult(
+                        status -> assertThatThrownBy(() -> template.save(bill("too long")))
+                                .hasStackTraceContaining("Value too long")))
                 .hasMessageContainingAll("Bill.billNo took '2025/too long/1'", "no row was inserted");
     }
 }

@@ -35,7 +35,10 @@ final class Invoices {
 
     @MappedSuperclass
     abstract static class Issued {
-        @GeneratedSequence(value = "invoice", scope = {"tenant.id", "tenant.branch"}, date = "issuedOn")
+        @GeneratedSequence(
+                value = "invoice",
+                scope = {"tenant.id", "tenant.branch"},
+                date = "issuedOn")
         String invoiceNo;
 
         @GeneratedSequence(value = "voucher", scope = "tenant.id")

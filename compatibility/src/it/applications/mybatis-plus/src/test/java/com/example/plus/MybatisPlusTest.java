@@ -47,7 +47,10 @@ class MybatisPlusTest {
     }
 
     static class Bill extends Keyed {
-        @GeneratedSequence(value = "invoice", scope = {"tenant", "branch"}, date = "issuedOn")
+        @GeneratedSequence(
+                value = "invoice",
+                scope = {"tenant", "branch"},
+                date = "issuedOn")
         String billNo;
 
         String tenant = "acme";

@@ -31,7 +31,10 @@ class GaplessTest {
     static class Bill {
         long id = KEYS.incrementAndGet();
 
-        @GeneratedSequence(value = "invoice", scope = {"tenant", "branch"}, date = "issuedOn")
+        @GeneratedSequence(
+                value = "invoice",
+                scope = {"tenant", "branch"},
+                date = "issuedOn")
         String billNo;
 
         String tenant;

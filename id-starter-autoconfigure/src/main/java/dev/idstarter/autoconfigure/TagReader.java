@@ -103,7 +103,8 @@ final class TagReader {
         strategy.check(settings);
         if (from != null && !strategy.isMovable(settings)) {
             throw new SetupException(
-                    "Tag " + quote(tag) + " is a snowflake tag or a series with a scope, and those can't be moved.",
+                    "Tag " + quote(tag)
+                            + " is a snowflake tag, a gapless series or one with a scope, and those can't be moved.",
                     "Remove " + property(tag, "moved-from") + ".");
         }
         int widest = strategy.format(settings).digits() > 0 ? IdFormat.MOST_DIGITS : 0;

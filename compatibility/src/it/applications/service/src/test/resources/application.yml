@@ -2,7 +2,7 @@ server.address: 127.0.0.1
 id-starter:
   web:
     enabled: true
-    tags: user, serial, dashed, tiny, counted, down, stopped, broken, replaced, quoted, 订单
+    tags: user, serial, dashed, tiny, counted, down, stopped, broken, replaced, quoted, 订单, invoice, pickup, audited
   tags:
     user: {store: custom}
     serial: {store: custom, prefix: "NO", date-pattern: yyyyMMdd, digits: 10}
@@ -16,6 +16,9 @@ id-starter:
     broken: {store: custom}
     replaced: {store: custom, date-pattern: yyyy-MM-dd, digits: 4}
     quoted: {store: custom}
+    invoice: {strategy: series, scope: [tenant, branch], format: "{yy}/{branch}/{number:4}"}
+    pickup: {strategy: series, scope: [shop], digits: 2}
+    audited: {strategy: series, gapless: true}
     "[订单]": {store: custom, prefix: "单"}
 management:
   endpoints.web.exposure.include: health, ids, prometheus

@@ -5,19 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
+import dev.idstarter.IdSeries;
 import dev.idstarter.UnknownTagException;
 import dev.idstarter.internal.NotANumberException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.Text;
+import dev.idstarter.internal.engine.Issuer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
@@ -54,39 +59,57 @@ public final class IdController {
             throws IOException {
         protect(response);
         SequenceRequest asked = SequenceRequest.of(request);
-        try {
-            IdGenerator generator = generator(asked.tag());
-            if (isHead(request)) {
-                response.setContentType(asked.json() ? MediaType.APPLICATION_JSON_VALUE : PLAIN_TEXT);
-                return null;
-            }
-            List<String> ids =
-                    asked.count() == 1 ? List.of(generator.nextString()) : generator.nextStrings(asked.count());
-            if (asked.json()) {
-                return ResponseEntity.ok()
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .body(Map.of("ids", ids));
-            }
+        List<String> ids = issue(
+                asked.tag(),
+                request,
+                generator ->
+                        asked.count() == 1 ? List.of(generator.nextString()) : generator.nextStrings(asked.count()));
+        if (ids == null) {
+            response.setContentType(asked.json() ? MediaType.APPLICATION_JSON_VALUE : PLAIN_TEXT);
+        } else if (asked.json()) {
+            return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(Map.of("ids", ids));
+        } else {
             write(String.join("\n", ids), response);
-            return null;
-        } catch (IdGenerationException failure) {
-            throw Refusal.of(asked.tag(), failure);
         }
+        return null;
     }
 
     @GetMapping({"/api/segment/get/{tag}", "/api/snowflake/get/{tag}"})
     void number(@PathVariable("tag") String tag, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         protect(response);
+        Long id = issue(tag, request, generator -> nextLong(tag, generator));
+        if (id == null) {
+            response.setContentType(PLAIN_TEXT);
+        } else {
+            write(id.toString(), response);
+        }
+    }
+
+    /** Returns null for a HEAD request that is in order. */
+    private <T> @Nullable T issue(String tag, HttpServletRequest request, Function<IdGenerator, T> call) {
         try {
             IdGenerator generator = generator(tag);
-            if (isHead(request)) {
-                response.setContentType(PLAIN_TEXT);
-            } else {
-                write(Long.toString(nextLong(tag, generator)), response);
+            if (generator instanceof IdSeries series) {
+                return issue(series, request, call);
             }
+            return isHead(request) ? null : call.apply(generator);
         } catch (IdGenerationException failure) {
             throw Refusal.of(tag, failure);
+        }
+    }
+
+    /** A series refuses a scope or a date before it uses a number, in words that hold nothing of the store's. */
+    private static <T> @Nullable T issue(IdSeries series, HttpServletRequest request, Function<IdGenerator, T> call) {
+        try {
+            IdSeries view = SequenceRequest.view(series, request);
+            if (isHead(request)) {
+                view.peek();
+                return null;
+            }
+            return call.apply(view);
+        } catch (IllegalArgumentException refused) {
+            throw new Refusal(HttpStatus.BAD_REQUEST, String.valueOf(refused.getMessage()));
         }
     }
 
@@ -100,7 +123,14 @@ public final class IdController {
         if (!served.test(tag)) {
             throw new UnknownTagException("The tag is not in id-starter.web.tags.");
         }
-        return generators.get(tag);
+        IdGenerator generator = generators.get(tag);
+        if (generator instanceof Issuer issuer && issuer.needsTransaction()) {
+            throw new Refusal(
+                    HttpStatus.NOT_FOUND,
+                    "Tag " + Text.quote(tag)
+                            + " is gapless, so it is not served: its numbers are part of a database transaction.");
+        }
+        return generator;
     }
 
     /** An application's own generator has no exception for IDs that are no numbers, so its tag's format decides. */

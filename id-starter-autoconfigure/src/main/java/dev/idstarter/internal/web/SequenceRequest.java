@@ -1,9 +1,13 @@
 package dev.idstarter.internal.web;
 
+import dev.idstarter.IdSeries;
 import dev.idstarter.internal.Text;
 import jakarta.servlet.http.HttpServletRequest;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -28,17 +32,34 @@ record SequenceRequest(String tag, int count, boolean json) {
         return new SequenceRequest(tag, count == null ? 1 : Integer.parseInt(count), prefersJson(request));
     }
 
-    private static @Nullable String parameter(HttpServletRequest request, String name) {
-        String[] values;
+    /** The view of a series that the parameters {@code scope} and {@code date} name. */
+    static IdSeries view(IdSeries series, HttpServletRequest request) {
+        IdSeries scoped = series.in(values(request, "scope"));
+        String date = parameter(request, "date");
+        if (date == null) {
+            return scoped;
+        }
         try {
-            values = request.getParameterValues(name);
+            return scoped.on(LocalDate.parse(date));
+        } catch (DateTimeParseException malformed) {
+            throw bad("The parameter 'date' must be a day such as 2026-03-31, but is " + Text.quote(date) + ".");
+        }
+    }
+
+    private static @Nullable String parameter(HttpServletRequest request, String name) {
+        String[] values = values(request, name);
+        if (values.length > 1) {
+            throw bad("The parameter '" + name + "' is given more than once.");
+        }
+        return values.length == 0 ? null : values[0];
+    }
+
+    private static String[] values(HttpServletRequest request, String name) {
+        try {
+            return Objects.requireNonNullElse(request.getParameterValues(name), new String[0]);
         } catch (IllegalStateException undecodable) {
             throw bad("The query is malformed. Percent-encode it as UTF-8.");
         }
-        if (values != null && values.length > 1) {
-            throw bad("The parameter '" + name + "' is given more than once.");
-        }
-        return values == null ? null : values[0];
     }
 
     /** Of the two types, the one with the higher quality wins, then the one named first. A wildcard means text. */

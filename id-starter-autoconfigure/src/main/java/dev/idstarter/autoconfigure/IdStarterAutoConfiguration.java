@@ -3,6 +3,7 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.IdDataSource;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.engine.OpenTags;
+import dev.idstarter.internal.jdbc.CommitWatch;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -67,6 +68,11 @@ public final class IdStarterAutoConfiguration {
             name = {"org.springframework.jdbc.core.JdbcTemplate", "org.springframework.boot.jdbc.DataSourceUnwrapper"})
     @Import(DatabaseInitializationDependencyConfigurer.class)
     static class SqlConfiguration {
+
+        @Bean
+        static CommitWatch idStarterCommitWatch() {
+            return new CommitWatch();
+        }
 
         @Bean(SQL_ACCESS)
         @Lazy

@@ -3,6 +3,7 @@ package dev.idstarter.stores;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.idstarter.CounterRewoundException;
@@ -155,6 +156,40 @@ class SnowflakeStoresTest {
                 n);
 
         assertThat(afterResume(second)).isGreaterThan(n);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "REDIS"})
+    void aLostClaimThatAnotherNodeHasMadeAgainAndOvertakenStopsTheTag(String store) {
+        Node node = node(store).start();
+        node.tag("t").nextLong();
+
+        setRow(0, 1, System.currentTimeMillis() + Duration.ofMinutes(20).toMillis());
+
+        assertThat(awaitStop(node)).contains("another process has been using its worker 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"H2", "REDIS"})
+    void aFloorMistypedByYearsIsRefusedUntilItIsCorrected(String store) {
+        Node node = node(store).start();
+        node.tag("t").nextLong();
+        setRow(0, 0, null);
+        String message = awaitStop(node);
+        long mark = Long.parseLong(backend.state("t", "stop_mark"));
+        long typo = mark + 1_000_000_000_000_000_000L;
+
+        runSteps(message, typo);
+        eventually(() ->
+                assertThat(catchThrowable(node.tag("t")::nextLong)).hasMessageContaining("more than a day ahead"));
+        if (backend instanceof SqlBackend tables) {
+            tables.sql().update("UPDATE id_worker SET reserved_until = ? WHERE reserved_until = ?", mark + 1, typo);
+        } else {
+            runSteps(message, mark + 1);
+        }
+
+        eventually(() -> assertThat(catchThrowable(node.tag("t")::nextLong)).isNull());
+        assertThat(node.tag("t").nextLong()).isBetween(mark, mark + (60_000L << 22));
     }
 
     private void runSteps(String message, long n) {

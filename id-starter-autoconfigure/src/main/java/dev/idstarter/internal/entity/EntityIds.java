@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -97,7 +98,9 @@ public final class EntityIds {
 
     /** A row that commits apart from its counter would keep a number that a rollback gives back. */
     private void requireSameTransaction(SequenceMember member, Inserter inserter) {
-        DataSource dataSource = primary.get();
+        DataSource bean = primary.get();
+        DataSource dataSource =
+                bean instanceof TransactionAwareDataSourceProxy proxy ? proxy.getTargetDataSource() : bean;
         if (dataSource == null || !TransactionSynchronizationManager.hasResource(dataSource)) {
             return; // the series refuses this itself
         }
@@ -124,6 +127,14 @@ public final class EntityIds {
     /** Reports that the entity's row was written with the member's value. */
     public void inserted(SequenceMember member, Object entity) {
         held(member, entity, true);
+    }
+
+    /** Reports that a batch now holds statements that a rollback to a savepoint would not undo, or that it no longer does. */
+    public void batched(Object batch, boolean pending) {
+        UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
+        if (numbers != null) {
+            numbers.batched(batch, pending);
+        }
     }
 
     /** Whether the thread's transaction has taken any gapless number for an entity. */

@@ -58,6 +58,11 @@ final class UncommittedNumbers implements TransactionSynchronization {
     private final List<Taken> inserted = new ArrayList<>();
     private final Map<Key, List<Taken>> byValue = new HashMap<>();
     private final Map<Object, Savepoint> savepoints = new IdentityHashMap<>();
+
+    /** For each batch that is not sent yet, how many numbers had been taken when it last grew. */
+    private final Map<Object, Integer> batches = new IdentityHashMap<>(2);
+
+    private @Nullable Taken queuedButUndone;
     private final Runnable checkOfAll = () -> requireInserted(number -> true);
 
     private UncommittedNumbers(RevokedNumbers revoked) {
@@ -88,6 +93,10 @@ final class UncommittedNumbers implements TransactionSynchronization {
         taken.add(number);
         byValue.computeIfAbsent(number.key(), key -> new ArrayList<>()).add(number);
         number.checkedBySession = inserter.checkAfterLastInsert(checkOfAll);
+    }
+
+    void batched(Object batch, boolean pending) {
+        batches.put(batch, pending ? taken.size() : 0);
     }
 
     boolean awaitsInserts() {
@@ -123,6 +132,14 @@ final class UncommittedNumbers implements TransactionSynchronization {
     }
 
     private void requireInserted(Predicate<Taken> due) {
+        if (queuedButUndone != null) {
+            throw new IdGenerationException(
+                    queuedButUndone.member.label() + " took "
+                            + quote(queuedButUndone.value.toString()) + " from the gapless tag "
+                            + quote(queuedButUndone.member.tag())
+                            + ". A rollback to a savepoint gave it back while its row was still in a batch. The transaction is"
+                            + " rolled back, since the number would repeat. Flush the batch after each insert within a savepoint.");
+        }
         for (Taken number : taken) {
             if (!number.inserted && due.test(number)) {
                 throw new IdGenerationException(number.member.label() + " took " + quote(number.value.toString())
@@ -141,7 +158,11 @@ final class UncommittedNumbers implements TransactionSynchronization {
     /** A savepoint that is not known is older than the first number. */
     @Override
     public void savepointRollback(Object savepoint) {
-        rollBackTo(savepoints.getOrDefault(savepoint, new Savepoint(0, 0)));
+        Savepoint target = savepoints.getOrDefault(savepoint, new Savepoint(0, 0));
+        if (target.taken() < taken.size() && batches.values().stream().anyMatch(count -> count > target.taken())) {
+            queuedButUndone = taken.get(target.taken());
+        }
+        rollBackTo(target);
     }
 
     /** An unknown outcome counts as a rollback: a number that is taken out in vain repeats nothing. */

@@ -59,6 +59,7 @@ final class CallersTransaction {
     ConnectionHolder connection() {
         return TransactionSynchronizationManager.isActualTransactionActive()
                         && TransactionSynchronizationManager.isSynchronizationActive()
+                        && !CommitWatch.hasCommitted()
                         && TransactionSynchronizationManager.getResource(source()) instanceof ConnectionHolder holder
                         && (!holder.isSynchronizedWithTransaction() || jdbc.isOpen())
                 ? holder

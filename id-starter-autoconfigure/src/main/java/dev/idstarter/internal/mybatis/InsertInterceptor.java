@@ -96,12 +96,14 @@ final class InsertInterceptor implements Interceptor {
         Executor executor = (Executor) invocation.getTarget();
         String method = invocation.getMethod().getName();
         if (method.equals("flushStatements")) {
+            ids.batched(executor, false);
             List<?> batches = (List<?>) invocation.proceed();
             rows.report(batches);
             return batches;
         }
         if (!method.equals("update") && ids.awaitsInserts()) {
             // A query or a commit sends the batch anyway, but drops its counts.
+            ids.batched(executor, false);
             rows.report(executor.flushStatements());
         }
         if (!(arguments[0] instanceof MappedStatement statement)) {
@@ -114,6 +116,8 @@ final class InsertInterceptor implements Interceptor {
         int count = result instanceof Integer updated ? updated : rowsOf(result, arguments);
         if (count != BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
             rows.report(statement, arguments[1], count);
+        } else if (ids.awaitsInserts()) {
+            ids.batched(executor, true);
         }
         if (result instanceof List<?> && ids.hasUncommitted()) {
             filler.forEachMember(result, ids::copied);

@@ -98,7 +98,10 @@ final class SeriesCounters implements Counters<Map<CounterKey, Long>> {
                 }
                 for (Map.Entry<CounterKey, Long> earlier : before.entrySet()) {
                     long now = reading.counters().getOrDefault(earlier.getKey(), SeriesStore.NONE);
-                    if (now < earlier.getValue()) {
+                    // Old rows may be purged. If such a counter is used again, its reservation notices.
+                    boolean purged =
+                            now == SeriesStore.NONE && earlier.getKey().period().isBefore(clock.period());
+                    if (now < earlier.getValue() && !purged) {
                         return loss(earlier.getKey(), now);
                     }
                 }

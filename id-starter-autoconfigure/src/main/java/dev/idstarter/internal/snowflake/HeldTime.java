@@ -49,7 +49,7 @@ final class HeldTime {
     /** Holds the refusal, if the first claim met one. */
     private final CompletableFuture<Optional<SetupException>> ready = new CompletableFuture<>();
 
-    private @Nullable Lease lease;
+    private volatile @Nullable Lease lease;
     private @Nullable Lease former;
     private long issuedBefore;
     private boolean running;
@@ -64,6 +64,11 @@ final class HeldTime {
         this.link = tag.reservations().link();
         this.rate = new Rate(clock, Rate.USUAL_SPAN);
         this.ticks = new Ticks(layout, clock, 0, layout.epoch());
+    }
+
+    @Nullable
+    Lease lease() {
+        return lease;
     }
 
     void start() {

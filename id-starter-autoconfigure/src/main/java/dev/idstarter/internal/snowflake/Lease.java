@@ -18,6 +18,15 @@ record Lease(WorkerRow row, long after, long asked, long since, boolean crowded)
         return new Lease(row.extendedTo(tick), after, tick, since, crowded);
     }
 
+    /**
+     * Whether another process extends this very claim. A successor would have made a new one, so the store has lost the
+     * claim and given it out again, or this process was cloned. Both may have issued with the same ticks.
+     */
+    boolean isSharedIn(WorkerRows rows) {
+        WorkerRow stored = rows.of(row.worker());
+        return stored.claims() == row.claims() && stored.until() > asked;
+    }
+
     /** Whether another process has written the row. */
     boolean isTakenIn(WorkerRows rows) {
         return row.extendedTo(asked).isBelow(rows.of(row.worker()));

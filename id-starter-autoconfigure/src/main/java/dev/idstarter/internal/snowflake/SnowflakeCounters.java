@@ -43,6 +43,7 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
     private final WorkerStore steps;
     private final LocalDate period;
     private volatile WorkerRows seen = WorkerRows.NONE;
+    private volatile @Nullable HeldTime held;
 
     SnowflakeCounters(SnowflakeStrategy strategy, TagSettings settings, Store store, WorkerStore steps) {
         this.settings = settings;
@@ -122,7 +123,9 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
     @Override
     public Issuer open(Tag opened, Guard<WorkerRows> guard, WorkerRows found) {
         opened.capacity().update(new Ceiling(layout.highest(), "Its layout ends then; plan for a new tag."));
-        return new SnowflakeIssuer(opened, this, new HeldTime(opened, new Leases(this, guard, store)));
+        HeldTime time = new HeldTime(opened, new Leases(this, guard, store));
+        held = time;
+        return new SnowflakeIssuer(opened, this, time);
     }
 
     WorkerRows seen() {
@@ -144,7 +147,9 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
 
             @Override
             public @Nullable Loss lossIn(Reading<WorkerRows> reading) {
-                String what = before.lostIn(reading.counters(), layout);
+                requirePlausible(reading.counters().floor());
+                String lost = before.lostIn(reading.counters(), layout);
+                String what = lost != null ? lost : sharedIn(reading.counters());
                 return what == null
                         ? null
                         : new Loss(reach(reading.counters()), before.floor() != WorkerRows.NO_FLOOR, what);
@@ -160,6 +165,16 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
                 saw(rows);
             }
         };
+    }
+
+    /** The lease is looked at after the rows were read, so it knows of every extension of its own that they show. */
+    private @Nullable String sharedIn(WorkerRows rows) {
+        HeldTime time = held;
+        Lease lease = time == null ? null : time.lease();
+        return lease != null && lease.isSharedIn(rows)
+                ? "another process has been using its worker " + lease.row().worker()
+                        + ", as happens when the store loses a write or a process is cloned"
+                : null;
     }
 
     /** With one more extension, which a node may have made unseen and may still be using. */

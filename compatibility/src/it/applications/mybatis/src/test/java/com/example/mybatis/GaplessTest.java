@@ -141,6 +141,25 @@ class GaplessTest {
     }
 
     @Test
+    void rollbackToASavepointCannotLeaveItsNumberInABatch() {
+        assertThatThrownBy(() -> transactions.executeWithoutResult(status -> {
+                    Object savepoint = status.createSavepoint();
+                    batched().insert(bill());
+                    status.rollbackToSavepoint(savepoint);
+                }))
+                .hasMessageContaining("still in a batch");
+
+        transactions.executeWithoutResult(status -> {
+            Object savepoint = status.createSavepoint();
+            batched().insert(bill());
+            assertThat(batched().numbers(tenant)).hasSize(1);
+            status.rollbackToSavepoint(savepoint);
+            batched().insert(bill());
+        });
+        assertCommitted("1");
+    }
+
+    @Test
     void rollbackToASavepointTakesOutOnlyTheLaterNumbers() {
         Bill early = bill();
         Bill late = bill();

@@ -4,19 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.idstarter.IdSeries;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Keeps the manual true to the code. */
 class ManualTest {
@@ -87,11 +92,23 @@ class ManualTest {
         try (SqlBackend store = SqlBackend.h2()) {
             Node node = store.node()
                     .clock(MovableClock.at("2018-07-30T12:00:00Z"))
-                    .yaml(yaml)
+                    .yaml(yaml + "TRACKING_KEY: correct horse battery staple, twice over")
                     .start();
 
             assertThat(node.tag("user").nextLong()).isEqualTo(1);
-            assertThat(yaml).contains(node.tag("TEST_NO").nextStrings(54).get(53));
+            assertThat(yaml)
+                    .contains(
+                            node.tag("order").nextStrings(54).get(53),
+                            node.tag("tracking").nextString());
+            assertThat(node.tag("message")
+                            .parse(yaml.replaceAll("(?s).*sorts by time: (\\d+).*", "$1"))
+                            .instant())
+                    .contains(Instant.parse("2018-07-30T12:00:00Z"));
+            DataSource source = node.context().getBean(DataSource.class);
+            List<String> invoices = new TransactionTemplate(new DataSourceTransactionManager(source))
+                    .execute(
+                            status -> ((IdSeries) node.tag("invoice")).in("MUM").nextStrings(42));
+            assertThat(yaml).contains(invoices.get(41));
         }
     }
 

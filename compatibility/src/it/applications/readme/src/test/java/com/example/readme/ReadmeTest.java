@@ -27,7 +27,7 @@ class ReadmeTest {
         SpringProperties.setProperty(AotDetector.AOT_ENABLED, String.valueOf(aheadOfTime));
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .main(Application.class)
-                .run()) {
+                .run("--TRACKING_KEY=correct horse battery staple, twice over")) {
             assertThat(context instanceof AnnotationConfigApplicationContext)
                     .as("configuration classes are read at run time")
                     .isEqualTo(!aheadOfTime);
@@ -39,9 +39,11 @@ class ReadmeTest {
 
             assertThat(order.id).isEqualTo(1);
             assertThat(order.orderNo).matches("NO[0-9]{8}00000001");
-            assertThat(context.getBean(Checkout.class).newOrderNumber())
-                    .matches("NO[0-9]{16}")
-                    .isGreaterThan(order.orderNo);
+            assertThat(order.trackingCode).isEqualTo("TRK-0B5JPA4S");
+            Checkout checkout = context.getBean(Checkout.class);
+            assertThat(checkout.newMessageId()).isGreaterThan(1L << 60).isLessThan(checkout.newMessageId());
+            assertThat(checkout.newInvoiceNumber("MUM")).matches("20[0-9]{2}-[0-9]{2}/MUM/0001");
+            assertThat(checkout.newInvoiceNumber("MUM")).endsWith("/MUM/0002");
         }
     }
 }

@@ -17,16 +17,22 @@ import dev.idstarter.testservers.RedisServer;
 import dev.idstarter.testservers.SqlServer.Kind;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /** What a snowflake tag promises on every store. */
 class SnowflakeStoresTest {
@@ -190,6 +196,32 @@ class SnowflakeStoresTest {
 
         eventually(() -> assertThat(catchThrowable(node.tag("t")::nextLong)).isNull());
         assertThat(node.tag("t").nextLong()).isBetween(mark, mark + (60_000L << 22));
+    }
+
+        @Test
+    void aNodeStartsThoughAnotherCreatesTheTableAtAnyMoment() {
+        for (int moment = 1; moment <= 12; moment++) {
+            if (backend != null) {
+                backend.close();
+            }
+            Node.Builder late = node("H2");
+            SqlBackend tables = (SqlBackend) backend;
+            tables.runSchemaScript();
+            AtomicInteger left = new AtomicInteger(moment);
+            DataSource overtaken = new DelegatingDataSource(tables.sql().getDataSource()) {
+                @Override
+                public Connection getConnection() throws SQLException {
+                    if (left.decrementAndGet() == 0) {
+                        tables.node().tag("t", "strategy=snowflake").start();
+                    }
+                    return super.getConnection();
+                }
+            };
+
+            Node node = late.with("timeout=20s").bean("dataSource", DataSource.class, () -> overtaken).start();
+
+            assertThat(node.tag("t").nextLong()).isPositive();
+        }
     }
 
     private void runSteps(String message, long n) {

@@ -139,8 +139,13 @@ final class Schema {
 
     /** A tag in use has had its table, so creating one now would hide a wrong name. */
     void requireTableOf(@Nullable TagRecord record, String strategy, TableKind kind) {
+                if (record == null || !record.shape().strategy().equals(strategy) || table(kind).exists()) {
+            return;
+        }
+        // Another node may have created both since this one looked.
+        refresh(kind);
         Table table = table(kind);
-        if (record != null && record.shape().strategy().equals(strategy) && !table.exists()) {
+        if (!table.exists()) {
             throw new SetupException(
                     "Tag " + quote(record.tag()) + " is in use, but this node finds no table " + table.name()
                             + " for its counter. It may be pointed at the wrong place. The database said: "

@@ -101,6 +101,10 @@ final class StateTable implements RecordStore {
                 readings.put(probe.tag(), () -> {
                     TagRecord record = RecordFields.read(probe.tag(), own);
                     schema.requireTableOf(record, strategy, kind);
+                    if (!table.exists() && schema.table(kind).exists()) {
+                        var again = read(List.of(probe), onPrimary, kind, strategy, key, counters);
+                        return Objects.requireNonNull(again.get(probe.tag())).get();
+                    }
                     return new Reading<>(record, rows.apply(probe));
                 });
             }

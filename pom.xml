@@ -31,7 +31,8 @@
     <skipITs>${skipTests}</skipITs>
     <!-- A test JVM lives too briefly to gain from the optimising compiler. -->
     <quick-jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick-jvm>
-    <fault-run.skip>false</fault-run.skip>
+    <maven.test.skip>false</maven.test.skip>
+    <fault-run.skip>${maven.test.skip}</fault-run.skip>
     <!-- Surefire and Failsafe read these two. -->
     <argLine>${quick-jvm} -Dservers.in-memory=true</argLine>
     <excludedGroups>slow</excludedGroups>

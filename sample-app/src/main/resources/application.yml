@@ -12,11 +12,27 @@ id-starter:
     REQ_MY:
       strategy: sharded-step
       prefix: "MY"
+    tracking:
+      format: "TRK-{number:7}"
+      alphabet: base32
+      check-digit: damm
+      # Everyone can read this default. A real application has none, and keeps its key secret.
+      scramble-key: ${TRACKING_KEY:the-public-key-of-the-sample-application}
+    invoice:
+      strategy: series
+      gapless: true
+      scope: [shop]
+      format: "INV-{shop}-{yyyy}-{number:4}"
 
 spring:
   datasource:
     # Without WRITE_DELAY=0, H2 loses its last commits when the process is killed, and IDs repeat.
-    url: jdbc:h2:file:./data/sample;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+    # It can also lose them once it writes over old parts of its file, which REUSE_SPACE=FALSE stops.
+    url: jdbc:h2:file:./data/sample;WRITE_DELAY=0;REUSE_SPACE=FALSE;DB_CLOSE_ON_EXIT=FALSE
+    # A request learns within seconds that the database is down, and not after Hikari's 30.
+    hikari:
+      connection-timeout: 3000
+      validation-timeout: 1000
   jpa:
     hibernate.ddl-auto: update
     open-in-view: false

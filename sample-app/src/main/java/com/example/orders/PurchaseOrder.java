@@ -4,12 +4,14 @@ import dev.idstarter.entity.GeneratedSequence;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import org.jspecify.annotations.Nullable;
 
 @Entity
 @SuppressWarnings("NullAway.Init") // Hibernate and the starter fill the fields.
 class PurchaseOrder {
 
     static final int LONGEST_ITEM = 100;
+    static final int LONGEST_REQUEST_KEY = 64;
 
     @Id
     @GeneratedSequence("user")
@@ -19,24 +21,37 @@ class PurchaseOrder {
     @Column(nullable = false, unique = true, updatable = false)
     private String orderNo;
 
+    /** Null in an order that was stored before the table had this column. */
+    @GeneratedSequence("tracking")
+    @Column(unique = true, updatable = false)
+    private @Nullable String trackingCode;
+
     @Column(nullable = false, length = LONGEST_ITEM)
     private String item;
 
+    /** Chosen by the client, so that a request that arrives twice places one order. */
+    @Column(unique = true, updatable = false, length = LONGEST_REQUEST_KEY)
+    private @Nullable String requestKey;
+
+    private @Nullable String shop;
+
+    /** Not annotated, since it is taken when the order is invoiced and not when it is inserted. */
+    @Column(unique = true)
+    private @Nullable String invoiceNo;
+
     protected PurchaseOrder() {}
 
-    PurchaseOrder(String item) {
+    PurchaseOrder(String item, @Nullable String requestKey) {
         this.item = item;
+        this.requestKey = requestKey;
     }
 
-    Long id() {
-        return id;
+    void invoice(String shop, String invoiceNo) {
+        this.shop = shop;
+        this.invoiceNo = invoiceNo;
     }
 
-    String orderNo() {
-        return orderNo;
-    }
-
-    String item() {
-        return item;
+    OrderView view() {
+        return new OrderView(id.toString(), orderNo, trackingCode, item, requestKey, shop, invoiceNo);
     }
 }

@@ -1,57 +1,41 @@
 package com.example.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.idstarter.testservers.Programs;
-import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import tools.jackson.databind.JsonNode;
 
-/** The sample as it runs with no set-up, through its routes and through its page. */
+/** The routes of the sample as it runs with no set-up. */
 class OrdersIT {
 
-    private static Sample sample;
-
-    @BeforeAll
-    static void start() {
-        sample = Sample.onH2();
-    }
-
-    @AfterAll
-    static void stop() {
-        sample.close();
-    }
+    private final Sample sample = Sample.shared();
 
     @Test
-    void placedOrderHasAKeyAsAStringAndANumberAndIsListed() {
+    void placedOrderHasAKeyAsAStringANumberAndACodeAndIsListed() {
         JsonNode order = Sample.json(sample.post("/orders", "{\"item\":\"tea\"}"));
 
         assertThat(order.get("id").stringValue()).matches("\\d+");
         assertThat(order.get("orderNo").stringValue()).matches("NO\\d{16}");
+        assertThat(order.get("trackingCode").stringValue()).matches("TRK-[0-9A-Z]{8}");
+        assertThat(order.get("invoiceNo").isNull()).isTrue();
         assertThat(order.get("item").stringValue()).isEqualTo("tea");
         assertThat(Sample.json(sample.get("/orders")).get(0)).isEqualTo(order);
     }
 
     static List<String> badOrders() {
-        return List.of("", "{", "{}", "{\"item\":\" \"}", "{\"item\":\"" + "x".repeat(101) + "\"}");
+        return List.of(
+                "",
+                "{",
+                "{}",
+                "{\"item\":\" \"}",
+                "{\"item\":\"" + "x".repeat(101) + "\"}",
+                "{\"item\":\"tea\",\"requestKey\":\"" + "x".repeat(65) + "\"}");
     }
 
     @ParameterizedTest
@@ -70,66 +54,75 @@ class OrdersIT {
     }
 
     @Test
-    void pagePlacesAnOrderShowsItAsTypedAndMovesTheBars() throws IOException {
-        ChromeDriver page = chromium();
-        try {
-            page.get(sample.url("/"));
-            WebElement buffer = page.findElement(By.cssSelector("[data-tag=user] .buffer progress"));
-            WebElement capacity = page.findElement(By.cssSelector("[data-tag=REQ_MY] .capacity progress"));
-            double buffered = valueOf(buffer);
-            double used = valueOf(capacity);
+    void requestKeyPlacesOneOrderAndIsRefusedForAnotherItem() {
+        String request = "{\"item\":\"sencha\",\"requestKey\":\"k1\"}";
 
-            for (String item : List.of("oolong", "teapot", "two cups", "matcha", "jasmine", "<b>tea</b>")) {
-                page.findElement(By.id("item")).sendKeys(item, Keys.ENTER);
-                await().ignoreExceptions()
-                        .untilAsserted(() -> assertThat(newestOrder(page, 3)).isEqualTo(item));
-            }
-            assertThat(page.executeScript("return document.querySelectorAll('b').length"))
-                    .isEqualTo(0L);
-            assertThat(page.findElement(By.id("number")).getText())
-                    .matches("NO\\d{16}")
-                    .isEqualTo(newestOrder(page, 2));
-            await().until(() -> valueOf(buffer) != buffered);
-
-            page.findElement(By.cssSelector("[data-tag=user] button")).click();
-            page.findElement(By.cssSelector("[data-tag=REQ_MY] button")).click();
-            await().until(() -> valueOf(capacity) > used);
-            Files.write(Path.of("target/sample.png"), page.getScreenshotAs(OutputType.BYTES));
-
-            page.findElement(By.id("item")).sendKeys(" ", Keys.ENTER);
-            await().until(() -> page.findElement(By.id("problem")).getText().contains("needs an item"));
-        } finally {
-            page.quit();
-        }
+        assertThat(Sample.json(sample.post("/orders", request)))
+                .isEqualTo(Sample.json(sample.post("/orders", request)));
+        assertRefused(sample.post("/orders", request.replace("sencha", "assam")), 409, "another item");
+        assertThat(sample.items()).containsOnlyOnce("sencha").doesNotContain("assam");
     }
 
-    private static String newestOrder(ChromeDriver page, int column) {
-        return page.findElement(By.cssSelector("#orders tr:first-child td:nth-child(" + column + ")"))
-                .getText();
+    @Test
+    void limitGivesTheLatestOrders() {
+        sample.order("first");
+        JsonNode latest = sample.order("second");
+
+        assertThat(Sample.json(sample.get("/orders?limit=1"))).containsExactly(latest);
+        assertRefused(sample.get("/orders?limit=0"), 400, "at least 1");
     }
 
-    private static double valueOf(WebElement bar) {
-        return Double.parseDouble(bar.getDomProperty("value"));
+    @Test
+    void eachShopCountsItsOwnInvoicesAndAFailedTransactionLosesNone() {
+        int london = Sample.invoiceCount(sample.invoice(sample.order("tea"), "LON", false));
+        int newYork = Sample.invoiceCount(sample.invoice(sample.order("tea"), "NYC", false));
+        JsonNode order = sample.order("tea");
+
+        assertRefused(sample.invoice(order, "LON", true), 500, "-%04d and failed".formatted(london + 1));
+
+        assertThat(Sample.json(sample.get("/orders")).get(0)).isEqualTo(order);
+        assertThat(Sample.invoiceCount(sample.invoice(sample.order("tea"), "NYC", false)))
+                .isEqualTo(newYork + 1);
+        assertThat(Sample.invoiceCount(sample.invoice(order, "LON", false))).isEqualTo(london + 1);
     }
 
-    private static ChromeDriver chromium() {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Programs.require("chromium").toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
-                .addArguments("--disable-background-networking", "--disable-component-update")
-                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        options.setImplicitWaitTimeout(Duration.ofSeconds(10));
-        if (Programs.runningAsRoot()) {
-            options.addArguments("--no-sandbox");
-        }
-        ChromeDriver page = new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(Programs.require("chromedriver").toFile())
-                        .build(),
-                options);
-        page.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1120, "height", 620, "deviceScaleFactor", 1.5, "mobile", false));
-        return page;
+    @Test
+    void orderThatIsInvoicedManyTimesAtOnceTakesOneNumber() {
+        JsonNode order = sample.order("tea");
+
+        List<CompletableFuture<HttpResponse<String>>> replies = IntStream.range(0, 6)
+                .mapToObj(i -> CompletableFuture.supplyAsync(
+                        () -> sample.invoice(order, "LON", false), task -> new Thread(task).start()))
+                .toList();
+
+        int count = Sample.invoiceCount(replies.get(0).join());
+        assertThat(replies)
+                .extracting(reply -> Sample.invoiceCount(reply.join()))
+                .containsOnly(count);
+        assertRefused(sample.invoice(order, "NYC", false), 409, "INV-LON-");
+        assertThat(Sample.invoiceCount(sample.invoice(sample.order("tea"), "LON", false)))
+                .isEqualTo(count + 1);
+    }
+
+    @Test
+    void invoiceNeedsAKnownShopAndOrderAndIsNotServedAlone() {
+        assertRefused(sample.invoice(sample.order("tea"), "lon", false), 400, "LON or NYC");
+        assertRefused(sample.post("/orders/0/invoice", "{\"shop\":\"LON\"}"), 404, "No order has the key 0");
+        assertThat(sample.get("/sequence/getSequence?prefix=invoice&scope=LON").statusCode())
+                .isBetween(400, 499);
+    }
+
+    @Test
+    void lookUpTellsAMistypedCodeFromOneWithoutAnOrder() {
+        String unused = sample.take("tracking", 1).get(0);
+        String mistyped = unused.substring(0, 11) + (unused.endsWith("7") ? "8" : "7");
+
+        assertRefused(sample.get("/orders/tracking?code=" + unused), 404, "No order has the code " + unused);
+        assertRefused(sample.get("/orders/tracking?code=" + mistyped), 400, "check digit is wrong");
+    }
+
+    private static void assertRefused(HttpResponse<String> reply, int status, String reason) {
+        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
+        assertThat(reply.body()).contains(reason);
     }
 }

@@ -10,19 +10,31 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.init.ScriptUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The built jar, running in a process and a folder of its own. */
 final class Sample extends ServerProcess {
 
-    static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    static final List<String> QUICK_START = List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xms256m",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
 
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    private static Sample shared;
 
     private final List<String> command = new ArrayList<>();
 
@@ -33,20 +45,39 @@ final class Sample extends ServerProcess {
                 "-jar", Path.of("target/sample-app.jar").toAbsolutePath().toString()));
         command.addAll(List.of("--server.address=" + Loopback.HOST, "--server.port=" + port()));
         command.addAll(List.of(arguments));
-        restart();
     }
 
-    static Sample onH2() {
-        return new Sample(QUICK_START);
+    /** One sample with no set-up, for every test that leaves it running. It ends with the JVM. */
+    static synchronized Sample shared() {
+        if (shared == null) {
+            shared = new Sample(QUICK_START).started();
+        }
+        return shared;
+    }
+
+    /** Starts on a data folder that a script on the class path has written. */
+    static Sample onH2(String script) throws SQLException {
+        Sample sample = new Sample(QUICK_START);
+        try (Connection h2 =
+                DriverManager.getConnection("jdbc:h2:file:" + sample.folder().resolve("data/sample"))) {
+            ScriptUtils.executeSqlScript(h2, new ClassPathResource(script));
+        }
+        return sample.started();
     }
 
     static Sample onMySql(Database database, List<String> jvmOptions) {
         return new Sample(
-                jvmOptions,
-                "--spring.profiles.active=mysql",
-                "--MYSQL_URL=" + database.url(),
-                "--MYSQL_USER=" + database.user(),
-                "--MYSQL_PASSWORD=" + database.password());
+                        jvmOptions,
+                        "--spring.profiles.active=mysql",
+                        "--MYSQL_URL=" + database.url(),
+                        "--MYSQL_USER=" + database.user(),
+                        "--MYSQL_PASSWORD=" + database.password())
+                .started();
+    }
+
+    private Sample started() {
+        restart();
+        return this;
     }
 
     String url(String path) {
@@ -61,6 +92,26 @@ final class Sample extends ServerProcess {
         return send(HttpRequest.newBuilder(URI.create(url(path)))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(json)));
+    }
+
+    JsonNode order(String item) {
+        return json(post("/orders", "{\"item\":\"" + item + "\"}"));
+    }
+
+    HttpResponse<String> invoice(JsonNode order, String shop, boolean fail) {
+        return post(
+                "/orders/" + order.get("id").asString() + "/invoice",
+                "{\"shop\":\"" + shop + "\",\"fail\":" + fail + "}");
+    }
+
+    List<String> items() {
+        return json(get("/orders")).findValuesAsString("item");
+    }
+
+    /** The count at the end of an order's invoice number. */
+    static int invoiceCount(HttpResponse<String> reply) {
+        String number = json(reply).get("invoiceNo").asString();
+        return Integer.parseInt(number.substring(number.lastIndexOf('-') + 1));
     }
 
     List<String> take(String tag, int count) {

@@ -198,7 +198,7 @@ class SnowflakeStoresTest {
         assertThat(node.tag("t").nextLong()).isBetween(mark, mark + (60_000L << 22));
     }
 
-        @Test
+    @Test
     void aNodeStartsThoughAnotherCreatesTheTableAtAnyMoment() {
         for (int moment = 1; moment <= 12; moment++) {
             if (backend != null) {
@@ -218,7 +218,9 @@ class SnowflakeStoresTest {
                 }
             };
 
-            Node node = late.with("timeout=20s").bean("dataSource", DataSource.class, () -> overtaken).start();
+            Node node = late.with("timeout=20s")
+                    .bean("dataSource", DataSource.class, () -> overtaken)
+                    .start();
 
             assertThat(node.tag("t").nextLong()).isPositive();
         }

@@ -139,7 +139,9 @@ final class Schema {
 
     /** A tag in use has had its table, so creating one now would hide a wrong name. */
     void requireTableOf(@Nullable TagRecord record, String strategy, TableKind kind) {
-                if (record == null || !record.shape().strategy().equals(strategy) || table(kind).exists()) {
+        if (record == null
+                || !record.shape().strategy().equals(strategy)
+                || table(kind).exists()) {
             return;
         }
         // Another node may have created both since this one looked.

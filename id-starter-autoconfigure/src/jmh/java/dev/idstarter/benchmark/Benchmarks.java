@@ -2,6 +2,7 @@ package dev.idstarter.benchmark;
 
 import dev.idstarter.testservers.SqlServer;
 import java.io.IOException;
+import java.util.Set;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Starts a MySQL and runs the measurements whose names match the first argument, for as many rounds as the second. */
@@ -9,12 +10,12 @@ public final class Benchmarks {
 
     private Benchmarks() {}
 
-    public static void main(String[] args) throws RunnerException, IOException {
+    public static void main(String[] args) throws RunnerException, IOException, InterruptedException {
         String only = args[0];
         StringBuilder report = new StringBuilder("\n");
         // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            if (!only.equals("latency") && !only.equals("scale")) {
+            if (!Set.of("latency", "scale", "series").contains(only)) {
                 report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
             }
             if ("latency".matches(only)) {
@@ -22,6 +23,9 @@ public final class Benchmarks {
             }
             if ("scale".matches(only)) {
                 report.append(Scale.measure(mysql));
+            }
+            if ("series".matches(only)) {
+                SeriesMeasurements.print(mysql);
             }
         }
         System.out.println(report);

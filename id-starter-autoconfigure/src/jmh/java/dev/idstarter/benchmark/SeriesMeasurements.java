@@ -20,10 +20,10 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * A gapless series beside a hand-written counter, and what a million scopes cost, on a MySQL of its own. The two sides of a
+ * A gapless series beside a hand-written counter, and what a million scopes cost. The two sides of a
  * ratio take short turns, so that a slow moment of the disk falls on both.
  */
-public final class SeriesMeasurements {
+final class SeriesMeasurements {
 
     private static final int ROUNDS = 6;
     private static final Duration TURN = Duration.ofMillis(700);
@@ -34,15 +34,13 @@ public final class SeriesMeasurements {
 
     private SeriesMeasurements() {}
 
-    public static void main(String[] args) throws InterruptedException {
-        try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            try (SqlBackend store = SqlBackend.on(mysql.newDatabase())) {
-                gapless(store);
-            }
-            try (SqlBackend fewer = SqlBackend.on(mysql.newDatabase());
-                    SqlBackend more = SqlBackend.on(mysql.newDatabase())) {
-                scopes(fewer, more);
-            }
+    static void print(SqlServer mysql) throws InterruptedException {
+        try (SqlBackend store = SqlBackend.on(mysql.newDatabase())) {
+            gapless(store);
+        }
+        try (SqlBackend fewer = SqlBackend.on(mysql.newDatabase());
+                SqlBackend more = SqlBackend.on(mysql.newDatabase())) {
+            scopes(fewer, more);
         }
     }
 

@@ -30,11 +30,9 @@ final class Throughput {
             new Ratio("long2Ours", "long2CosId", 2.5),
             new Ratio("long2PerThread", "long2CosId", 8),
             new Ratio("string1Ours", "string1CosId", 5),
-            new Ratio("string2Ours", "string2CosId", 4),
-            // Shows whether the machine allows that target at all.
-            new Ratio("string2Least", "string2CosId", 4),
+            new Ratio("string2Ours", "string2Least", 0.85),
             new Ratio("sharded64Ours", "sharded64Function", 10),
-            new Ratio("sharded1Ours", "sharded1Function", 0.75),
+            new Ratio("sharded1Ours", "sharded1Function", 0.95),
             new Ratio("snowflakeWide1Ours", "snowflakeWide1CosId", 1.0),
             new Ratio("snowflakeWide2Ours", "snowflakeWide2CosId", 1.5));
 

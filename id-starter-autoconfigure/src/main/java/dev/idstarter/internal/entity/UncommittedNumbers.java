@@ -32,7 +32,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         final @Nullable Object unset;
         final List<@Nullable Object> paths;
         final Inserter inserter;
-        final Map<Object, SequenceMember> holders = new IdentityHashMap<>(2);
+        final IdentityHashMap<Object, SequenceMember> holders = new IdentityHashMap<>(2);
         boolean checkedBySession;
         boolean inserted;
 
@@ -57,13 +57,15 @@ final class UncommittedNumbers implements TransactionSynchronization {
     private final List<Taken> taken = new ArrayList<>();
     private final List<Taken> inserted = new ArrayList<>();
     private final Map<Key, List<Taken>> byValue = new HashMap<>();
-    private final Map<Object, Savepoint> savepoints = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Savepoint> savepoints = new IdentityHashMap<>();
 
     /** For each batch that is not sent yet, how many numbers had been taken when it last grew. */
-    private final Map<Object, Integer> batches = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, Integer> batches = new IdentityHashMap<>(2);
 
     private @Nullable Taken queuedButUndone;
-    private final Runnable checkOfAll = () -> requireInserted(number -> true);
+
+    /** One instance, so that a session keeps it once. */
+    private final Runnable checkOfAll = this::requireAllInserted;
 
     private UncommittedNumbers(RevokedNumbers revoked) {
         this.revoked = revoked;
@@ -129,6 +131,10 @@ final class UncommittedNumbers implements TransactionSynchronization {
         }
         List<@Nullable Object> paths = member.paths().read(entity, equal.get(0).inserter, zone);
         return equal.stream().filter(number -> number.paths.equals(paths)).toList();
+    }
+
+    private void requireAllInserted() {
+        requireInserted(number -> true);
     }
 
     private void requireInserted(Predicate<Taken> due) {

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 
 /**
  * The writes to a series' row that create it if need be. On a server each is one statement: a locking read that finds no
@@ -35,7 +36,7 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
     long add(CounterKey key, int count, long unused, long highest) throws SQLException {
         long first = unused + count;
         long most = highest - count;
-        return switch (dialect) {
+        long last = switch (dialect) {
             // The reply carries the argument of the last LAST_INSERT_ID that was evaluated, and 0 is none.
             case MYSQL ->
                 upsert(
@@ -49,6 +50,23 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
                 upsert(onConflict("s.last_number + ? WHERE s.last_number <= ?"), key, first, count, most);
             case H2 -> inTwoSteps("last_number + ?", " AND last_number <= " + most, key, first, count);
         };
+        if (last == first && dialect == Dialect.MYSQL) {
+            requireKey(key, first);
+        }
+        return last;
+    }
+
+    /** Without its key, as after {@code CREATE TABLE ... AS SELECT}, MySQL would insert a first number at every call. */
+    private void requireKey(CounterKey key, long first) throws SQLException {
+        raise(key, first);
+        try (PreparedStatement rows = connection.prepareStatement("SELECT COUNT(*) FROM " + table + KEY)) {
+            new ArgumentPreparedStatementSetter(values(key)).setValues(rows);
+            try (ResultSet count = rows.executeQuery()) {
+                if (count.next() && count.getLong(1) > 1) {
+                    throw new SQLException("The table lacks its primary key (tag, scope_key, period_start)", "42000");
+                }
+            }
+        }
     }
 
     void raise(CounterKey key, long number) throws SQLException {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
@@ -93,7 +94,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
 
     private void took(CounterKey key, int count, long last) {
         issued.add(count);
-        Mark known = fullest.get();
+        Mark known = Objects.requireNonNull(fullest.get());
         if ((last > known.number() || !key.period().equals(known.period()))
                 && key.period().equals(tag.clock().period())) {
             fullest.updateAndGet(now ->
@@ -106,7 +107,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
     @Override
     protected Figures figures() {
         LocalDate period = tag.clock().period();
-        Mark known = fullest.get();
+        Mark known = Objects.requireNonNull(fullest.get());
         long counter = known.period().equals(period) ? known.number() : 0;
         boolean full = counter >= tag.capacity().highest() && format().scope().isEmpty() && !needsTransaction();
         synchronized (rate) {

@@ -46,7 +46,9 @@ public record SnowflakeStrategy(
                     "Set " + property(tag, "worker-bits") + " to 0 or more and " + property(tag, "sequence-bits")
                             + " to 1 or more, so that they add up to at most " + Layout.MOST_OTHER_BITS + ".");
         }
-        if (epoch.isBefore(Instant.EPOCH) || epoch.isAfter(LATEST_EPOCH) || epoch.getNano() % 1_000_000 != 0) {
+        if (epoch.isBefore(Instant.EPOCH)
+                || epoch.isAfter(LATEST_EPOCH)
+                || !Instant.ofEpochMilli(epoch.toEpochMilli()).equals(epoch)) {
             throw new SetupException(
                     "Tag " + quote(tag) + " has the epoch " + epoch + ".",
                     "Set " + property(tag, "epoch") + " to a whole millisecond between 1970 and now.");

@@ -24,6 +24,7 @@ import org.springframework.test.context.TestPropertySource;
             "id-starter.tags.web.step=10",
             "id-starter.tags.jmx.step=10",
             "spring.jmx.enabled=true",
+            "management.endpoints.web.exposure.include=idsresume,prometheus,ids",
             "management.endpoint.idsresume.access=unrestricted",
             "management.endpoints.jmx.exposure.include=idsresume"
         })
@@ -38,8 +39,8 @@ class ResumeTest extends ServiceCaller {
     private void rewind(String tag) {
         sql.update("UPDATE leafsegment SET max_id = 3 WHERE biz_tag = ?", tag);
         await().pollInterval(Duration.ofMillis(20))
-                .until(() ->
-                        sql.queryForObject("SELECT stop_mark FROM id_tag_state WHERE tag = ?", Long.class, tag) != null);
+                .until(() -> sql.queryForObject("SELECT stop_mark FROM id_tag_state WHERE tag = ?", Long.class, tag)
+                        != null);
     }
 
     private HttpResponse<String> post(String json) {

@@ -66,7 +66,8 @@ public final class Callers {
         Throwable known = reservations.cause();
         Throwable cause = known != null ? known : StoreLink.noReply(link.timeout());
         return new StoreUnavailableException(
-                "Tag " + quote(tag) + " needs numbers, but the " + link.store() + " store " + what + ". Last cause: "
+                "Tag " + quote(tag) + " needs numbers, but the " + link.store() + " store " + what
+                        + ". Retry later, and check the store; the tag recovers without a restart. Last cause: "
                         + reason(cause),
                 cause);
     }

@@ -164,7 +164,8 @@ public abstract class Issuer implements IdGenerator {
     public void retire() {
         tag.gate()
                 .close(() -> new IdGenerationException(
-                        "Tag " + quote(tag()) + " issues no more IDs: its application context is closed."));
+                        "Tag " + quote(tag()) + " issues no more IDs: its application context is closed."
+                                + " Stop the caller before the context closes."));
     }
 
     @Override

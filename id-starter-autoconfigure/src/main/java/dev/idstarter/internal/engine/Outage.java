@@ -41,7 +41,7 @@ final class Outage {
         }
         if (failing.add(reporter) && failing.size() == 1) {
             notices.warn("The " + store + " store failed for " + subject + ". Retrying; segment tags go on from memory."
-                    + " Cause: " + reason(cause).replaceAll("\\s+", " "));
+                    + " Check the store. Cause: " + reason(cause).replaceAll("\\s+", " "));
         }
     }
 

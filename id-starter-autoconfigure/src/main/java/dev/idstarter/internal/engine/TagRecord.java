@@ -79,7 +79,9 @@ public record TagRecord(
             String whyNot = whole.whyNotAfter(former);
             if (whyNot != null) {
                 throw new SetupException(
-                        whyNot, "See " + property(tag, "prefix") + " or " + property(tag, "format") + ".");
+                        whyNot,
+                        "Change the prefix in " + property(tag, "prefix") + ", or at the start of "
+                                + property(tag, "format") + ".");
             }
         }
         return whole.withFormerPrefixes(prefixes());

@@ -114,7 +114,7 @@ public final class EntityIds {
         } catch (SQLException e) {
             throw new IdGenerationException(
                     member.label() + " got no number from tag " + quote(member.tag())
-                            + ": its session has no connection.",
+                            + ": its session has no connection. Check the database, and run the transaction again.",
                     e);
         }
     }

@@ -101,7 +101,7 @@ public final class SequenceMember {
                 ReflectionUtils.findMethod(owner, "set" + StringUtils.capitalize(property), getter.getReturnType());
         AccessibleObject found = setter != null ? setter : field;
         if (found == null) {
-            throw refusal("has no setter and no field of that name.", "Add one.");
+            throw refusal("has no setter and no field of that name.", "Add a setter, or a field of that name.");
         }
         return found;
     }

@@ -63,7 +63,8 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
             new ArgumentPreparedStatementSetter(values(key)).setValues(rows);
             try (ResultSet count = rows.executeQuery()) {
                 if (count.next() && count.getLong(1) > 1) {
-                    throw new SQLException("The table lacks its primary key (tag, scope_key, period_start)", "42000");
+                    throw new SQLException(
+                            "The table lacks its primary key (tag, scope_key, period_start). Add that key", "42000");
                 }
             }
         }

@@ -51,7 +51,9 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
                     .query(SeriesRows.select(table), (row, i) -> row.getLong(1), SeriesRows.values(key)));
         } catch (DataAccessException e) {
             throw new StoreUnavailableException(
-                    "Tag " + quote(key.tag()) + " could not read its counter" + key.inWords() + ": " + reason(e), e);
+                    "Tag " + quote(key.tag()) + " could not read its counter" + key.inWords()
+                            + ". Check the database, and try again. Cause: " + reason(e),
+                    e);
         }
     }
 
@@ -103,6 +105,9 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
                                 + " in the database and schema of this transaction. The database said: "
                                 + quote(String.valueOf(e.getMessage())) + ".",
                         e)
-                : new StoreUnavailableException(what + "Cause: " + quote(e.toString()) + ".", e);
+                : new StoreUnavailableException(
+                        what + "Check the database, and run the whole transaction again. Cause: " + quote(e.toString())
+                                + ".",
+                        e);
     }
 }

@@ -204,8 +204,8 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         try {
             run(call(INDEX, List.of(), List.of("replace", 0, tag, "*", 1)));
         } catch (DataAccessException e) {
-            LOG.warn("Could not note the prefix of tag " + quote(tag) + ", so renaming it won't be noticed: "
-                    + reason(e));
+            LOG.warn("Could not note the prefix of tag " + quote(tag) + ", so renaming it won't be noticed."
+                    + " If you rename it, set moved-from.tag on the new tag. Cause: " + reason(e));
         }
     }
 

@@ -111,7 +111,8 @@ final class Discovery {
         synchronized (this) {
             if (!result.isDone() && waitedInVain && waiting >= Callers.MOST_IN_OUTAGE) {
                 throw new StoreUnavailableException("Could not " + purpose + ": the " + store.name()
-                        + " store is not answering, and " + waiting + " callers are waiting for it already.");
+                        + " store is not answering, and " + waiting + " callers are waiting for it already."
+                        + " Retry later, and check the store.");
             }
             waiting++;
         }

@@ -87,7 +87,11 @@ final class MovePlan {
         String neededBy = property(to.tag(), "moved-from");
         Store store = stores.get(from.store(), neededBy);
         if (!store.records().isShared() || !tag.store().records().isShared()) {
-            throw refusal(to, from, "one of the stores keeps no records", "Remove it, and set the counter yourself.");
+            throw refusal(
+                    to,
+                    from,
+                    "one of the stores is custom, and keeps no state records",
+                    "Remove moved-from, and raise the new counter above the old one yourself.");
         }
         tag.store().records().requireDetails(neededBy);
         // The source first: a move that another node makes meanwhile shows in the target no later.

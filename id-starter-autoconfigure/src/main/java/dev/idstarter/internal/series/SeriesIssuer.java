@@ -148,7 +148,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
             if (joined.length() > SeriesStore.LONGEST_SCOPE) {
                 throw new IllegalArgumentException("Tag " + quote(tag()) + " has the scope " + format().scope()
                         + ", whose values together take " + joined.length() + " characters to store. The most is "
-                        + SeriesStore.LONGEST_SCOPE + ".");
+                        + SeriesStore.LONGEST_SCOPE + ". Use shorter values.");
             }
             return new View(given, joined, date);
         }

@@ -84,7 +84,8 @@ final class Shards implements GroupCommit.Source {
     private <T> T holding(Lock turn, Supplier<T> work) {
         try {
             if (!turn.tryLock(tag.reservations().link().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
-                throw new StoreUnavailableException("An earlier transaction has not ended.");
+                throw new StoreUnavailableException("An earlier reservation of this tag has not ended within"
+                        + " id-starter.timeout. Look for a slow database, or a lock on the tag's rows.");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -130,7 +130,8 @@ record Leases(SnowflakeCounters counters, Guard<WorkerRows> guard, Store store) 
         } catch (IdGenerationException e) {
             store.link()
                     .notices()
-                    .warn(e.getMessage() + ". It is free after " + Instant.ofEpochMilli(lease.asked()) + ".");
+                    .warn(e.getMessage() + ". It is free after " + Instant.ofEpochMilli(lease.asked())
+                            + ", with no action needed.");
         }
     }
 

@@ -122,7 +122,8 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
 
     @Override
     public Issuer open(Tag opened, Guard<WorkerRows> guard, WorkerRows found) {
-        opened.capacity().update(new Ceiling(layout.highest(), "Its layout ends then; plan for a new tag."));
+        opened.capacity()
+                .update(new Ceiling(layout.highest(), "The tag ends when its time bits are full; plan for a new tag."));
         HeldTime time = new HeldTime(opened, new Leases(this, guard, store));
         held = time;
         return new SnowflakeIssuer(opened, this, time);

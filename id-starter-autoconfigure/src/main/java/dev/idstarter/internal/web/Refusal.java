@@ -44,7 +44,10 @@ final class Refusal extends RuntimeException {
                     HttpStatus.SERVICE_UNAVAILABLE, "The store of tag " + name + " is unavailable. Try again shortly.");
         }
         if (failure instanceof SequenceExhaustedException) {
-            return new Refusal(HttpStatus.CONFLICT, "Tag " + name + " has too few numbers left for this request.");
+            return new Refusal(
+                    HttpStatus.CONFLICT,
+                    "Tag " + name + " has too few numbers left for this request."
+                            + " Ask for fewer, or wait for the next period if the tag resets.");
         }
         if (failure instanceof CounterRewoundException) {
             return new Refusal(HttpStatus.LOCKED, "Tag " + name + " is stopped until an operator resumes it.");

@@ -51,7 +51,7 @@ final class Stops {
         return (loss.witnessed() ? " To resume" : " Only if the place is right and the counter is really lost")
                 + ", take that number or the highest in your own data, whichever is greater, and add "
                 + grouped(capacity.resumeMargin()) + " to get N. "
-                + (shared ? "Then call the actuator endpoint idsresume, or run: " : "")
+                + (shared ? "The actuator endpoint idsresume does that and the rest for you. Or run: " : "")
                 + steps;
     }
 

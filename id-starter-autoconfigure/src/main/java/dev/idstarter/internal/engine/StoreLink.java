@@ -44,6 +44,9 @@ public final class StoreLink implements AutoCloseable {
     private final Outage outage;
     private final Map<Long, Queue<Runnable>> repeated = new ConcurrentHashMap<>();
 
+    /** Work that ends after this fails because of the close, which says nothing about the store. */
+    private volatile boolean closed;
+
     /** How an attempt ended: with a value, or with a failure. */
     public record Outcome<T>(@Nullable T value, @Nullable Throwable failure, long nanos) {}
 
@@ -170,8 +173,10 @@ public final class StoreLink implements AutoCloseable {
 
     private Runnable thenLog(Runnable task) {
         return () -> {
-            task.run();
-            notices.write();
+                        task.run();
+            if (!closed) {
+                notices.write();
+            }
         };
     }
 
@@ -214,6 +219,7 @@ public final class StoreLink implements AutoCloseable {
     /** Gives work that is under way a moment to end, and leaves any that a driver holds to its daemon thread. */
     @Override
     public void close() {
+        closed = true;
         notices.write();
         timer.shutdownNow();
         if (workers instanceof ExecutorService pool) {

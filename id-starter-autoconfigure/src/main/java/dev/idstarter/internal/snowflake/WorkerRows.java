@@ -42,7 +42,7 @@ public record WorkerRows(long floor, Map<Integer, WorkerRow> byWorker) {
     @Nullable
     String lostIn(WorkerRows later, Layout layout) {
         if (later.floor == NO_FLOOR) {
-            return "its worker rows are missing, or the floor among them";
+            return "its worker rows are missing, or the one that holds their floor";
         }
         if (later.floor < floor) {
             return "the floor of its workers was set back to " + grouped(later.floor);

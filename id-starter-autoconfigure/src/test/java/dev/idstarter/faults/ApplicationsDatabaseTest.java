@@ -6,6 +6,7 @@ import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import org.junit.jupiter.api.Tag;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.StoreUnavailableException;
@@ -144,6 +145,7 @@ class ApplicationsDatabaseTest {
         "MYSQL, hikari, ://, &failOverReadOnly=false",
         "POSTGRESQL, hikari, ://, ''"
     })
+    @Tag("slow")
     void aSlowPrimaryIsNotLeftForTheNextHost(Store store, String kind, String mode, String options) {
         try (Site site = new Site(store);
                 TcpProxy replica = TcpProxy.to(site.server.port())) {

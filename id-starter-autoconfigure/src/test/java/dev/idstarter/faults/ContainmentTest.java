@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import org.junit.jupiter.api.Tag;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
@@ -92,6 +93,7 @@ class ContainmentTest {
     }
 
     @Test
+    @Tag("slow")
     void largeBatchesFitASmallHeap() {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 

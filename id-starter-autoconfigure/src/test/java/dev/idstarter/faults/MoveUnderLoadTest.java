@@ -8,6 +8,7 @@ import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Tag;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
@@ -134,6 +135,7 @@ class MoveUnderLoadTest {
     /** From some request on, nothing that the node sends arrives, which is all that the stores know of a kill. */
     @ParameterizedTest
     @CsvSource({"jdbc, redis", "redis, jdbc"})
+    @Tag("slow")
     void aMoveThatIsCutShortAtAnyStepIsFinishedOrUndoneByTheNextNode(String from, String to) {
         sql.runSchemaScript();
         sql.runFormat2Script();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import org.junit.jupiter.api.Tag;
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.SegmentSource;
@@ -96,6 +97,7 @@ class OneMistakeTest {
     }
 
     @Test
+    @Tag("slow")
     void twoHundredIdleRestartsCostASixDigitTagOneFiftieth() {
         Node.Builder builder = node().tag("t", DAILY, "digits=6");
         for (int i = 0; i < 200; i++) {

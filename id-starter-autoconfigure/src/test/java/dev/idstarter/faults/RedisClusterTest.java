@@ -4,6 +4,7 @@ import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.testservers.Loopback;
@@ -59,6 +60,7 @@ class RedisClusterTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void noPrimaryIsNeededButThatOfTheTag(boolean jedis) {
         var address = new RedisClusterConfiguration(cluster.addresses());
         try (RedisBackend backend = new RedisBackend(

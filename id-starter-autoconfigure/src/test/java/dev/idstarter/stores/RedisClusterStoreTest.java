@@ -1,8 +1,10 @@
 package dev.idstarter.stores;
 
+import org.junit.jupiter.api.Tag;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.testservers.RedisCluster;
 
+@Tag("slow")
 class RedisClusterStoreTest extends SegmentContract<RedisBackend> {
 
     @Override

@@ -208,7 +208,7 @@ class SnowflakeStoresTest {
             SqlBackend tables = (SqlBackend) backend;
             tables.runSchemaScript();
             AtomicInteger left = new AtomicInteger(moment);
-            DataSource overtaken = new DelegatingDataSource(tables.sql().getDataSource()) {
+            DataSource overtaken = new DelegatingDataSource(tables.pool()) {
                 @Override
                 public Connection getConnection() throws SQLException {
                     if (left.decrementAndGet() == 0) {

@@ -1,6 +1,7 @@
 package dev.idstarter.faults;
 
 import org.junit.jupiter.api.Tag;
+
 @Tag("slow")
 class MariaDbTransactionTest extends TransactionContract {
 

@@ -4,7 +4,6 @@ import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Tag;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.testservers.Loopback;
@@ -14,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,8 +1,8 @@
 package dev.idstarter.stores;
 
-import org.junit.jupiter.api.Tag;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.testservers.RedisCluster;
+import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
 class RedisClusterStoreTest extends SegmentContract<RedisBackend> {

@@ -3,20 +3,27 @@ package com.example.orders;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class DataFolderIT {
 
     @Test
-    void releasedFolderOpensAndThreeKillsRepeatNoIdAndSkipNoInvoice() throws SQLException {
+    void releasedFolderOpens() throws SQLException {
         try (Sample sample = Sample.onH2("released-data.sql")) {
             assertThat(sample.items()).containsExactly("cups", "tea");
             JsonNode old = Sample.json(sample.get("/orders")).get(0);
             assertThat(old.get("trackingCode").isNull()).isTrue();
             assertThat(Sample.invoiceCount(sample.invoice(old, "NYC", false))).isEqualTo(1);
             assertThat(sample.order("pot").get("id").asString()).isEqualTo("101");
+        }
+    }
 
+    @Test
+    @Tag("slow")
+    void threeKillsRepeatNoIdAndSkipNoInvoice() throws SQLException {
+        try (Sample sample = Sample.onH2("released-data.sql")) {
             Kills.assertRepeatAndSkipNothing(sample);
         }
     }

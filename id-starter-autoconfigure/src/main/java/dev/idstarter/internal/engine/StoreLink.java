@@ -173,7 +173,7 @@ public final class StoreLink implements AutoCloseable {
 
     private Runnable thenLog(Runnable task) {
         return () -> {
-                        task.run();
+            task.run();
             if (!closed) {
                 notices.write();
             }

@@ -212,8 +212,8 @@ public final class Resume {
         ParsedId parsed = tag.format().parseEitherForm(id.strip());
         LocalDate day = parsed.date().orElse(tag.clock().today());
         if (day.isAfter(tag.clock().dayAt(tag.clock().store().limit()))) {
-            throw new IllegalArgumentException("highestId " + quote(id) + " has a date in the future."
-                    + " Check the ID, and the store's clock.");
+            throw new IllegalArgumentException(
+                    "highestId " + quote(id) + " has a date in the future." + " Check the ID, and the store's clock.");
         }
         return new Floor(day, parsed.number());
     }

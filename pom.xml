@@ -119,6 +119,7 @@
       <id>slow</id>
       <properties>
         <groups>slow</groups>
+        <invoker.skip>true</invoker.skip>
         <excludedGroups/>
       </properties>
     </profile>

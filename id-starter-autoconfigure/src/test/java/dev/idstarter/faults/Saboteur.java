@@ -88,6 +88,10 @@ final class Saboteur {
     private void awaitOne(List<CompletableFuture<Void>> cuts) {
         CompletableFuture.anyOf(cuts.toArray(CompletableFuture<?>[]::new))
                 .orTimeout(30, TimeUnit.SECONDS)
+                .exceptionally(e -> {
+                    throw new AssertionError("No write came after " + dealt + ": "
+                            + jvms.stream().map(Jvm::log).toList());
+                })
                 .join();
         proxies.forEach(TcpProxy::heal);
     }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
 
     private static final String INTERNAL = "dev.idstarter.internal.";
+    private static final String STAND_INS = "dev.idstarter.test";
 
     private static final JavaClasses main = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -29,6 +30,8 @@ class ArchitectureTest {
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("wiring")
                 .definedBy("dev.idstarter.autoconfigure")
+                .layer("stand-ins")
+                .definedBy(STAND_INS)
                 .layer("integrations")
                 .definedBy(
                         "dev.idstarter.entity",
@@ -69,7 +72,7 @@ class ArchitectureTest {
                 .whereLayer("sharded")
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
                 .whereLayer("series")
-                .mayOnlyBeAccessedByLayers("wiring", "stores")
+                .mayOnlyBeAccessedByLayers("wiring", "stores", "stand-ins")
                 .whereLayer("snowflake")
                 .mayOnlyBeAccessedByLayers("wiring", "stores")
                 .whereLayer("registry")
@@ -83,11 +86,25 @@ class ArchitectureTest {
                 .check(main);
     }
 
+    /** A counter in memory repeats its IDs after each restart, so no property may lead to one. */
+    @Test
+    void nothingInTheStarterUsesAStandIn() {
+        assertThat(main.containPackage(STAND_INS)).isTrue();
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(STAND_INS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(STAND_INS)
+                .check(main);
+    }
+
     @Test
     void enginesAndFormatKnowNothingOfSpring() {
         noClasses()
                 .that()
                 .resideInAnyPackage(
+                        STAND_INS,
                         INTERNAL + "format",
                         INTERNAL + "engine",
                         INTERNAL + "registry",

@@ -4,7 +4,7 @@ import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.format.Stamp;
 
 /** Where a series gets its numbers. The methods are called on callers' threads. */
-sealed interface Numbers permits CommittedNumbers, GaplessNumbers {
+public interface Numbers {
 
     /** Takes {@code count} numbers in a row, and returns the first. */
     long take(CounterKey key, Stamp stamp, int count);

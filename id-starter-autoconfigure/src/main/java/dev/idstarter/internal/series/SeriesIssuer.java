@@ -37,14 +37,14 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
     /** The highest number that this node has issued in the current period, in any scope. */
     private final AtomicReference<Mark> fullest = new AtomicReference<>(new Mark(LocalDate.MIN, 0));
 
-    SeriesIssuer(Tag tag, Numbers numbers) {
+    public SeriesIssuer(Tag tag, Numbers numbers) {
         super(tag, SeriesStrategy.NAME);
         this.tag = tag;
         this.numbers = numbers;
         this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 
-    static SequenceExhaustedException exhausted(Tag tag, CounterKey key, int asked, long last) {
+    public static SequenceExhaustedException exhausted(Tag tag, CounterKey key, int asked, long last) {
         SequenceExhaustedException exhausted =
                 tag.capacity().exhausted(key.period(), asked, tag.capacity().highest() - last);
         return key.scope().isEmpty()

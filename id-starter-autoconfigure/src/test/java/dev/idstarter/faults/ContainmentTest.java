@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import com.sun.management.ThreadMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
@@ -19,6 +20,7 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.engine.StoreLink;
 import dev.idstarter.testservers.Programs;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,6 +32,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -92,23 +98,34 @@ class ContainmentTest {
         }
     }
 
+    /**
+     * Whether objects for each number would fill the heap depends on how many callers hold theirs at one moment, which is
+     * up to the scheduler. So the test also counts the bytes that are allocated: an ID itself has 8.
+     */
     @Test
     @Tag("slow")
     void largeBatchesFitASmallHeap() {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-        assertThat(Programs.run(List.of(
-                        java,
-                        "-Xmx128m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Batches.class.getName())))
-                .contains("Took 3200000");
+        String output = Programs.run(List.of(
+                java,
+                "-Xmx128m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Batches.class.getName()));
+
+        Matcher report = Pattern.compile("Took 3200000 IDs in (\\d+) bytes").matcher(output);
+        assertThat(report.find()).as(output).isTrue();
+        assertThat(Long.parseLong(report.group(1)) / 3_200_000)
+                .as("bytes allocated for each ID")
+                .isBetween(8L, 16L);
     }
 
     static final class Batches {
+
+        private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
         private Batches() {}
 
@@ -119,11 +136,23 @@ class ContainmentTest {
                         .tag("t", "strategy=sharded-step")
                         .start()
                         .tag("t");
+                AtomicLong bytes = new AtomicLong(-allocatedByStoreThreads());
+                List<long[]> batches = together(32, i -> {
+                    long[] batch = ids.nextLongs(100_000);
+                    bytes.addAndGet(THREADS.getCurrentThreadAllocatedBytes());
+                    return batch;
+                });
+                bytes.addAndGet(allocatedByStoreThreads());
                 System.out.println("Took "
-                        + together(32, i -> ids.nextLongs(100_000)).stream()
-                                .mapToInt(batch -> batch.length)
-                                .sum());
+                        + batches.stream().mapToInt(batch -> batch.length).sum() + " IDs in " + bytes + " bytes");
             }
+        }
+
+        private static long allocatedByStoreThreads() {
+            return Stream.of(THREADS.dumpAllThreads(false, false))
+                    .filter(thread -> thread.getThreadName().startsWith("id-starter-"))
+                    .mapToLong(thread -> THREADS.getThreadAllocatedBytes(thread.getThreadId()))
+                    .sum();
         }
     }
 

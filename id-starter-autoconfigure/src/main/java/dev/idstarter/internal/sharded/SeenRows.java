@@ -127,18 +127,25 @@ final class SeenRows {
     /** How many numbers each shard gives to a batch, so that it gets the lowest ones. */
     synchronized int[] share(int count, LocalDate today, long highest) {
         int[] shares = new int[shards];
-        PriorityQueue<Row> open = new PriorityQueue<>(lowestFirst(today));
+        // Arrays follow the rows as they advance, since a new Row for each number would cost seven times the batch.
+        long[] bases = new long[shards];
+        long[] rooms = new long[shards];
+        for (Row row : rows.values()) {
+            bases[row.shard()] = row.base(today, reset);
+            rooms[row.shard()] = row.room(today, reset, highest);
+        }
+        PriorityQueue<Row> open = new PriorityQueue<>(Comparator.comparingLong(row -> bases[row.shard()]));
         long sound = rows.values().stream()
                 .filter(row -> !failed.get(row.shard()))
-                .mapToLong(row -> Math.min(count, row.room(today, reset, highest)))
+                .mapToLong(row -> Math.min(count, rooms[row.shard()]))
                 .sum();
         rows.values().stream()
-                .filter(row -> row.room(today, reset, highest) > 0 && (sound < count || !failed.get(row.shard())))
+                .filter(row -> rooms[row.shard()] > 0 && (sound < count || !failed.get(row.shard())))
                 .forEach(open::add);
         for (int i = 0; i < count && !open.isEmpty(); i++) {
-            Row row = open.remove().after(1, today, reset);
-            shares[row.shard()]++;
-            if (row.room(today, reset, highest) > 0) {
+            Row row = open.remove();
+            bases[row.shard()] += row.increment();
+            if (++shares[row.shard()] < rooms[row.shard()]) {
                 open.add(row);
             }
         }

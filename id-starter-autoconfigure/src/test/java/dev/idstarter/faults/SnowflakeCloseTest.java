@@ -6,12 +6,16 @@ import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.Lifecycle;
 
 /** Closing an application that holds a worker number. */
 class SnowflakeCloseTest {
+
+    @RegisterExtension
+    final Logs logs = new Logs();
 
     private static Node.Builder node(Site site) {
         return site.backend.node().tag("t", "strategy=snowflake", "workers=7");
@@ -44,6 +48,10 @@ class SnowflakeCloseTest {
             node.close();
 
             assertThat(Calls.since(began)).isLessThan(Duration.ofSeconds(20));
+            assertThat(logs.lines())
+                    .anySatisfy(line -> assertThat(line)
+                            .contains("Could not free worker", "no action needed. Cause: ")
+                            .doesNotContain("try again"));
         }
     }
 }

@@ -28,7 +28,9 @@ class StartupTimeoutTest {
         try (Site site = new Site(Store.POSTGRESQL)) {
             site.proxy.refuse();
             Node.Builder builder = site.nodeBehindProxy().with("timeout=100ms");
-            assertThatThrownBy(builder::start).hasMessageContaining("Could not connect");
+            assertThatThrownBy(builder::start)
+                    .hasMessageContainingAll(
+                            "Could not connect", "Check the store and the connection to it, and try again.");
 
             CompletableFuture.delayedExecutor(800, TimeUnit.MILLISECONDS).execute(site.proxy::heal);
 

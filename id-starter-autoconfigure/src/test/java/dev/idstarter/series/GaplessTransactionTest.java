@@ -2,6 +2,7 @@ package dev.idstarter.series;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerationException;
@@ -10,9 +11,12 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer.Kind;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -115,6 +119,24 @@ class GaplessTransactionTest extends SeriesFixture {
                             })))
                     .containsExactly(1L, 2L, 1L, 3L);
             assertThat(postgres.rows("id_series")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MYSQL, PRIMARY KEY", "POSTGRESQL, CONSTRAINT id_series_pkey"})
+    void aTableWithoutItsKeyGivesNoNumberUntilTheAdvisedCommandIsRun(Kind kind, String key) {
+        try (SqlBackend server = SqlBackend.on(kind)) {
+            Node node = server.node().tag("bill", SERIES, GAPLESS).start();
+            Supplier<Long> document =
+                    () -> transactions(node).execute(status -> node.tag("bill").nextLong());
+            server.sql().execute("ALTER TABLE id_series DROP " + key);
+
+            Throwable refusal = catchThrowable(document::get);
+
+            assertThat(refusal).hasMessageContainingAll("Tag 'bill'", "lacks its primary key");
+            assertThat(server.rows("id_series")).isEmpty();
+            server.sql().execute(refusal.getMessage().replaceFirst(".*Run: ", ""));
+            assertThat(document.get()).isEqualTo(1);
         }
     }
 

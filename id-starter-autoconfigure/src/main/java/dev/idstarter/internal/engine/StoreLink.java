@@ -167,8 +167,11 @@ public final class StoreLink implements AutoCloseable {
     }
 
     StoreUnavailableException failedTo(String purpose, Throwable cause) {
-        return new StoreUnavailableException(
-                "Could not " + purpose + " on the " + store + " store: " + reason(cause), cause);
+        String why = cause instanceof InterruptedException
+                ? "the thread was interrupted while it waited. Try again, unless the application is shutting down."
+                : reason(cause).replaceFirst("[.\\s]+$", "")
+                        + ". Check the store and the connection to it, and try again.";
+        return new StoreUnavailableException("Could not " + purpose + " on the " + store + " store: " + why, cause);
     }
 
     private Runnable thenLog(Runnable task) {

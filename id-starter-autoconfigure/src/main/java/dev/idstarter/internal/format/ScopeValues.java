@@ -20,9 +20,13 @@ final class ScopeValues {
     static void check(IdFormat format, List<? extends @Nullable String> values) {
         List<String> names = format.scope();
         if (values.size() != names.size()) {
-            throw new IllegalArgumentException("Tag " + quote(format.tag())
-                    + (names.isEmpty() ? " has no scope" : " needs one value for each part of its scope " + names)
-                    + ", but got " + values.size() + ".");
+            throw new IllegalArgumentException(
+                    "Tag " + quote(format.tag())
+                            + (names.isEmpty()
+                                    ? " has no scope, but was given values for one. Pass none, or give the tag a scope."
+                                    : " needs one value for each part of its scope " + names + ", but got "
+                                            + values.size()
+                                            + ". Pass them in that order: to in(...) in Java, or each as a scope parameter over HTTP."));
         }
         Numbering numbering = format.numbering();
         int length = format.prefix().length()
@@ -32,11 +36,16 @@ final class ScopeValues {
         for (int i = 0; i < names.size(); i++) {
             String value = values.get(i);
             if (value == null) {
-                throw refused(format, i, "is null");
+                throw refused(format, i, "is null", "Give every part a value");
             }
             String fault = faultOf(value);
             if (fault != null) {
-                throw refused(format, i, quote(value) + " " + fault);
+                throw refused(
+                        format,
+                        i,
+                        quote(value) + " " + fault,
+                        "Values are never trimmed or cut, so pass 1 to " + LONGEST
+                                + " visible characters with no space at either end");
             }
             ScopeField field = new ScopeField(names.get(i), i);
             if (format.template().parts().contains(field)) {
@@ -46,11 +55,16 @@ final class ScopeValues {
                             format,
                             i,
                             quote(value) + " holds " + quote(end) + ", which marks its end in " + format.shape()
-                                    + ", so the ID could equal one of another scope");
+                                    + ", so the ID could equal one of another scope",
+                            "Pass a value without " + quote(end));
                 }
                 length += value.length();
                 if (length > IdParser.LONGEST_ID) {
-                    throw refused(format, i, "could make an ID longer than " + IdParser.LONGEST_ID + " characters");
+                    throw refused(
+                            format,
+                            i,
+                            "could make an ID longer than " + IdParser.LONGEST_ID + " characters",
+                            "Pass shorter values");
                 }
             }
         }
@@ -68,8 +82,8 @@ final class ScopeValues {
         return padded ? "has a space at one end" : null;
     }
 
-    private static IllegalArgumentException refused(IdFormat format, int index, String reason) {
+    private static IllegalArgumentException refused(IdFormat format, int index, String reason, String fix) {
         return new IllegalArgumentException("Tag " + quote(format.tag()) + " has the scope " + format.scope()
-                + ", and the " + format.scope().get(index) + " " + reason + ".");
+                + ", and the " + format.scope().get(index) + " " + reason + ". " + fix + ".");
     }
 }

@@ -20,6 +20,9 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
 
     static final String KEY = " WHERE tag = ? AND scope_key = ? AND period_start = ?";
 
+    /** PostgreSQL's state for an upsert into a table without its key. On MySQL {@link #requireKey} reports the same. */
+    static final String NO_PRIMARY_KEY = "42P10";
+
     private static final String COLUMNS = " (tag, scope_key, period_start, last_number) VALUES (?, ?, ?, ";
     private static final String DUPLICATE_KEY = "23505";
 
@@ -63,8 +66,7 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
             new ArgumentPreparedStatementSetter(values(key)).setValues(rows);
             try (ResultSet count = rows.executeQuery()) {
                 if (count.next() && count.getLong(1) > 1) {
-                    throw new SQLException(
-                            "The table lacks its primary key (tag, scope_key, period_start). Add that key", "42000");
+                    throw new SQLException("One counter has " + count.getLong(1) + " rows", NO_PRIMARY_KEY);
                 }
             }
         }

@@ -99,10 +99,19 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
                             + " A REQUIRES_NEW transaction can't take from a series that the outer one has used.",
                     e);
         }
+        if (state.equals(SeriesRows.NO_PRIMARY_KEY)) {
+            return new IdGenerationException(
+                    what + "The table " + table
+                            + " in the database and schema of this transaction lacks its primary key,"
+                            + " without which numbers would repeat. A copy made by CREATE TABLE ... AS SELECT has none. Run: ALTER TABLE "
+                            + table + " ADD PRIMARY KEY (tag, scope_key, period_start)",
+                    e);
+        }
         return state.startsWith("42") || state.startsWith("25")
                 ? new IdGenerationException(
                         what + "It needs to write to the table " + table
-                                + " in the database and schema of this transaction. The database said: "
+                                + " in the database and schema of this transaction. Check that the table is there, that"
+                                + " the user may select, insert and update, and that the database is not read-only. The database said: "
                                 + quote(String.valueOf(e.getMessage())) + ".",
                         e)
                 : new StoreUnavailableException(

@@ -1,6 +1,7 @@
 package dev.idstarter.internal.snowflake;
 
 import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.reason;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.engine.Gate.Permit;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
@@ -130,8 +132,9 @@ record Leases(SnowflakeCounters counters, Guard<WorkerRows> guard, Store store) 
         } catch (IdGenerationException e) {
             store.link()
                     .notices()
-                    .warn(e.getMessage() + ". It is free after " + Instant.ofEpochMilli(lease.asked())
-                            + ", with no action needed.");
+                    .warn("Could not " + purpose + " on the " + store.name() + " store. It is free after "
+                            + Instant.ofEpochMilli(lease.asked()) + ", with no action needed. Cause: "
+                            + reason(Objects.requireNonNullElse(e.getCause(), e)));
         }
     }
 

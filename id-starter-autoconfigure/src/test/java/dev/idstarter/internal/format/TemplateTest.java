@@ -165,21 +165,24 @@ class TemplateTest {
     void aDateOrScopeThatCouldPassForAnotherIsRefused() {
         IdFormat format = template("{yy}/{a}/{b}/{number}").scope("a", "b").format();
         Map.of(
-                        List.of("x"), "each part of its scope [a, b]",
-                        Arrays.asList("x", null), "the b is null",
-                        List.of("x", "y "), "space at one end",
+                        List.of("x"), "scope [a, b], but got 1. Pass them in that order: to in(...)",
+                        Arrays.asList("x", null), "the b is null. Give every part a value.",
+                        List.of("x", "y "), "space at one end. Values are never trimmed",
                         List.of("x", "\u00a0y"), "space at one end",
                         List.of("x\ny", "y"), "'x?y' has a control character",
                         List.of("", "y"), "1 to 64",
                         List.of("x", "y".repeat(65)), "1 to 64",
-                        List.of("😀".repeat(64), "😀".repeat(64)), "longer than 256",
-                        List.of("N/W", "y"), "holds '/'")
+                        List.of("😀".repeat(64), "😀".repeat(64)), "longer than 256 characters. Pass shorter values.",
+                        List.of("N/W", "y"), "Pass a value without '/'.")
                 .forEach((values, cause) -> assertThatIllegalArgumentException()
                         .isThrownBy(() -> format.stamp(DAY, values))
                         .withMessageContaining(cause));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> format.stamp(DAY, List.of()))
                 .withMessageContaining("[a, b]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> template("{number}").format().stamp(DAY, List.of("x")))
+                .withMessageContainingAll("has no scope", "Pass none");
         for (int year : List.of(1926, 2100)) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> format.stamp(DAY.withYear(year), List.of("x", "y")))

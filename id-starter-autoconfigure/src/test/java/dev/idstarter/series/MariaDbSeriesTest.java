@@ -11,4 +11,9 @@ class MariaDbSeriesTest extends SeriesContract {
     SqlBackend newBackend() {
         return SqlBackend.on(Kind.MARIADB);
     }
+
+    @Override
+    String waitersQuery() {
+        return MySqlSeriesTest.WAITERS;
+    }
 }

@@ -7,18 +7,20 @@ import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdSeries;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.Node;
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +31,13 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** What a series does on every database. */
 abstract class SeriesContract extends SeriesFixture {
+
+    /** Counts the sessions of this database that stand in a write to a counter. */
+    abstract String waitersQuery();
+
+    private int waitingForACounter() {
+        return store.sql().queryForObject(waitersQuery(), Integer.class);
+    }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -101,64 +110,99 @@ abstract class SeriesContract extends SeriesFixture {
     }
 
     @Test
-    void firstNumbersOfManyNewScopesDoNotDeadlock() {
-        Node node = node(32).tag("bill", SERIES, GAPLESS, "scope=tenant").start();
-        CyclicBarrier allOpen = new CyclicBarrier(32);
+    void firstNumbersOfNewScopesAndThenOfANewPeriodLeaveNoGap() {
+        Node node = node(32).with("timeout=20s")
+                .tag("bill", SERIES, GAPLESS, "scope=tenant", "format={yyyy}{number:4}")
+                .start();
+        IdSeries bills = series(node, "bill");
+        CyclicBarrier all = new CyclicBarrier(32);
 
         List<Long> firsts = together(
                 32,
                 i -> transactions(node).execute(status -> {
-                    meet(allOpen);
-                    long first = series(node, "bill").in("tenant-" + i).nextLong();
-                    meet(allOpen);
+                    meet(all);
+                    long first = bills.in("tenant-" + i).nextLong();
+                    meet(all);
                     return first;
                 }));
 
-        assertThat(firsts).hasSize(32).containsOnly(1L);
-    }
+        assertThat(firsts).hasSize(32).containsOnly(2025_0001L);
 
-    @Test
-    void aFirstNumberThatIsRolledBackGoesToOneWhoWaited() {
-        Node node = node(8).tag("bill", SERIES, GAPLESS).start();
-        IdSeries bills = series(node, "bill");
-        CyclicBarrier firstIsTaken = new CyclicBarrier(8);
-
-        List<Long> committed = together(8, i -> {
-            AtomicBoolean first = new AtomicBoolean(true);
-            return retried(() -> transactions(node).execute(status -> {
-                if (i == 0) {
-                    assertThat(bills.nextLong()).isEqualTo(1);
-                    status.setRollbackOnly();
-                }
-                if (first.getAndSet(false)) {
-                    meet(firstIsTaken);
-                }
-                return i == 0 ? null : bills.nextLong();
-            }));
+        clock.set("2026-01-01T00:00:00Z");
+        IdSeries one = bills.in("tenant-0");
+        List<Long> taken = together(32, i -> {
+            if (i > 0) {
+                meet(all);
+                return retried(() -> transactions(node).execute(status -> one.nextLong()));
+            }
+            return transactions(node).execute(status -> {
+                long first = one.nextLong();
+                meet(all);
+                eventually(() -> assertThat(waitingForACounter()).isEqualTo(31));
+                status.setRollbackOnly();
+                return first;
+            });
         });
 
-        assertThat(committed.stream().filter(Objects::nonNull)).containsExactlyInAnyOrderElementsOf(range(1, 7));
+        assertThat(taken.get(0)).isEqualTo(2026_0001L);
+        assertThat(taken.subList(1, 32)).containsExactlyInAnyOrderElementsOf(range(2026_0001, 2026_0031));
+        assertThat(one.peek()).isEqualTo("20260032");
     }
 
     @Test
     void theLoserOfADeadlockCanRetryAndLeavesNoGap() {
+        takeInOppositeOrders(1);
+    }
+
+    @Test
+    @Tag("slow")
+    void twoHundredDeadlocksLeaveNoGap() {
+        takeInOppositeOrders(200);
+    }
+
+    /** In each round, both transactions hold one series before either asks for the other. */
+    private void takeInOppositeOrders(int rounds) {
         Node node = node().tag("a", SERIES, GAPLESS).tag("b", SERIES, GAPLESS).start();
         List<IdSeries> both = List.of(series(node, "a"), series(node, "b"));
-        CyclicBarrier eachHasOne = new CyclicBarrier(2);
-        AtomicInteger attempts = new AtomicInteger();
 
-        List<List<Long>> taken = together(
-                2,
-                i -> retried(() -> transactions(node).execute(status -> {
-                    long own = both.get(i).nextLong();
-                    if (attempts.incrementAndGet() <= 2) {
-                        meet(eachHasOne);
-                    }
-                    return List.of(own, both.get(1 - i).nextLong());
-                })));
+        for (long round = 1; round <= rounds; round++) {
+            CyclicBarrier eachHasOne = new CyclicBarrier(2);
+            AtomicInteger attempts = new AtomicInteger();
 
-        assertThat(attempts).hasValueGreaterThan(2);
-        assertThat(taken).containsExactlyInAnyOrder(List.of(1L, 1L), List.of(2L, 2L));
+            List<List<Long>> taken = together(
+                    2,
+                    i -> retried(() -> transactions(node).execute(status -> {
+                        long own = both.get(i).nextLong();
+                        if (attempts.incrementAndGet() <= 2) {
+                            meet(eachHasOne);
+                        }
+                        return List.of(own, both.get(1 - i).nextLong());
+                    })));
+
+            long last = 2 * round;
+            assertThat(attempts).hasValueGreaterThan(2);
+            assertThat(taken).containsExactlyInAnyOrder(List.of(last - 1, last - 1), List.of(last, last));
+        }
+        assertThat(both).extracting(IdSeries::peek).containsOnly(String.valueOf(2 * rounds + 1));
+    }
+
+    @Test
+    void aCallerWaitsForANumberThatIsHeldForASecondAndGetsTheNext() {
+        Node node = node().with("timeout=10s").tag("bill", SERIES, GAPLESS).start();
+        IdSeries bills = series(node, "bill");
+        Supplier<Long> document = () -> transactions(node).execute(status -> bills.nextLong());
+        assertThat(document.get()).isEqualTo(1);
+
+        CompletableFuture<Long> second = transactions(node).execute(status -> {
+            assertThat(bills.nextLong()).isEqualTo(2);
+            CompletableFuture<Long> waiting = CompletableFuture.supplyAsync(document);
+            await().during(Duration.ofSeconds(1)).until(() -> waitingForACounter() == 1);
+            assertThat(waiting).isNotDone();
+            return waiting;
+        });
+
+        assertThat(second).succeedsWithin(Duration.ofSeconds(10)).isEqualTo(3L);
+        assertThat(node.status("bill").failed().count()).isZero();
     }
 
     @Test

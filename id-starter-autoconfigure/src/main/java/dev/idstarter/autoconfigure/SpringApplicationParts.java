@@ -82,8 +82,10 @@ record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, Open
     static SetupException noDataSource(String neededBy) {
         return new SetupException(
                 "There is no DataSource, but " + neededBy + " needs one.",
-                "Add spring-boot-starter-jdbc and a driver, and set spring.datasource.url. For a counter elsewhere, set"
-                        + " the tag's store to redis or custom.");
+                "Add spring-boot-starter-jdbc and a driver, and set spring.datasource.url. Beside R2DBC, Boot ignores"
+                        + " that property: add the same two, and declare a DataSource for the counters with"
+                        + " @Bean(defaultCandidate = false) and @IdDataSource. For a counter elsewhere, set the tag's"
+                        + " store to redis, remote or custom.");
     }
 
     static SetupException noRedis(String neededBy) {

@@ -6,7 +6,13 @@ import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.hibernate.EntityManagerFactoryBinder;
 import dev.idstarter.internal.mybatis.SessionFactoryBinder;
 import dev.idstarter.internal.springdata.AggregateCallbacks;
+import dev.idstarter.internal.springdata.MappedClassCheck;
+import dev.idstarter.internal.springdata.MongoCallback;
+import dev.idstarter.internal.springdata.R2dbcCallback;
+import dev.idstarter.internal.springdata.ReactiveMongoCallback;
+import dev.idstarter.internal.springdata.TemplateBinder;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -61,6 +67,67 @@ public final class GeneratedSequenceAutoConfiguration {
         @Bean
         AggregateCallbacks idStarterAggregateCallbacks(EntityIds ids) {
             return new AggregateCallbacks(ids);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.data.r2dbc.core.R2dbcEntityTemplate")
+    static class SpringDataR2dbcConfiguration {
+
+        @Bean
+        R2dbcCallback idStarterR2dbcCallback(EntityIds ids) {
+            return new R2dbcCallback(ids);
+        }
+
+        @Bean
+        static TemplateBinder idStarterR2dbcTemplateBinder(ObjectProvider<EntityIds> ids) {
+            return R2dbcCallback.templateBinder(ids::getObject);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = {"org.springframework.data.mongodb.core.MongoTemplate", "com.mongodb.client.MongoClient"})
+    static class SpringDataMongoConfiguration {
+
+        @Bean
+        MongoCallback idStarterMongoCallback(EntityIds ids) {
+            return new MongoCallback(ids);
+        }
+
+        @Bean
+        static TemplateBinder idStarterMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
+            return MongoCallback.templateBinder(ids::getObject);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = {
+                "org.springframework.data.mongodb.core.ReactiveMongoTemplate",
+                "com.mongodb.reactivestreams.client.MongoClient",
+                "reactor.core.publisher.Mono"
+            })
+    static class SpringDataReactiveMongoConfiguration {
+
+        @Bean
+        ReactiveMongoCallback idStarterReactiveMongoCallback(EntityIds ids) {
+            return new ReactiveMongoCallback(ids);
+        }
+
+        @Bean
+        static TemplateBinder idStarterReactiveMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
+            return ReactiveMongoCallback.templateBinder(ids::getObject);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.data.repository.Repository")
+    static class SpringDataConfiguration {
+
+        @Bean
+        MappedClassCheck idStarterMappedClassCheck(EntityIds ids, ListableBeanFactory beans) {
+            return new MappedClassCheck(ids, beans);
         }
     }
 }

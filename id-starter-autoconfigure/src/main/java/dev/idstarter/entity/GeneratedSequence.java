@@ -10,14 +10,14 @@ import org.hibernate.annotations.IdGeneratorType;
 import org.hibernate.annotations.ValueGenerationType;
 
 /**
- * Fills a key or an ordinary column with a tag's next ID when its entity is inserted by Hibernate, MyBatis, MyBatis-Plus
- * or Spring Data JDBC. Only the framework in use has to be on the classpath.
+ * Fills a key or an ordinary column with a tag's next ID when its entity is inserted by Hibernate, MyBatis, MyBatis-Plus,
+ * or Spring Data JDBC, R2DBC or MongoDB. Only the framework in use has to be on the classpath.
  *
  * <p>The field or getter is a {@code String}, a {@code Long} or {@code long}, or an {@code Integer} or {@code int} while
  * the IDs fit. Null, zero and the empty string count as unset. Any other value is kept, and uses no ID.
  *
  * <p>A gapless tag's number is taken out of the entity again if the transaction rolls back, and the transaction can't
- * commit unless the entity's row was inserted.
+ * commit unless the entity's row was inserted. R2DBC and MongoDB have no such transaction, and refuse a gapless tag.
  */
 @Target({ElementType.FIELD, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)

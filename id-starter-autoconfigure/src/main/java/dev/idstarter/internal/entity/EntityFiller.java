@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,15 @@ public final class EntityFiller {
         shapes.mayHoldEntities(type, new HashSet<>());
     }
 
+    /** As {@link #check}, and returns those of the classes that have an annotated member. */
+    public List<Class<?>> annotatedClasses(ResolvableType type) {
+        Set<Class<?>> seen = new LinkedHashSet<>();
+        shapes.mayHoldEntities(type, seen);
+        return seen.stream()
+                .filter(each -> !shapes.of(each).members().isEmpty())
+                .toList();
+    }
+
     /** Returns the value, or its filled copy. */
     public Object fill(Object value, Inserter inserter) {
         return Objects.requireNonNull(filling(inserter).visit(value));
@@ -69,12 +80,25 @@ public final class EntityFiller {
     /** The members that {@code fill} would give an ID. This takes none. */
     public List<SequenceMember> unset(Object value) {
         List<SequenceMember> unset = new ArrayList<>();
-        forEachMember(value, (member, entity) -> {
+        new Pass(listing(unset)).visit(value);
+        return unset;
+    }
+
+    /** The unset members of the entity itself, and of what the chosen ones of its fields hold. */
+    public List<SequenceMember> unset(Object entity, Predicate<Field> parts) {
+        List<SequenceMember> unset = new ArrayList<>();
+        Source listing = listing(unset);
+        new Pass(listing).visitEntity(entity, listing, parts);
+        return unset;
+    }
+
+    private Source listing(List<SequenceMember> unset) {
+        return (member, entity) -> {
             if (ids.needsId(member, entity)) {
                 unset.add(member);
             }
-        });
-        return unset;
+            return null;
+        };
     }
 
     /** Shows each annotated member that the value holds, with its entity. */

@@ -64,7 +64,7 @@ public final class EntityIds {
     }
 
     boolean isRevoked(SequenceMember member, Object entity) {
-        return gapless(member) != null && revoked.isHeldBy(member, entity);
+        return isGapless(member) && revoked.isHeldBy(member, entity);
     }
 
     /**
@@ -163,6 +163,10 @@ public final class EntityIds {
                 numbers.held(member, entity, series.zone(), inserted);
             }
         }
+    }
+
+    public boolean isGapless(SequenceMember member) {
+        return gapless(member) != null;
     }
 
     private @Nullable Series gapless(SequenceMember member) {

@@ -115,7 +115,7 @@ public final class SequenceMember {
         return label;
     }
 
-    String tag() {
+    public String tag() {
         return tag;
     }
 

@@ -1,4 +1,4 @@
-/** Internal, not offered to applications: the binding to Spring Data JDBC. */
+/** Internal, not offered to applications: the binding to Spring Data JDBC, R2DBC and MongoDB. */
 @NullMarked
 package dev.idstarter.internal.springdata;
 

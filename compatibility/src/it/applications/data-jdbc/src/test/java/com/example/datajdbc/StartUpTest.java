@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
+import dev.idstarter.entity.GeneratedSequence;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,11 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.data.annotation.CreatedDate;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
+import org.springframework.data.jdbc.repository.config.EnableJdbcAuditing;
+import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.ClassUtils;
@@ -102,6 +109,23 @@ class StartUpTest {
         try (ConfigurableApplicationContext context = application().run("--spring.main.lazy-initialization=true")) {
             assertThat(context.getBean(Purchases.class).save(Purchase.of(null, null)))
                     .isEqualTo(Purchase.of(1000L, "NO1"));
+        }
+    }
+
+    @Table("BILL")
+    record Audited(
+            @Id @GeneratedSequence("key") Long id,
+            @CreatedDate LocalDate issuedOn) {}
+
+    @EnableJdbcAuditing
+    static class Auditing {}
+
+    @Test
+    void auditingTakesAnEntityWithAnAnnotatedKeyForNew() {
+        try (ConfigurableApplicationContext context =
+                application(Auditing.class).run()) {
+            assertThat(context.getBean(JdbcAggregateTemplate.class).save(new Audited(null, null)))
+                    .hasNoNullFieldsOrProperties();
         }
     }
 

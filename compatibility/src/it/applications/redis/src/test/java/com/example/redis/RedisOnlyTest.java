@@ -3,14 +3,22 @@ package com.example.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idstarter.IdGenerator;
+import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisServer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.redis.core.RedisHash;
+import org.springframework.data.redis.repository.configuration.EnableRedisRepositories;
+import org.springframework.data.repository.CrudRepository;
 import org.springframework.util.ClassUtils;
 
 class RedisOnlyTest {
@@ -18,12 +26,16 @@ class RedisOnlyTest {
     @EnableAutoConfiguration
     static class Application {}
 
+    private static ConfigurableApplicationContext run(String tag, Class<?>... sources) {
+        return new SpringApplication(sources)
+                .run(
+                        "--spring.data.redis.host=" + Loopback.HOST,
+                        "--spring.data.redis.port=" + RedisServer.shared().port(),
+                        "--id-starter.tags." + tag + ".store=redis");
+    }
+
     private static long firstIdOfARun() {
-        try (ConfigurableApplicationContext context = SpringApplication.run(
-                Application.class,
-                "--spring.data.redis.host=" + Loopback.HOST,
-                "--spring.data.redis.port=" + RedisServer.shared().port(),
-                "--id-starter.tags.order.store=redis")) {
+        try (ConfigurableApplicationContext context = run("order", Application.class)) {
             return context.getBean("orderIdGenerator", IdGenerator.class).nextLong();
         }
     }
@@ -32,6 +44,24 @@ class RedisOnlyTest {
     void issuesIdsAndGoesOnAboveThemAfterARestart() {
         assertThat(firstIdOfARun()).isEqualTo(1);
         assertThat(firstIdOfARun()).isGreaterThan(5000);
+    }
+
+    @RedisHash
+    record Cart(@Id String id, @GeneratedSequence("cart") String cartNo) {}
+
+    interface Carts extends CrudRepository<Cart, String> {}
+
+    @EnableRedisRepositories(considerNestedRepositories = true)
+    static class Repositories {}
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void startUpSaysThatRedisRepositoriesAreNotServed(CapturedOutput log) {
+        try (ConfigurableApplicationContext context = run("cart", Application.class, Repositories.class)) {
+            assertThat(log).containsOnlyOnce("@GeneratedSequence on Cart.cartNo is not served");
+            assertThat(context.getBean(Carts.class).save(new Cart("a", null)).cartNo())
+                    .isNull();
+        }
     }
 
     @ParameterizedTest

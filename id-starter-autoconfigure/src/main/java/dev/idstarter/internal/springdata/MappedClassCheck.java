@@ -1,0 +1,136 @@
+package dev.idstarter.internal.springdata;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.SequenceMember;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryInitializer;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.data.mapping.context.MappingContext;
+import org.springframework.data.repository.Repository;
+import org.springframework.data.repository.core.support.RepositoryFactoryBeanSupport;
+
+/**
+ * Checks at start-up the annotated classes that Spring Data maps. A class may be mapped by several modules, as a JPA
+ * entity that is also indexed for search is, so it is reported only if none of them can fill it.
+ */
+public final class MappedClassCheck implements BeanFactoryInitializer<ListableBeanFactory>, SmartInitializingSingleton {
+
+    private static final List<String> JPA_TYPES =
+            List.of("jakarta.persistence.Entity", "jakarta.persistence.MappedSuperclass");
+
+    /** A module that maps a class, and the bean that shows it. */
+    private record Mapping(DataModule module, String bean) {}
+
+    private final EntityIds ids;
+    private final ListableBeanFactory beans;
+    private final Map<Class<?>, List<Mapping>> mappings = new LinkedHashMap<>();
+
+    public MappedClassCheck(EntityIds ids, ListableBeanFactory beans) {
+        this.ids = ids;
+        this.beans = beans;
+    }
+
+    /** Runs before the application's beans are created, so a refusal leaves the store as it was. */
+    @Override
+    public void initialize(ListableBeanFactory unused) {
+        for (String name : beans.getBeanNamesForType(Repository.class, true, false)) {
+            ResolvableType entity = ResolvableType.forClass(beans.getType(name, false))
+                    .as(Repository.class)
+                    .getGeneric(0);
+            Class<?> factory = beans.getType(BeanFactory.FACTORY_BEAN_PREFIX + name, false);
+            if (factory != null && RepositoryFactoryBeanSupport.class.isAssignableFrom(factory)) {
+                note(entity, new Mapping(DataModule.of(factory), name));
+            } else {
+                // Built by hand: only its mapping context will tell the module.
+                DataModule.UNSERVED.filler(ids).check(entity);
+            }
+        }
+        // A class may yet turn out to be Spring Data JDBC's as well.
+        if (mappingContexts().noneMatch(context -> context.module() == DataModule.JDBC)) {
+            mappings.keySet().forEach(this::refuseGapless);
+        }
+    }
+
+    /** The mapping contexts add the classes that have no repository. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        mappingContexts().filter(context -> context.module() != DataModule.JPA).forEach(context -> {
+            MappingContext<?, ?> mapped = beans.getBean(context.bean(), MappingContext.class);
+            Mapping mapping = new Mapping(DataModule.of(mapped.getClass()), context.bean());
+            mapped.getPersistentEntities().forEach(entity -> note(ResolvableType.forClass(entity.getType()), mapping));
+        });
+        mappings.keySet().forEach(this::refuseGapless);
+        mappings.keySet().forEach(this::warnIfUnserved);
+    }
+
+    private Stream<Mapping> mappingContexts() {
+        return Stream.of(beans.getBeanNamesForType(MappingContext.class, false, false))
+                .flatMap(name -> Stream.ofNullable(beans.getType(name, false))
+                        .map(type -> new Mapping(DataModule.of(type), name)));
+    }
+
+    /** Hibernate checks JPA's classes. */
+    private void note(ResolvableType type, Mapping mapping) {
+        if (mapping.module() != DataModule.JPA) {
+            for (Class<?> annotated : mapping.module().filler(ids).annotatedClasses(type)) {
+                mappings.computeIfAbsent(annotated, key -> new ArrayList<>()).add(mapping);
+            }
+        }
+    }
+
+    private void refuseGapless(Class<?> type) {
+        if (isJpa(type) || !mappingsBy(type, Set.of(DataModule.JDBC)).isEmpty()) {
+            return;
+        }
+        for (Mapping mapping : mappingsBy(type, Set.of(DataModule.R2DBC, DataModule.MONGODB))) {
+            for (SequenceMember member : ids.members(type)) {
+                if (ids.isGapless(member)) {
+                    throw member.refusal(
+                            "names the gapless tag " + quote(member.tag()) + ", but "
+                                    + mapping.module().title()
+                                    + " does not write in the JDBC transaction that holds such a number.",
+                            EntityWrites.USE_ANOTHER_TAG);
+                }
+            }
+        }
+    }
+
+    /** No refusal, since the class may be filled by MyBatis and only copied to this module. */
+    private void warnIfUnserved(Class<?> type) {
+        List<Mapping> unserved = mappingsBy(type, Set.of(DataModule.UNSERVED));
+        if (!isJpa(type) && unserved.equals(mappings.get(type))) {
+            for (SequenceMember member : ids.members(type)) {
+                LogFactory.getLog(MappedClassCheck.class)
+                        .warn("@GeneratedSequence on " + member.label()
+                                + " is not served by the Spring Data module of bean "
+                                + quote(unserved.get(0).bean()) + ", which saves the field as it is. Set it from tag "
+                                + quote(member.tag())
+                                + " yourself. The modules that are served are JPA, JDBC, R2DBC and MongoDB.");
+            }
+        }
+    }
+
+    private List<Mapping> mappingsBy(Class<?> type, Set<DataModule> modules) {
+        return mappings.getOrDefault(type, List.of()).stream()
+                .filter(mapping -> modules.contains(mapping.module()))
+                .toList();
+    }
+
+    private static boolean isJpa(Class<?> type) {
+        MergedAnnotations annotations = MergedAnnotations.from(type, SearchStrategy.DIRECT);
+        return JPA_TYPES.stream().anyMatch(annotations::isPresent);
+    }
+}

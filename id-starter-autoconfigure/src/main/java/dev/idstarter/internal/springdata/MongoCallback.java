@@ -1,0 +1,45 @@
+package dev.idstarter.internal.springdata;
+
+import dev.idstarter.internal.entity.EntityIds;
+import java.util.function.Supplier;
+import org.springframework.core.Ordered;
+import org.springframework.data.mongodb.core.MongoTemplate;
+import org.springframework.data.mongodb.core.mapping.event.BeforeConvertCallback;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Fills what {@code MongoTemplate} writes, on the caller's thread. */
+public final class MongoCallback implements BeforeConvertCallback<Object>, Ordered {
+
+    private final EntityWrites writes;
+
+    public MongoCallback(EntityIds ids) {
+        writes = new EntityWrites(ids, DataModule.MONGODB);
+    }
+
+    public static TemplateBinder templateBinder(Supplier<EntityIds> ids) {
+        Supplier<EntityWrites> writes =
+                SingletonSupplier.of(() -> new EntityWrites(ids.get(), DataModule.MONGODB))::obtain;
+        return new TemplateBinder(MongoTemplate.class, call -> {
+            TemplateWrite write = TemplateWrite.of(call);
+            Object argument = write.argument(call);
+            if (argument != null && writes.get().lacksIds(argument)) {
+                if (write == TemplateWrite.INSERT) {
+                    call.getArguments()[0] = writes.get().fillIfPreset(argument);
+                } else {
+                    writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
+                }
+            }
+            return call.proceed();
+        });
+    }
+
+    @Override
+    public Object onBeforeConvert(Object entity, String collection) {
+        return writes.takesIds(entity, false) ? writes.fill(entity, false) : entity;
+    }
+
+    @Override
+    public int getOrder() {
+        return DataModule.CALLBACK_ORDER;
+    }
+}

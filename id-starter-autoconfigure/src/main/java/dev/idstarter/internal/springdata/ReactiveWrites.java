@@ -1,0 +1,112 @@
+package dev.idstarter.internal.springdata;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.entity.EntityIds;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.util.function.SingletonSupplier;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
+
+/**
+ * {@link EntityWrites} for the reactive templates. Any ID may have to wait for its store, so IDs are only taken on a
+ * thread that this class got from Reactor's scheduler for blocking work. A write that takes none stays on its thread.
+ *
+ * <p>An insert moves to that thread as a whole, and the callback then fills in line. If each entity of a batch moved by
+ * itself, the template would store and return them in the order in which they came back.
+ */
+final class ReactiveWrites implements MethodInterceptor {
+
+    /** What the interceptor tells the callback, in the subscriber's context. */
+    private enum Hint {
+        THREAD_THAT_MAY_WAIT,
+        IS_UPDATE
+    }
+
+    private final SingletonSupplier<EntityWrites> writes;
+
+    ReactiveWrites(Supplier<EntityIds> ids, DataModule module) {
+        writes = SingletonSupplier.of(() -> new EntityWrites(ids.get(), module));
+    }
+
+    /** The callback's part. */
+    Mono<Object> fill(Object entity) {
+        return Mono.deferContextual(context -> {
+            boolean isUpdate = context.hasKey(Hint.IS_UPDATE);
+            if (!writes.obtain().takesIds(entity, isUpdate)) {
+                return Mono.just(entity);
+            }
+            Mono<Object> filled = Mono.fromSupplier(() -> writes.obtain().fill(entity, isUpdate));
+            return Thread.currentThread().equals(context.getOrDefault(Hint.THREAD_THAT_MAY_WAIT, null))
+                    ? filled
+                    : filled.subscribeOn(Schedulers.boundedElastic());
+        });
+    }
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        TemplateWrite write = TemplateWrite.of(call);
+        Object argument = write.argument(call);
+        if (argument == null || !(argument instanceof Mono || mayLackIds(argument))) {
+            return call.proceed();
+        }
+        Flux<Object> result = Flux.defer(() -> switch (write) {
+            case INSERT ->
+                argument instanceof Mono<?> later
+                        ? later.flatMapMany(value -> insert(call, value, Mono::just))
+                        : insert(call, argument, value -> value);
+            case UPDATE -> {
+                writes.obtain().refuseUnsetKey(argument, "R2dbcEntityTemplate");
+                yield proceed(call, call.getArguments()).contextWrite(Context.of(Hint.IS_UPDATE, true));
+            }
+            case UPSERT, REPLACE -> {
+                writes.obtain().refuseUnset(argument, TemplateWrite.nameOf(call));
+                yield proceed(call, call.getArguments());
+            }
+        });
+        return call.getMethod().getReturnType() == Mono.class ? result.singleOrEmpty() : result;
+    }
+
+    /** A class that is refused must fail the subscriber, and not the call that returns the publisher. */
+    private boolean mayLackIds(Object argument) {
+        try {
+            return writes.obtain().lacksIds(argument);
+        } catch (SetupException refusedAgainOnSubscription) {
+            return true;
+        }
+    }
+
+    private Flux<Object> insert(MethodInvocation call, Object value, UnaryOperator<Object> asArgument) {
+        @Nullable Object[] arguments = call.getArguments().clone();
+        if (!writes.obtain().lacksIds(value)) {
+            arguments[0] = asArgument.apply(value);
+            return proceed(call, arguments);
+        }
+        return Flux.defer(() -> {
+                    arguments[0] = asArgument.apply(
+                            Objects.requireNonNull(writes.obtain().fillIfPreset(value)));
+                    return proceed(call, arguments)
+                            .contextWrite(Context.of(Hint.THREAD_THAT_MAY_WAIT, Thread.currentThread()));
+                })
+                .subscribeOn(Schedulers.boundedElastic());
+    }
+
+    /** On a clone, since a retry subscribes again. */
+    private static Flux<Object> proceed(MethodInvocation call, @Nullable Object[] arguments) {
+        try {
+            Object result =
+                    ((ProxyMethodInvocation) call).invocableClone(arguments).proceed();
+            return Flux.from((Publisher<?>) Objects.requireNonNull(result));
+        } catch (Throwable e) {
+            return Flux.error(e);
+        }
+    }
+}

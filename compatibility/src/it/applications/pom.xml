@@ -14,6 +14,8 @@
     <module>mybatis</module>
     <module>mybatis-plus</module>
     <module>data-jdbc</module>
+    <module>mongodb</module>
+    <module>r2dbc</module>
     <module>redis</module>
     <module>service</module>
   </modules>

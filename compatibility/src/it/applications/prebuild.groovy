@@ -13,4 +13,21 @@ blocks('java')[0..1].each { String source ->
     String name = (source =~ /\bclass (\w+)/)[0][1]
     write("src/main/java/com/example/readme/${name}.java", 'package com.example.readme;\n\n' + source)
 }
+
+// Puts the manual's @Bean methods, as they are printed, into configuration classes of the applications that test them.
+def recipe = { String page, String heading, int index, String module, String name, List<String> imports ->
+    String section = new File(new File(readme).parentFile, "docs/$page").getText('UTF-8').split("(?m)^#+ $heading\\R")[1]
+    String method = (section =~ /(?ms)^```java\R(.*?)^```/)[index][1]
+    String header = (imports + 'org.springframework.context.annotation.Bean').collect { "import $it;\n" }.join()
+    File file = new File(basedir, "$module/src/test/java/com/example/$module/${name}.java")
+    file.parentFile.mkdirs()
+    file.setText("package com.example.$module;\n\n$header\npublic class $name {\n$method}\n", 'UTF-8')
+}
+def mongo = ['com.mongodb.WriteConcern', 'com.mongodb.client.model.*', 'dev.idstarter.SegmentSource',
+             'org.springframework.data.mongodb.*', 'reactor.core.publisher.Mono']
+recipe('configuration.md', 'Counters in MongoDB', 0, 'mongodb', 'BlockingRecipe', mongo)
+recipe('configuration.md', 'Counters in MongoDB', 1, 'mongodb', 'ReactiveRecipe', mongo)
+recipe('entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
+        ['com.zaxxer.hikari.HikariDataSource', 'dev.idstarter.IdDataSource',
+         'org.springframework.boot.context.properties.ConfigurationProperties'])
 true

@@ -44,7 +44,7 @@ class ArchitectureTest {
                 .layer("registry")
                 .definedBy(INTERNAL + "registry")
                 .layer("stores")
-                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis", INTERNAL + "custom")
+                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis", INTERNAL + "custom", INTERNAL + "remote")
                 .layer("segment")
                 .definedBy(INTERNAL + "segment")
                 .layer("sharded")

@@ -1,5 +1,8 @@
 package dev.idstarter.autoconfigure;
 
+import java.util.Map;
+import java.util.List;
+
 import dev.idstarter.internal.jdbc.JdbcSettings;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -30,7 +33,8 @@ record IdStarterProperties(
         @DefaultValue("true") boolean createMissing,
         @DefaultValue("false") boolean discoverTags,
         @DefaultValue Jdbc jdbc,
-        @DefaultValue Redis redis) {
+        @DefaultValue Redis redis,
+        @DefaultValue Remote remote) {
 
     /**
      * The tables.
@@ -63,6 +67,21 @@ record IdStarterProperties(
      */
     record Redis(
             @DefaultValue("id:") String keyPrefix, @Nullable Integer waitForReplicas) {}
+
+    /**
+     * The servers of the tags with store remote.
+     *
+     * @param urls Addresses of instances that have id-starter.web.ranges, all on one store.
+     * @param headers Headers of each request by name, such as Authorization.
+     */
+    record Remote(@Nullable List<String> urls, @Nullable Map<String, String> headers) {
+
+        /** Without the credentials. */
+        @Override
+        public String toString() {
+            return "Remote";
+        }
+    }
 
     enum SegmentLayout {
         /** A column desc, and max_id is the highest number reserved. */

@@ -1,5 +1,9 @@
 package dev.idstarter.autoconfigure;
 
+import java.util.function.Predicate;
+import dev.idstarter.internal.remote.RangeRoute;
+import dev.idstarter.internal.remote.RangeController;
+
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
@@ -21,7 +25,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Adds the HTTP routes when {@code id-starter.web.enabled} is set. */
+/** Adds the HTTP routes that {@code id-starter.web.enabled} and {@code id-starter.web.ranges} ask for. */
 @AutoConfiguration(afterName = "dev.idstarter.autoconfigure.IdStarterAutoConfiguration")
 @ConditionalOnBean(TagCatalog.class)
 @EnableConfigurationProperties(IdStarterWebProperties.class)
@@ -32,43 +36,77 @@ public final class IdStarterWebAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
     @ConditionalOnClass(name = "org.springframework.web.servlet.DispatcherServlet")
-    @Conditional(Enabled.class)
     static final class Routes {
 
         @Bean
+        @Conditional(Enabled.class)
         IdController idStarterController(IdStarterWebProperties web, IdGenerators generators, TagCatalog catalog) {
+            return new IdController(generators, catalog, served(web, catalog));
+        }
+
+        @Bean
+        @Conditional(Ranges.class)
+        RangeController idStarterRangeController(IdStarterWebProperties web, IdGenerators generators, TagCatalog catalog) {
+            return new RangeController(new RangeRoute(generators, served(web, catalog)));
+        }
+
+        private static Predicate<String> served(IdStarterWebProperties web, TagCatalog catalog) {
             List<String> tags = web.tags();
             if (tags == null) {
-                return new IdController(generators, catalog, tag -> true);
+                return tag -> true;
             }
             if (tags.isEmpty()) {
                 throw new SetupException(
                         "id-starter.web.tags is empty.", "List the tags to serve, or remove it to serve them all.");
             }
             tags.forEach(tag -> catalog.check(tag, String.class, "id-starter.web.tags"));
-            return new IdController(generators, catalog, Set.copyOf(tags)::contains);
+            return Set.copyOf(tags)::contains;
         }
     }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnMissingClass("org.springframework.web.servlet.DispatcherServlet")
-    @Conditional(Enabled.class)
+    @Conditional(Either.class)
     static final class WithoutSpringMvc {
 
-        WithoutSpringMvc() {
+        WithoutSpringMvc(IdStarterWebProperties web) {
             LogFactory.getLog(IdStarterWebAutoConfiguration.class)
-                    .warn("id-starter.web.enabled is set, but no IDs are served over HTTP. Add Spring MVC.");
+                    .warn("id-starter.web." + (web.enabled() ? "enabled" : "ranges")
+                            + " is set, but no IDs are served over HTTP. Add Spring MVC.");
         }
     }
 
-    /** Reads the switch as the properties do, which take {@code yes} and {@code on} too. */
-    static final class Enabled implements Condition {
+    /** Reads switches as the properties do, which take {@code yes} and {@code on} too. */
+    private abstract static class Switch implements Condition {
+        private final List<String> names;
+
+        Switch(String... names) {
+            this.names = List.of(names);
+        }
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return Binder.get(context.getEnvironment())
-                    .bind("id-starter.web.enabled", Boolean.class)
-                    .orElseGet(() -> false);
+            Binder binder = Binder.get(context.getEnvironment());
+            return names.stream()
+                    .anyMatch(name -> binder.bind("id-starter.web." + name, Boolean.class).orElseGet(() -> false));
+        }
+    }
+
+    static final class Enabled extends Switch {
+        Enabled() {
+            super("enabled");
+        }
+    }
+
+    static final class Ranges extends Switch {
+        Ranges() {
+            super("ranges");
+        }
+    }
+
+    static final class Either extends Switch {
+        Either() {
+            super("enabled", "ranges");
         }
     }
 }

@@ -9,8 +9,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The settings of the HTTP routes.
  *
  * @param enabled Whether to serve IDs at /sequence/getSequence and /api/segment/get/{tag}. Needs Spring MVC.
+ * @param ranges Whether to lease ranges at /sequence/ranges to applications with store remote. Needs Spring MVC.
  * @param tags Tags that the HTTP routes serve. All of them when not set.
  */
 @ConfigurationProperties(prefix = "id-starter.web", ignoreUnknownFields = false)
 record IdStarterWebProperties(
-        @DefaultValue("false") boolean enabled, @Nullable List<String> tags) {}
+        @DefaultValue("false") boolean enabled, @DefaultValue("false") boolean ranges, @Nullable List<String> tags) {}

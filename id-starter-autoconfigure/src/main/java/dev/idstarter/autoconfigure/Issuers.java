@@ -29,7 +29,7 @@ final class Issuers implements AutoCloseable {
                 shared.maxClockSkew(),
                 shared.verifyInterval());
         this.registry = new Registry(
-                new SpringApplicationParts(beans, catalog, monitored),
+                new SpringApplicationParts(beans, settings, catalog, monitored),
                 options,
                 settings.tags().values().stream()
                         .filter(spec -> !isReplaced(spec.tag(), beans))

@@ -1,5 +1,8 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.remote.RemoteSettings;
+import java.util.List;
+
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.autoconfigure.IdStarterProperties.SegmentLayout;
@@ -75,15 +78,29 @@ final class SettingsReader {
                     .ifPresent(config -> tags.put(tag, config));
         }
         JdbcSettings tables = tables(shared.jdbc());
+        mistakes.check(() -> remote(shared));
         mistakes.throwIfAny();
         String warning = written.warning(shared.discoverTags());
         if (warning != null) {
             LogFactory.getLog(SettingsReader.class).warn(warning);
         }
-        return new Settings(shared, tables, Collections.unmodifiableMap(tags));
+        return new Settings(shared, tables, remote(shared), Collections.unmodifiableMap(tags));
+    }
+
+    private static RemoteSettings remote(IdStarterProperties shared) {
+        return RemoteSettings.of(
+                Objects.requireNonNullElse(shared.remote().urls(), List.of()),
+                Objects.requireNonNullElse(shared.remote().headers(), Map.of()));
     }
 
     private void unreadable(LenientBinding.Failure failure) {
+        if (failure.name().startsWith("id-starter.remote.")) {
+            // Its value and the cause may hold a credential.
+            mistakes.add(new SetupException(
+                    "The value of " + failure.name() + " can't be read.",
+                    "Write urls as a list, and headers as a map with one name and its value on each line."));
+            return;
+        }
         ConfigurationProperty property = failure.property();
         SetupException mistake = Mistakes.unreadable(
                 failure.name(), property == null ? null : property.getValue(), failure.type(), failure.cause());

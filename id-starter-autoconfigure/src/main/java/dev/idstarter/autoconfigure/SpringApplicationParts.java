@@ -1,5 +1,7 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.remote.RemoteStore;
+
 import static dev.idstarter.internal.Text.property;
 
 import dev.idstarter.SegmentSource;
@@ -24,7 +26,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** Gives the registry the application's stores, from its beans, and the strategies that this release has. */
-record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, OpenTags monitored) implements Application {
+record SpringApplicationParts(BeanFactory beans, Settings settings, ConfiguredCatalog catalog, OpenTags monitored) implements Application {
 
     @Override
     public StoreDriver driver(String store, String neededBy) {
@@ -32,6 +34,7 @@ record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, Open
             case JDBC -> sql(neededBy).store(neededBy);
             case REDIS -> redis(neededBy).store(neededBy);
             case CUSTOM -> new CustomStore(source(neededBy));
+            case REMOTE -> remote(neededBy);
         };
     }
 
@@ -44,6 +47,9 @@ record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, Open
         if (beans.containsBean(IdStarterAutoConfiguration.REDIS_ACCESS)
                 && has("org.springframework.data.redis.connection.RedisConnectionFactory")) {
             stores.add(Text.value(TagProperties.Store.REDIS));
+        }
+        if (!settings.remote().urls().isEmpty()) {
+            stores.add(Text.value(TagProperties.Store.REMOTE));
         }
         return stores;
     }
@@ -67,6 +73,15 @@ record SpringApplicationParts(BeanFactory beans, ConfiguredCatalog catalog, Open
             throw noRedis(neededBy);
         }
         return beans.getBean(IdStarterAutoConfiguration.REDIS_ACCESS, RedisAccess.class);
+    }
+
+    private StoreDriver remote(String neededBy) {
+        if (settings.remote().urls().isEmpty()) {
+            throw new SetupException(
+                    "id-starter.remote.urls is empty, but " + neededBy + " has store remote.",
+                    "List one or more instances that have id-starter.web.ranges: true.");
+        }
+        return new RemoteStore(settings.remote(), settings.shared().timeout());
     }
 
     private SegmentSource source(String neededBy) {

@@ -75,11 +75,20 @@ final class Strategies {
                 : owners.stream().map(Text::value).toList();
     }
 
+    /** The properties that a tag can't have in this store, which decides them itself. */
+    static List<String> decidedBy(TagProperties.Store store) {
+        return switch (store) {
+            case JDBC, REDIS -> List.of();
+            case CUSTOM -> List.of("start", "floor-query", "moved-from.store", "moved-from.tag");
+            case REMOTE -> counting("floor-query", "description", "moved-from.store", "moved-from.tag");
+        };
+    }
+
     static boolean runsOn(TagProperties.Strategy strategy, TagProperties.Store store) {
         return switch (store) {
             case JDBC -> true;
             case REDIS -> strategy == TagProperties.Strategy.SEGMENT || strategy == TagProperties.Strategy.SNOWFLAKE;
-            case CUSTOM -> strategy == TagProperties.Strategy.SEGMENT;
+            case CUSTOM, REMOTE -> strategy == TagProperties.Strategy.SEGMENT;
         };
     }
 }

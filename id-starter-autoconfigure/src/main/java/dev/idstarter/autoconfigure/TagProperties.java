@@ -35,7 +35,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000, and to less while a tag with
  *     digits has issued little.
  * @param headroom Store outage to ride out (segment, snowflake). For a segment tag, 0 fixes each reservation at step.
- * @param maxBuffer Most numbers that one process holds (segment).
+ * @param maxBuffer Most numbers that one process holds (segment). With 0 it reserves only for a call that waits.
  * @param prefill Whether start-up waits for the first reservation (segment).
  * @param ordering Whether IDs rise within the process, or only within each thread, which scales with cores (segment).
  * @param shards Number of rows, 1 to 256 (sharded-step). Defaults to the existing rows' count, or to 5.
@@ -108,7 +108,9 @@ record TagProperties(
         JDBC,
         REDIS,
         /** The application's SegmentSource bean. */
-        CUSTOM
+        CUSTOM,
+        /** The instances in id-starter.remote.urls. */
+        REMOTE
     }
 
     enum Reset {

@@ -167,12 +167,16 @@ final class TagReader {
             refuseIfSet(
                     "store", value(bound.strategy()) + " can't use", "Remove it, or set " + strategy + " to segment.");
         }
-        if (bound.store() == Store.CUSTOM) {
-            for (String name : List.of("start", "floor-query", "moved-from.store", "moved-from.tag")) {
+        boolean remote = bound.store() == Store.REMOTE;
+        for (String name : Strategies.decidedBy(bound.store())) {
+            boolean declaredNew = bound.movedFrom().store() == TagProperties.FormerStore.NONE;
+            if (!(remote && declaredNew && name.equals("moved-from.store"))) {
                 refuseIfSet(
                         name,
-                        "does not apply to store custom",
-                        "Remove it, and set the counter in your SegmentSource.");
+                        "does not apply to store " + value(bound.store()),
+                        remote
+                                ? "Remove it. The tag's format, zone and counter come from its servers."
+                                : "Remove it, and set the counter in your SegmentSource.");
             }
         }
     }
@@ -216,9 +220,9 @@ final class TagReader {
     private void checkRanges(TagProperties bound) {
         requireBetween("digits", bound.digits(), 1, IdFormat.MOST_DIGITS);
         requireBetween("shards", bound.shards(), 1, MOST_SHARDS);
-        requireBetween("max-buffer", bound.maxBuffer(), 1, 1_000_000_000_000L);
+        requireBetween("max-buffer", bound.maxBuffer(), 0, 1_000_000_000_000L);
         requireBetween("step", bound.step(), 1, Integer.MAX_VALUE);
-        if (bound.step() != null && !refused.contains("max-buffer") && bound.step() > bound.maxBuffer()) {
+        if (bound.step() != null && bound.maxBuffer() > 0 && !refused.contains("max-buffer") && bound.step() > bound.maxBuffer()) {
             refuseIfSet(
                     "step",
                     "is more than its max-buffer of " + grouped(bound.maxBuffer()),

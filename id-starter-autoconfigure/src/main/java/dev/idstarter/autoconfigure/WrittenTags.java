@@ -143,8 +143,8 @@ final class WrittenTags {
     private void readKey(TagValues source, String key, Value value) {
         Matcher match = TAG_KEY.matcher(key);
         if (!match.matches()) {
-            boolean section = key.matches("(?i)tags|jdbc|redis|web") && isBlank(value);
-            if (!section && !key.matches("(?is)web\\..+") && PropertyNames.SHARED.find(key) == null) {
+            boolean section = key.matches("(?i)tags|jdbc|redis|remote|web") && isBlank(value);
+            if (!section && !key.matches("(?is)web\\..+|remote\\.headers[.\\[].+") && PropertyNames.SHARED.find(key) == null) {
                 throw key.equalsIgnoreCase("tags")
                         ? notAMap(value)
                         : PropertyNames.SHARED.unknown("id-starter", key, value.where());

@@ -69,6 +69,7 @@ public final class Node implements AutoCloseable {
         private final Map<String, Object> properties = new LinkedHashMap<>();
         private final Map<String, Object> tagDefaults = new LinkedHashMap<>();
         private final List<Consumer<AnnotationConfigApplicationContext>> steps = new ArrayList<>();
+        private Consumer<AnnotationConfigApplicationContext> last = context -> {};
 
         private Builder(Consumer<Node> started) {
             this.started = started;
@@ -131,11 +132,18 @@ public final class Node implements AutoCloseable {
             return this;
         }
 
+        /** A step that comes after all the others. */
+        Builder beforeRefresh(Consumer<AnnotationConfigApplicationContext> step) {
+            last = step;
+            return this;
+        }
+
         public Node start() {
             AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
             var sources = context.getEnvironment().getPropertySources();
             sources.addFirst(new MapPropertySource("test", new LinkedHashMap<>(properties)));
             steps.forEach(step -> step.accept(context));
+            last.accept(context);
             sources.addLast(new MapPropertySource("defaults", Map.of("id-starter.zone", "UTC")));
             context.register(IdStarterAutoConfiguration.class);
             context.refresh();

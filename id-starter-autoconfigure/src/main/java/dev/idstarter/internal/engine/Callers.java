@@ -1,5 +1,8 @@
 package dev.idstarter.internal.engine;
 
+import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.reason;
@@ -41,25 +44,30 @@ public final class Callers {
 
     /** Waits for the answer; without one, runs {@code withdraw} and throws. */
     public List<Run> await(Request request, Runnable withdraw) {
+        return await(request.answer, withdraw);
+    }
+
+    /** The same for any answer. It is a supplier, so that an exception is made on the caller's thread. */
+    public <T> T await(CompletableFuture<Supplier<T>> answer, Runnable withdraw) {
         long served = reservations.succeeded().count();
         try {
-            return request.answer.get(link.timeout().toNanos(), NANOSECONDS).get();
+            return answer.get(link.timeout().toNanos(), NANOSECONDS).get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            request.refuse(() -> new StoreUnavailableException(
+            Request.refuse(answer, () -> new StoreUnavailableException(
                     "Interrupted while tag " + quote(tag) + " waited for the " + link.store() + " store.", e));
         } catch (TimeoutException | ExecutionException e) {
             inVainAt = reservations.answers();
             long others = reservations.succeeded().count() - served;
             String limit = grouped(link.timeout().toMillis()) + " ms (id-starter.timeout)";
-            request.refuse(() -> others > 1 && reservations.cause() == null
+            Request.refuse(answer, () -> others > 1 && reservations.cause() == null
                     ? new StoreUnavailableException("Tag " + quote(tag) + " could not serve this call within " + limit
                             + ". Its store works, but the calls ahead took " + grouped(others)
                             + " reservations. Ask for less at once, or raise the timeout.")
                     : unavailable("gave none within " + limit));
         }
         withdraw.run();
-        return request.answer.join().get();
+        return answer.join().get();
     }
 
     private StoreUnavailableException unavailable(String what) {

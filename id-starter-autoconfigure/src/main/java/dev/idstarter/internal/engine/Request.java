@@ -29,6 +29,10 @@ public final class Request {
     }
 
     public void refuse(Supplier<? extends IdGenerationException> refusal) {
+        refuse(answer, refusal);
+    }
+
+    static <T> void refuse(CompletableFuture<Supplier<T>> answer, Supplier<? extends IdGenerationException> refusal) {
         answer.complete(() -> {
             throw refusal.get();
         });

@@ -1,5 +1,7 @@
 package dev.idstarter.internal.engine;
 
+import java.util.List;
+
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -64,6 +66,14 @@ public final class Store implements AutoCloseable {
         return steps;
     }
 
+    /** As {@link StoreDriver#complete}. Runs on a store thread. */
+    public List<TagSettings> complete(List<TagSettings> tags) {
+        List<TagSettings> complete = driver.complete(tags);
+        // A remote store tells its time only with a tag.
+        readClock();
+        return complete;
+    }
+
     /** Asks the store for its time. Runs on a store thread. */
     public void readClock() {
         driver.time().ifPresent(link.clock()::storeSays);
@@ -80,9 +90,14 @@ public final class Store implements AutoCloseable {
 
     /** As {@link #atStartUp}, but only the result waits, so that several steps can run at once. */
     public <T> Supplier<T> beginAtStartUp(String purpose, Supplier<T> work) {
-        Duration each = link.timeout().compareTo(FIRST_REPLY) > 0 ? link.timeout() : FIRST_REPLY;
+        Duration each = firstReply(link.timeout());
         CompletableFuture<T> result = openings.retrying(purpose, startupTimeout, each, work);
         return () -> await(purpose, result, startupTimeout.plus(each));
+    }
+
+    /** How long one attempt at a step of start-up may take. */
+    public static Duration firstReply(Duration timeout) {
+        return timeout.compareTo(FIRST_REPLY) > 0 ? timeout : FIRST_REPLY;
     }
 
     /** As {@link #atStartUp}, with one attempt. */

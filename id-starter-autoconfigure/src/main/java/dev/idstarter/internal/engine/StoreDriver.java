@@ -26,6 +26,11 @@ public interface StoreDriver extends AutoCloseable {
         return type.isInstance(this) ? type.cast(this) : null;
     }
 
+    /** The tags' settings, in the same order, with what only the store knows of them. Writes no counter. */
+    default List<TagSettings> complete(List<TagSettings> tags) {
+        return tags;
+    }
+
     /** The first write of a start-up, once nothing has been refused. */
     default void prepare() {}
 

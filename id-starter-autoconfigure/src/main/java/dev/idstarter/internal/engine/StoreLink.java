@@ -79,7 +79,7 @@ public final class StoreLink implements AutoCloseable {
                 store, timeout, own, maxSkew, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
     }
 
-    private static ThreadFactory daemons(String name) {
+    public static ThreadFactory daemons(String name) {
         AtomicInteger count = new AtomicInteger();
         return work -> {
             // Inherited thread-locals would bring one caller's tenant or transaction into every reservation.

@@ -46,6 +46,9 @@ public record TagRecord(
     /** The first period in which a moved tag is known to stand above the one that it continues. */
     public static final String SINCE = "since";
 
+    /** A random name by which a remote client tells this tag's counters from those in another database. */
+    public static final String COUNTER_ID = "counter-id";
+
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
 
@@ -114,6 +117,12 @@ public record TagRecord(
         return period.equals(newest) || period.equals(previous);
     }
 
+    /** The earliest period in which the tag may reserve. */
+    public LocalDate since() {
+        String since = notes.get(SINCE);
+        return since == null ? LocalDate.MIN : LocalDate.parse(since);
+    }
+
     /** Whether no counter has ever been created for this period or a later one. */
     public boolean isNew(LocalDate period) {
         return newest == null || period.isAfter(newest);
@@ -125,7 +134,7 @@ public record TagRecord(
     }
 
     /** The note names its stop, since clearing the mark leaves it behind. */
-    TagRecord stoppedFor(String what) {
+    public TagRecord stoppedFor(String what) {
         return noting(STOP, stops + ": " + what);
     }
 

@@ -17,7 +17,7 @@ public interface Application {
      */
     StoreDriver driver(String store, String neededBy);
 
-    /** The stores with shared records that the application is set up for, whether or not a tag uses them. */
+    /** The stores with records that the application is set up for, whether or not a tag uses them. */
     List<String> stores();
 
     /** The one value that a floor query selects; null for NULL or no row. */

@@ -136,6 +136,7 @@ final class Move {
             next = next.withPrefix(target.found().format().prefix())
                     .noting(TagRecord.MOVING_FROM, null)
                     .noting(TagRecord.MOVED_FROM, from.toString())
+                    .noting(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
                     .marked(null, arrival + 1);
             if (!floors.isEmpty()) {
                 next = next.noting(

@@ -1,5 +1,7 @@
 package dev.idstarter.internal.registry;
 
+import dev.idstarter.internal.engine.TagSettings;
+
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.Admission;
@@ -53,7 +55,7 @@ public final class Registry implements AutoCloseable {
         this.stores = new Stores(application, options);
         try {
             MovePlan.requireDistinct(specs);
-            List<Surveyed> tags = survey(specs);
+            List<Surveyed> tags = survey(completed(specs));
             this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
             openAll(tags);
             stores.retain(Stream.concat(specs.stream().map(TagSpec::store), Stream.ofNullable(discoverIn))
@@ -62,6 +64,20 @@ public final class Registry implements AutoCloseable {
             close();
             throw e;
         }
+    }
+
+    /** With the settings that only a tag's store knows. */
+    private List<TagSpec> completed(List<TagSpec> specs) {
+        Map<Store, List<TagSettings>> byStore = new LinkedHashMap<>();
+        specs.forEach(spec -> byStore.computeIfAbsent(
+                        stores.get(spec.store(), "tag " + quote(spec.tag())), same -> new ArrayList<>())
+                .add(spec.settings()));
+        Map<String, TagSettings> complete = new HashMap<>();
+        byStore.forEach((store, tags) -> store.atStartUp("look up the tags", () -> store.complete(tags))
+                .forEach(settings -> complete.put(settings.tag(), settings)));
+        return specs.stream()
+                .map(spec -> spec.with(Objects.requireNonNull(complete.get(spec.tag()))))
+                .toList();
     }
 
     private List<Surveyed> survey(List<TagSpec> specs) {

@@ -1,5 +1,7 @@
 package dev.idstarter.internal.registry;
 
+import java.util.Objects;
+
 import dev.idstarter.internal.engine.RecordStore;
 import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.StoreDriver;
@@ -48,6 +50,11 @@ final class Stores implements AutoCloseable {
             store.once("connect", () -> connect(store));
         }
         return store.once("read the state records", () -> question.apply(store.records()));
+    }
+
+    /** Of a store that has been asked. */
+    synchronized boolean isShared(String name) {
+        return Objects.requireNonNull(started.get(name)).records().isShared();
     }
 
     private synchronized Store start(String name, String neededBy) {

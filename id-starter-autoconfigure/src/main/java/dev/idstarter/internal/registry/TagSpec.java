@@ -24,6 +24,10 @@ public record TagSpec(
         return settings.tag();
     }
 
+    TagSpec with(TagSettings other) {
+        return new TagSpec(other, strategy, store, floorQuery, movedFrom, declaredNew);
+    }
+
     Place place() {
         return new Place(store, tag());
     }

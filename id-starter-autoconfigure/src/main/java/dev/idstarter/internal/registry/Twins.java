@@ -1,5 +1,7 @@
 package dev.idstarter.internal.registry;
 
+import org.jspecify.annotations.Nullable;
+
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
@@ -38,8 +40,9 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
                 refuseRenamed(store, fresh);
             }
         }
+        tags.stream().filter(tag -> !tag.store().records().isShared()).forEach(this::refuseLeftBehind);
         tags.stream()
-                .filter(tag -> tag.spec().declaredNew() && tag.found().record() != null)
+                .filter(tag -> tag.spec().declaredNew() && tag.found().record() != null && tag.store().records().isShared())
                 .forEach(tag -> LOG.warn("Tag " + quote(tag.spec().tag()) + " is in use, so remove "
                         + property(tag.spec().tag(), "moved-from.store")
                         + ". While that is none, a later move or rename is not refused."));
@@ -80,10 +83,38 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
                 refuse(
                         tag,
                         "the " + store + " store has its record",
-                        property(name, "moved-from.store") + " to " + store);
+                        stores.isShared(store)
+                                ? property(name, "moved-from.store") + " to " + store
+                                : property(name, "start") + " above it once nobody leases it any more, and moved-from.store to none");
             }
         }
         return true;
+    }
+
+    /** A leased tag has no record here to say that it is in use, so each start looks for a counter that it has left. */
+    private void refuseLeftBehind(Registry.Surveyed tag) {
+        TagRecord leased = tag.found().record();
+        if (leased == null || tag.spec().declaredNew()) {
+            return;
+        }
+        String name = tag.spec().tag();
+        for (String store : application.stores()) {
+            if (!store.equals(tag.spec().store())
+                    && ask(store, tag, records -> isAnotherCounter(records.record(name), leased)).orElse(false)) {
+                throw new SetupException(
+                        "Tag " + quote(name) + " has store " + tag.spec().store() + ", but the " + store
+                                + " store has a counter of its own for it, which is not the servers'. IDs could repeat.",
+                        "Raise the servers' counter above that one, with floor-query or idsresume there. Then, or if the"
+                                + " two have nothing to do with each other, set " + property(name, "moved-from.store")
+                                + " to none.");
+            }
+        }
+    }
+
+    private static boolean isAnotherCounter(@Nullable TagRecord found, TagRecord leased) {
+        return found != null
+                && !found.isFenced()
+                && !Objects.equals(found.notes().get(TagRecord.COUNTER_ID), leased.notes().get(TagRecord.COUNTER_ID));
     }
 
     private void refuseRenamed(String store, List<Registry.Surveyed> fresh) {

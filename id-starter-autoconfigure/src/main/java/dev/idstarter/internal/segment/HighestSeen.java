@@ -6,7 +6,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The highest committed value that this node has seen of a tag's latest counters. A lower one later is a rewind. */
-final class HighestSeen {
+public final class HighestSeen {
 
     /** Below any value, including that of a Leaf row whose next number is 0. */
     static final long NOTHING = -1;
@@ -15,11 +15,11 @@ final class HighestSeen {
 
     private final NavigableMap<LocalDate, Long> values = new TreeMap<>();
 
-    synchronized long in(LocalDate period) {
+    public synchronized long in(LocalDate period) {
         return values.getOrDefault(period, NOTHING);
     }
 
-    synchronized void saw(LocalDate period, long value) {
+    public synchronized void saw(LocalDate period, long value) {
         values.merge(period, value, Math::max);
         if (values.size() > PERIODS) {
             values.pollFirstEntry();

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.segment;
 
+
 import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.engine.Counters;
@@ -14,35 +15,18 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Reserves one tag's ranges. It looks at the record only when the store declines. Runs on a store thread. */
-record Reserver(SegmentCounters counters, Guard<Map<CounterKey, Counter>> guard) {
+/** Reserves one tag's ranges. It looks at the record only when the store declines. */
+record Reserver(SegmentCounters counters, Guard<Map<CounterKey, Counter>> guard) implements RangeSource {
 
-    /** A request for numbers. */
-    record Ask(Permit permit, LocalDate period, long count) {}
-
-    sealed interface Reply {}
-
-    /** The numbers {@code first} to {@code last} are committed, and this node's alone. */
-    record Reserved(long first, long last) implements Reply {}
-
-    /** Nothing was reserved: too few numbers are left above {@code value}. */
-    record TooFew(long value) implements Reply {}
-
-    /** The period has no counter that may be used; the node must go on to this later period. */
-    record Passed(LocalDate period) implements Reply {}
-
-    /** The tag was stopped or resumed meanwhile. */
-    record Outdated() implements Reply {}
-
-    Reply reserve(Ask ask) {
+    @Override
+    public Reply reserve(Ask ask) {
         LocalDate period = ask.period();
         Capacity capacity = guard.tag().capacity();
         for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
             guard.requireInPlace();
             TagRecord known = guard.known();
-            String since = known.notes().get(TagRecord.SINCE);
-            if (since != null && period.isBefore(LocalDate.parse(since))) {
-                return new Passed(LocalDate.parse(since));
+            if (period.isBefore(known.since())) {
+                return new Passed(known.since());
             }
             Counters.Baseline<Map<CounterKey, Counter>> before = counters.baseline(known, List.of(period));
             long highest = capacity.highest();
@@ -55,11 +39,7 @@ record Reserver(SegmentCounters counters, Guard<Map<CounterKey, Counter>> guard)
                                 highest - ask.count(),
                                 ask.count());
                 if (last.isPresent()) {
-                    // An application's own source knows no upper limit.
-                    long first = Math.max(1, last.getAsLong() - ask.count() + 1);
-                    return first > highest
-                            ? new TooFew(last.getAsLong())
-                            : new Reserved(first, Math.min(highest, last.getAsLong()));
+                    return RangeSource.upTo(highest, Math.max(1, last.getAsLong() - ask.count() + 1), last.getAsLong());
                 }
             }
             Reply reply = explain(ask, guard.verify(ask.permit(), before, tries > 1));

@@ -9,11 +9,11 @@ import dev.idstarter.internal.engine.Run;
 import dev.idstarter.internal.engine.StoreLink.Outcome;
 import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.segment.HeldRanges.Range;
-import dev.idstarter.internal.segment.Reserver.Ask;
-import dev.idstarter.internal.segment.Reserver.Passed;
-import dev.idstarter.internal.segment.Reserver.Reply;
-import dev.idstarter.internal.segment.Reserver.Reserved;
-import dev.idstarter.internal.segment.Reserver.TooFew;
+import dev.idstarter.internal.segment.RangeSource.Ask;
+import dev.idstarter.internal.segment.RangeSource.Passed;
+import dev.idstarter.internal.segment.RangeSource.Reply;
+import dev.idstarter.internal.segment.RangeSource.Reserved;
+import dev.idstarter.internal.segment.RangeSource.TooFew;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -33,9 +33,9 @@ final class SegmentBuffer {
     private static final long TICK_MILLIS = 250;
 
     final HeldNumbers numbers;
+    final RangeSource source;
 
     private final Tag tag;
-    private final Reserver reserver;
     private final Sizing sizing;
     private final HighestSeen seen;
     private final Rate rate;
@@ -44,9 +44,9 @@ final class SegmentBuffer {
     private final Retries retries = new Retries();
     private final CountDownLatch firstReply = new CountDownLatch(1);
 
-    SegmentBuffer(Tag tag, Reserver reserver, Sizing sizing, HighestSeen seen) {
+    SegmentBuffer(Tag tag, RangeSource source, Sizing sizing, HighestSeen seen) {
         this.tag = tag;
-        this.reserver = reserver;
+        this.source = source;
         this.sizing = sizing;
         this.seen = seen;
         this.rate = new Rate(tag.clock().store(), sizing.rateSpan());
@@ -188,7 +188,7 @@ final class SegmentBuffer {
         if (count > 0) {
             holding.asked = count;
             Ask ask = new Ask(tag.gate().permit(), holding.period, count);
-            tag.reservations().attempt(() -> reserver.reserve(ask), outcome -> arrived(holding, ask, outcome), late -> {
+            tag.reservations().attempt(() -> source.reserve(ask), outcome -> arrived(holding, ask, outcome), late -> {
                 tag.reservations().reachable();
                 change(() -> accept(holding, ask, late));
             });

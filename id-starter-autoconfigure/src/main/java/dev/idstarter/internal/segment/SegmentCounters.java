@@ -41,9 +41,9 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
     private static final String TABLE = "table";
 
     final HighestSeen seen = new HighestSeen();
+    final TagSettings settings;
+    final Store store;
     private final SegmentStrategy strategy;
-    private final TagSettings settings;
-    private final Store store;
     private final SegmentStore steps;
     private final TagClock clock;
     private volatile boolean inspected;
@@ -144,12 +144,9 @@ final class SegmentCounters implements Counters<Map<CounterKey, Counter>> {
     @Override
     public Issuer open(Tag tag, Guard<Map<CounterKey, Counter>> guard, Map<CounterKey, Counter> found) {
         found.values().forEach(counter -> step = strategy.stepOr(counter.step()));
-        Sizing sizing = Sizing.of(tag.format(), tag.capacity(), settings.start(), strategy, step);
-        SegmentBuffer opened = new SegmentBuffer(tag, new Reserver(this, guard), sizing, seen);
-        buffer = opened;
-        return strategy.perThread()
-                ? new ThreadOrderedIssuer(tag, opened, strategy.prefill(), sizing.largestBlock())
-                : new SegmentIssuer(tag, opened, strategy.prefill());
+        SegmentIssuer issuer = strategy.issuer(tag, settings, step, new Reserver(this, guard), seen);
+        buffer = issuer.buffer;
+        return issuer;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.idstarter.internal.segment;
 
+import dev.idstarter.internal.engine.Tag;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.Strategy;
@@ -31,7 +34,18 @@ public record SegmentStrategy(
 
     @Override
     public Counters<?> counters(TagSettings settings, Store store) {
-        return new SegmentCounters(this, settings, store, store.steps(SegmentStore.class, settings.tag(), this));
+        LeaseStore leases = store.driver().steps(LeaseStore.class, "tag " + quote(settings.tag()));
+        return leases != null
+                ? new LeasedCounters(this, settings, leases)
+                : new SegmentCounters(this, settings, store, store.steps(SegmentStore.class, settings.tag(), this));
+    }
+
+    SegmentIssuer issuer(Tag tag, TagSettings settings, int smallest, RangeSource source, HighestSeen seen) {
+        Sizing sizing = Sizing.of(tag.format(), tag.capacity(), settings.start(), this, smallest);
+        SegmentBuffer buffer = new SegmentBuffer(tag, source, sizing, seen);
+        return perThread
+                ? new ThreadOrderedIssuer(tag, buffer, prefill, sizing.largestBlock())
+                : new SegmentIssuer(tag, buffer, prefill);
     }
 
     int stepOr(@Nullable Integer stored) {

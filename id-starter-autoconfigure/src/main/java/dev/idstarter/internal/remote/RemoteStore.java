@@ -1,0 +1,181 @@
+package dev.idstarter.internal.remote;
+
+import dev.idstarter.internal.segment.LeaseStore;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.segment.LeaseReply;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.ArrayList;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.segment.Counter;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Reading;
+import java.util.Objects;
+import java.time.LocalDate;
+import java.time.Duration;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.segment.LeaseReply.Outcome;
+
+/** Other instances' segment tags as a store. They keep the counters and the records, so nothing is written from here. */
+public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
+
+    private final Servers servers;
+    private final Duration timeout;
+    private final Map<String, RemoteTag> tags = new ConcurrentHashMap<>();
+    private volatile OptionalLong timeMinusTicks = OptionalLong.empty();
+
+    public RemoteStore(RemoteSettings settings, Duration timeout) {
+        this.servers = new Servers(settings);
+        this.timeout = timeout;
+    }
+
+    @Override
+    public List<TagSettings> complete(List<TagSettings> listed) {
+        List<Server> answering = new ArrayList<>(servers.all());
+        List<TagSettings> complete = new ArrayList<>();
+        for (TagSettings settings : listed) {
+            Offer offer = describe(settings.tag());
+            RemoteTag tag = new RemoteTag(offer);
+            if (answering.size() > 1) {
+                compare(tag, offer.lease().period(), answering);
+            }
+            tags.put(settings.tag(), tag);
+            complete.add(tag.settings());
+        }
+        return complete;
+    }
+
+    private Offer describe(String tag) {
+        try {
+            return timed(servers.ask(Store.firstReply(timeout).dividedBy(2), server -> server.ask(tag, null, 0, 0)));
+        } catch (NoReplyException e) {
+            if (!e.lasting) {
+                throw e;
+            }
+            throw new SetupException(
+                    "Tag " + quote(tag) + " has store remote, but no server leases it. " + e,
+                    "Check the tag's name and id-starter.remote, and on the servers id-starter.web.ranges and"
+                            + " id-starter.web.tags.");
+        }
+    }
+
+    /**
+     * Refuses servers that don't share one counter, since either may be the wrong one. Of two copies of a database, the
+     * one that is behind shows on the second pass at the latest.
+     */
+    private void compare(RemoteTag tag, LocalDate period, List<Server> answering) {
+        for (int pass = 0; pass < 2; pass++) {
+            for (Server server : List.copyOf(answering)) {
+                try {
+                    servers.ask(List.of(server), timeout.dividedBy(2), same -> tag.ask(same, period, 0));
+                } catch (NoReplyException e) {
+                    answering.remove(server);
+                    if (tag.mismatch() == null) {
+                        servers.report(server, e + " Start-up could not check that it is on the same database.");
+                    }
+                }
+                String mismatch = tag.mismatch();
+                if (mismatch != null) {
+                    throw new SetupException(
+                            "The servers of tag " + quote(tag.settings().tag())
+                                    + " don't share one counter, so they would lease the same numbers: " + mismatch,
+                            "Point them at one database, or remove the wrong one from id-starter.remote.urls.");
+                }
+            }
+        }
+    }
+
+    @Override
+    public LeaseReply lease(CounterKey key, long count) {
+        RemoteTag tag = Objects.requireNonNull(tags.get(key.tag()));
+        return timed(servers.ask(timeout, server -> tag.ask(server, key.period(), count)))
+                .lease();
+    }
+
+    /** Each tag is a request of its own, which is sent when its reading is opened. */
+    @Override
+    public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
+        Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
+        probes.forEach(probe -> readings.put(probe.tag(), () -> read(probe)));
+        return readings;
+    }
+
+    private Reading<Map<CounterKey, Counter>> read(Probe probe) {
+        Map<CounterKey, Counter> counters = new HashMap<>();
+        TagRecord record = null;
+        for (CounterKey key : probe.keys()) {
+            LeaseReply reply = lease(key, 0);
+            record = Objects.requireNonNull(tags.get(probe.tag())).record(reply);
+            if (reply.outcome() == Outcome.STOPPED) {
+                break;
+            }
+            if (reply.outcome().showsCounter()) {
+                counters.put(key, new Counter(reply.last(), null));
+            }
+        }
+        return new Reading<>(record, counters);
+    }
+
+    private Offer timed(Offer offer) {
+        timeMinusTicks = OptionalLong.of(offer.time() - System.nanoTime() / 1_000_000);
+        return offer;
+    }
+
+    /** From the latest reply. */
+    @Override
+    public OptionalLong time() {
+        return timeMinusTicks.stream().map(offset -> offset + System.nanoTime() / 1_000_000).findFirst();
+    }
+
+    /** Null if the servers don't lease the tag. */
+    @Override
+    public @Nullable TagRecord record(String tag) {
+        try {
+            return RemoteTag.recordOf(describe(tag));
+        } catch (SetupException notLeased) {
+            return null;
+        }
+    }
+
+    /** A mark that this node would raise stays in its own message. */
+    @Override
+    public boolean replace(@Nullable TagRecord expected, TagRecord next) {
+        return true;
+    }
+
+    @Override
+    public List<TagRecord> prefixed() {
+        return List.of();
+    }
+
+    @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
+    public List<String> connect() {
+        return List.of();
+    }
+
+    @Override
+    public RecordStore records() {
+        return this;
+    }
+
+    @Override
+    public void close() {
+        servers.close();
+    }
+}

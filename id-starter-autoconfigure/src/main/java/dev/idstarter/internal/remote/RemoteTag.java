@@ -1,0 +1,125 @@
+package dev.idstarter.internal.remote;
+
+import org.jspecify.annotations.Nullable;
+import dev.idstarter.internal.segment.SegmentStrategy;
+import java.util.Map;
+import dev.idstarter.internal.segment.LeaseReply;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.Shape;
+import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.segment.HighestSeen;
+import dev.idstarter.internal.engine.TagRecord;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.LocalDate;
+import dev.idstarter.internal.engine.Mark;
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.grouped;
+
+import dev.idstarter.internal.segment.LeaseReply.Outcome;
+
+/**
+ * What this client knows of one tag, against which each reply is checked.
+ *
+ * <p>Invariant: a reply is used only if it comes from the counters that start-up found, and shows them no lower than any
+ * reply had before the request was sent. A server that has shown them lower counts as stopped until its tag has been
+ * resumed, even if its counter overtakes: it is on a restored database, or on a copy.
+ */
+final class RemoteTag {
+
+    private final Offer first;
+    private final TagRecord record;
+    private final HighestSeen seen = new HighestSeen();
+    private final Map<Server, LeaseReply> setBack = new ConcurrentHashMap<>();
+    private volatile long largestLease;
+    private volatile @Nullable String mismatch;
+
+    RemoteTag(Offer first) {
+        this.first = first;
+        this.record = recordOf(first);
+        this.largestLease = first.largestLease();
+    }
+
+    TagSettings settings() {
+        return first.settings();
+    }
+
+    /** How a server has been found not to share the counters; null if none has. */
+    @Nullable
+    String mismatch() {
+        return mismatch;
+    }
+
+    /** The record as far as a client needs it. */
+    static TagRecord recordOf(Offer offer) {
+        IdFormat format = offer.settings().format();
+        IdFormat widest = format.withDigits(format.recorded().digits())
+                .withWidths(format.narrowest(), format.recorded().digits());
+        TagRecord record = TagRecord.of(format.tag(), Shape.of(SegmentStrategy.NAME, widest, 0));
+        for (String prefix : format.prefixes()) {
+            record = record.withPrefix(prefix);
+        }
+        return record.withPrefix(format.prefix()).noting(TagRecord.COUNTER_ID, offer.counterId());
+    }
+
+    TagRecord record(LeaseReply reply) {
+        return reply.outcome() == Outcome.STOPPED
+                ? record.marked(new Mark(reply.period(), reply.last()), reply.stops()).stoppedFor(reply.reason())
+                : record.marked(null, reply.stops());
+    }
+
+    /** Asks for up to {@code count} numbers, or with 0 for the counter's value. */
+    Offer ask(Server server, LocalDate period, long count) throws InterruptedException {
+        long before = seen.in(period);
+        long size = Math.min(count, largestLease);
+        LeaseReply earlier = setBack.get(server);
+        Offer offer = server.ask(first.settings().tag(), period, earlier == null ? size : 0, before);
+        LeaseReply reply = offer.lease();
+        if (!offer.counterId().equals(first.counterId())) {
+            NoReplyException failure = server.failure(
+                    "is on another database than the first server that answered: its counter-id for tag "
+                            + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not "
+                            + quote(first.counterId()),
+                    true);
+            mismatch = failure.toString();
+            throw failure;
+        }
+        if (reply.outcome() == Outcome.STOPPED) {
+            return offer;
+        }
+        if (earlier != null) {
+            if (earlier.stops() == reply.stops()) {
+                return offer.with(earlier);
+            }
+            setBack.remove(server, earlier);
+            return ask(server, period, count);
+        }
+        requireAnswer(server, reply, period, size);
+        long value = reply.outcome() == Outcome.LEASED ? reply.first() - 1 : reply.last();
+        if (reply.outcome().showsCounter() && value < before) {
+            String what = "its counter on " + server + " stands at " + grouped(value) + ", below the " + grouped(before)
+                    + " that this node has seen (that server is on a restored database, or on a copy)";
+            LeaseReply stop = new LeaseReply(Outcome.STOPPED, reply.stops(), period, 0, before, what);
+            setBack.put(server, stop);
+            mismatch = what + ".";
+            return offer.with(stop);
+        }
+        if (reply.outcome().showsCounter()) {
+            seen.saw(period, reply.last());
+        }
+        largestLease = offer.largestLease();
+        return offer;
+    }
+
+    private static void requireAnswer(Server server, LeaseReply reply, LocalDate period, long count) {
+        boolean fits =
+                switch (reply.outcome()) {
+                    case LEASED -> reply.first() > 0 && count > 0 && reply.last() - reply.first() == count - 1;
+                    case CHECKED -> count == 0;
+                    default -> true;
+                };
+        if (!fits || (reply.outcome() == Outcome.PASSED ? !reply.period().isAfter(period) : !reply.period().equals(period))) {
+            throw server.failure(
+                    "was asked for " + count + " numbers of " + period + ", but answered " + reply, false);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.idstarter.internal.remote;
+
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.URI;
+import java.net.http.HttpResponse;
+import java.io.IOException;
+import dev.idstarter.internal.SetupException;
+import java.time.DateTimeException;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.io.ByteArrayOutputStream;
+import java.util.UUID;
+import java.time.LocalDate;
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.grouped;
+
+/** One server's range route. A reply counts only if it is whole, and answers this very request. */
+final class Server {
+
+    private static final int LARGEST_REPLY = 16 * 1024;
+
+    private final URI url;
+    private final Map<String, String> headers;
+    private final HttpClient http;
+
+    /** The client must not follow redirects, whose target would get the headers. */
+    Server(URI url, Map<String, String> headers, HttpClient http) {
+        this.url = url;
+        this.headers = headers;
+        this.http = http;
+    }
+
+    /** Blocks until the reply has ended, or the thread is interrupted. */
+    Offer ask(String tag, @Nullable LocalDate period, long count, long seen) throws InterruptedException {
+        String id = UUID.randomUUID().toString();
+        Form query = new Form()
+                .with("tag", tag)
+                .with("period", period)
+                .with("count", count)
+                .with("seen", Math.max(0, seen))
+                .with("request", id);
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + Offer.ROUTE + "?" + query.encoded()))
+                .POST(HttpRequest.BodyPublishers.noBody());
+        headers.forEach(request::header);
+        Body body = new Body();
+        try {
+            HttpResponse<Void> response = http.send(request.build(), body);
+            return offer(tag, response, body.bytes.toString(UTF_8), id);
+        } catch (IOException | NoReplyException e) {
+            throw body.refusal != null ? body.refusal : e instanceof NoReplyException own ? own : broken(body, e);
+        }
+    }
+
+    private NoReplyException broken(Body body, Exception cause) {
+        return failure(
+                body.status == 0
+                        ? "could not be reached (" + quote(cause.toString()) + ")"
+                        : "sent a reply with status " + body.status + " that was cut after " + body.bytes.size()
+                                + " bytes",
+                false);
+    }
+
+    private Offer offer(String tag, HttpResponse<Void> response, String text, String id) {
+        int status = response.statusCode();
+        try {
+            Form form = Form.parse(text);
+            if (status != 200) {
+                throw failure("answered " + status + ": " + quote(form.text("detail")), status < 500);
+            }
+            if (!id.equals(form.fields().get("request"))) {
+                throw failure("sent a reply that was cut short, or that a cache had kept from another request", false);
+            }
+            return Offer.of(tag, form);
+        } catch (IllegalArgumentException | DateTimeException | ArithmeticException | SetupException e) {
+            throw failure(
+                    "sent a reply with status " + status + " that can't be read: "
+                            + quote(String.valueOf(e.getMessage())),
+                    status < 500);
+        }
+    }
+
+    /** Reads only the route's own replies, up to the limit. Another's page could echo the request's credentials. */
+    private final class Body implements HttpResponse.BodyHandler<Void> {
+        final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        volatile int status;
+        volatile @Nullable NoReplyException refusal;
+
+        @Override
+        public HttpResponse.BodySubscriber<Void> apply(HttpResponse.ResponseInfo head) {
+            status = head.statusCode();
+            String type = head.headers().firstValue("Content-Type").orElse("");
+            if (status / 100 == 3) {
+                String target = head.headers().firstValue("Location").orElse("");
+                refuse("answered " + status + ", a redirect to " + quote(target.replaceAll("[?#;].*|[^/]*@", ""))
+                        + ", which is not followed");
+            }
+            if (!type.startsWith(Form.MEDIA_TYPE)) {
+                refuse("answered " + status + " with " + (type.isEmpty() ? "no content type" : quote(type))
+                        + ", not with a range" + hint());
+            }
+            requireWithinLimit(head.headers().firstValueAsLong("Content-Length").orElse(0));
+            return HttpResponse.BodySubscribers.ofByteArrayConsumer(part -> part.ifPresent(more -> {
+                requireWithinLimit(bytes.size() + more.length);
+                bytes.writeBytes(more);
+            }));
+        }
+
+        private String hint() {
+            return switch (status) {
+                case 200 -> " (a login page, or another application?)";
+                case 401, 403 -> " (check id-starter.remote.headers, and that the server's CSRF rules leave the route out)";
+                case 404, 405 -> " (check the URL, and that the server has id-starter.web.ranges: true)";
+                default -> "";
+            };
+        }
+
+        private void requireWithinLimit(long size) {
+            if (size > LARGEST_REPLY) {
+                refuse("sent a reply of more than " + grouped(LARGEST_REPLY) + " bytes, which was left unread");
+            }
+        }
+
+        private void refuse(String what) {
+            NoReplyException failure = failure(what, status < 500 && status != 429);
+            refusal = failure;
+            throw failure;
+        }
+    }
+
+    /** @param what completes a sentence that begins with the server's address */
+    NoReplyException failure(String what, boolean lasting) {
+        return new NoReplyException(url + " " + what + ".", lasting);
+    }
+
+    @Override
+    public String toString() {
+        return url.toString();
+    }
+}

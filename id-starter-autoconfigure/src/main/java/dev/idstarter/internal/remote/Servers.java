@@ -1,0 +1,139 @@
+package dev.idstarter.internal.remote;
+
+import java.net.http.HttpClient;
+import java.util.Collections;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import dev.idstarter.internal.segment.LeaseReply;
+import java.util.concurrent.ExecutorService;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.CompletionService;
+import dev.idstarter.internal.engine.StoreLink;
+import java.util.Set;
+import org.apache.commons.logging.LogFactory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.Iterator;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import java.util.concurrent.Executors;
+import org.apache.commons.logging.Log;
+import java.util.Objects;
+import java.time.Duration;
+import static dev.idstarter.internal.Text.quote;
+
+/**
+ * Gets one reply out of several servers. It begins with the one that answered last, and adds the next as soon as one has
+ * failed or has had its share of the time. A slow server's reply still counts, and a range that comes second is a gap.
+ */
+final class Servers implements AutoCloseable {
+
+    private static final Log LOG = LogFactory.getLog(Servers.class);
+
+    /** A request to one server, which throws {@link NoReplyException} unless it likes the reply. */
+    interface Question {
+        Offer ask(Server server) throws InterruptedException;
+    }
+
+    private final List<Server> all;
+    private final ExecutorService threads = Executors.newCachedThreadPool(StoreLink.daemons("remote-http"));
+    private final Set<Server> reported = ConcurrentHashMap.newKeySet();
+    private volatile int preferred;
+
+    Servers(RemoteSettings settings) {
+        HttpClient http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .executor(threads)
+                .build();
+        this.all = settings.urls().stream()
+                .map(url -> new Server(url, settings.headers(), http))
+                .toList();
+    }
+
+    List<Server> all() {
+        return all;
+    }
+
+    /** A server that says "stopped" may be alone in that, so its reply counts only if no other gives a better one. */
+    Offer ask(Duration limit, Question question) {
+        List<Server> order = new ArrayList<>(all);
+        Collections.rotate(order, -preferred);
+        return ask(order, limit, question);
+    }
+
+    Offer ask(List<Server> order, Duration limit, Question question) {
+        // A little early, so that the engine's own limit doesn't hide what each server has done.
+        long deadline = System.nanoTime() + limit.toNanos() * 19 / 20;
+        long share = limit.toNanos() / (order.size() + 1);
+        CompletionService<Offer> replies = new ExecutorCompletionService<>(threads);
+        Map<Future<Offer>, Server> pending = new LinkedHashMap<>();
+        Map<Server, NoReplyException> failures = new LinkedHashMap<>();
+        Iterator<Server> unasked = order.iterator();
+        Offer stopped = null;
+        try {
+            while ((unasked.hasNext() || !pending.isEmpty()) && System.nanoTime() - deadline < 0) {
+                if (unasked.hasNext()) {
+                    Server next = unasked.next();
+                    pending.put(replies.submit(() -> question.ask(next)), next);
+                    failures.put(next, next.failure("gave no reply in time", false));
+                }
+                Future<Offer> done = replies.poll(unasked.hasNext() ? share : deadline - System.nanoTime(), NANOSECONDS);
+                if (done == null) {
+                    continue;
+                }
+                Server server = Objects.requireNonNull(pending.remove(done));
+                try {
+                    Offer offer = done.get();
+                    if (offer.lease().outcome() != LeaseReply.Outcome.STOPPED) {
+                        return chosen(order, server, failures, offer);
+                    }
+                    stopped = offer;
+                    failures.put(server, server.failure("is stopped: " + offer.lease().reason(), false));
+                } catch (ExecutionException e) {
+                    failures.put(
+                            server,
+                            e.getCause() instanceof NoReplyException failure
+                                    ? failure
+                                    : server.failure("failed: " + quote(String.valueOf(e.getCause())), false));
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            pending.keySet().forEach(request -> request.cancel(true));
+        }
+        if (stopped != null) {
+            return stopped;
+        }
+        throw new NoReplyException(
+                failures.values().stream().map(NoReplyException::toString).collect(Collectors.joining(" ")),
+                failures.values().stream().allMatch(failure -> failure.lasting));
+    }
+
+    private Offer chosen(List<Server> order, Server server, Map<Server, NoReplyException> failures, Offer offer) {
+        reported.remove(server);
+        if (order.size() == all.size() && order.indexOf(server) > 0) {
+            preferred = all.indexOf(server);
+            for (Server passed : order.subList(0, order.indexOf(server))) {
+                report(passed, String.valueOf(failures.get(passed)));
+            }
+        }
+        return offer;
+    }
+
+    /** Once, until that server has answered again. */
+    void report(Server server, String what) {
+        if (reported.add(server)) {
+            LOG.warn("A server in id-starter.remote.urls is passed over: " + what);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

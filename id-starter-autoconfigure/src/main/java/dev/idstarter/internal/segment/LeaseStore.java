@@ -1,0 +1,15 @@
+package dev.idstarter.internal.segment;
+
+import java.util.Map;
+import dev.idstarter.internal.engine.CounterStore;
+import dev.idstarter.internal.engine.CounterKey;
+
+/**
+ * A store that is another node's segment tag. That node opens the periods and keeps the record. A reading shows a stop
+ * as a mark, also one for a counter that only this client has seen higher.
+ */
+public interface LeaseStore extends CounterStore<Map<CounterKey, Counter>> {
+
+    /** Leases up to {@code count} numbers. A range lies above all that this node had seen of the counter before the call. */
+    LeaseReply lease(CounterKey key, long count);
+}

@@ -1,0 +1,133 @@
+package dev.idstarter.internal.segment;
+
+import dev.idstarter.internal.engine.Tag;
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.Guard;
+import java.util.List;
+import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.Loss;
+import java.util.SortedMap;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.Mark;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import dev.idstarter.internal.engine.CounterKey;
+import java.util.TreeMap;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.SequenceExhaustedException;
+import java.util.Objects;
+import java.time.LocalDate;
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.grouped;
+
+import dev.idstarter.internal.engine.Counters;
+
+/** One segment tag whose counters another node keeps. Nothing is created, raised or judged here. */
+final class LeasedCounters implements Counters<Map<CounterKey, Counter>> {
+
+    private final HighestSeen seen = new HighestSeen();
+    private final SegmentStrategy strategy;
+    private final TagSettings settings;
+    private final LeaseStore leases;
+    private volatile @Nullable SegmentBuffer buffer;
+
+    LeasedCounters(SegmentStrategy strategy, TagSettings settings, LeaseStore leases) {
+        this.strategy = strategy;
+        this.settings = settings;
+        this.leases = leases;
+    }
+
+    @Override
+    public LeaseStore store() {
+        return leases;
+    }
+
+    @Override
+    public List<CounterKey> keys(LocalDate period) {
+        return List.of(settings.key(period));
+    }
+
+    @Override
+    public Plan plan(Reading<Map<CounterKey, Counter>> found, @Nullable LocalDate period) {
+        TagRecord record = Objects.requireNonNull(found.record());
+        return new Plan(settings.format(), record.shape(), record, (expected, next) -> true);
+    }
+
+    @Override
+    public Issuer open(Tag tag, Guard<Map<CounterKey, Counter>> guard, Map<CounterKey, Counter> found) {
+        SegmentIssuer issuer = strategy.issuer(tag, settings, strategy.stepOr(null), ask -> lease(guard, ask), seen);
+        buffer = issuer.buffer;
+        return issuer;
+    }
+
+    private RangeSource.Reply lease(Guard<?> guard, RangeSource.Ask ask) {
+        LeaseReply reply = leases.lease(settings.key(ask.period()), ask.count());
+        if (reply.outcome() == LeaseReply.Outcome.STOPPED || reply.stops() != guard.known().stops()) {
+            guard.verify(true);
+            return new RangeSource.Outdated();
+        }
+        long highest = guard.tag().capacity().highest();
+        if (reply.outcome() == LeaseReply.Outcome.LEASED) {
+            return RangeSource.upTo(highest, reply.first(), reply.last());
+        }
+        if (reply.outcome() == LeaseReply.Outcome.PASSED) {
+            return new RangeSource.Passed(reply.period());
+        }
+        if (reply.last() > highest - ask.count()) {
+            return new RangeSource.TooFew(reply.last());
+        }
+        throw new SequenceExhaustedException("Tag " + quote(settings.tag()) + " has too few numbers left above "
+                + grouped(reply.last()) + " on its server, whose digits or column allow fewer than this node expects."
+                + " The server's log says what to raise.");
+    }
+
+    @Override
+    public Baseline<Map<CounterKey, Counter>> baseline(TagRecord known) {
+        SegmentBuffer open = Objects.requireNonNull(buffer);
+        List<CounterKey> keys = open.periods().stream().map(settings::key).toList();
+        return new Baseline<>() {
+            @Override
+            public List<CounterKey> keys() {
+                return keys;
+            }
+
+            @Override
+            public @Nullable Loss lossIn(Reading<Map<CounterKey, Counter>> reading) {
+                return null;
+            }
+
+            @Override
+            public Mark reach(Map<CounterKey, Counter> counters) {
+                return new Mark(keys.get(0).period(), 0);
+            }
+
+            @Override
+            public void accept(Map<CounterKey, Counter> counters) {
+                counters.forEach((key, counter) -> open.saw(key.period(), counter.value()));
+            }
+        };
+    }
+
+    @Override
+    public Map<LocalDate, Long> highestSeen() {
+        return seen.all();
+    }
+
+    @Override
+    public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
+        return new TreeMap<>(seen.all());
+    }
+
+    @Override
+    public void raise(LocalDate day, long number) {
+        throw new IdGenerationException(
+                "Tag " + quote(settings.tag()) + " has store remote. " + resumeSteps(new Mark(day, number)));
+    }
+
+    @Override
+    public String resumeSteps(Mark mark) {
+        return "On one of the tag's servers, call idsresume with this tag and its highest ID, or follow the steps in its"
+                + " log. This node then goes on by itself. If the server finds nothing to resume, restart this node.";
+    }
+}

@@ -1,8 +1,13 @@
 package dev.idstarter.faults;
 
+import dev.idstarter.testservers.Loopback;
+import org.junit.jupiter.api.Test;
+
 import static dev.idstarter.faults.Calls.since;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import java.net.Socket;
 import static org.awaitility.Awaitility.await;
 
 import dev.idstarter.faults.Jvm.Caller;
@@ -101,6 +106,68 @@ class FaultRunTest {
         assertThat(refusals).as("calls that the faults reached").isPositive();
         assertThat(longest)
                 .isLessThan(IssuingApplication.TIMEOUT.plus(Calls.SLACK).toMillis());
+    }
+
+    /** The servers' clocks race too, each wrong by its own amount. */
+    @Test
+    @DisabledIfSystemProperty(named = "faults.stores", matches = ".*")
+    void noIdRepeatsAndNoCallFailsWhileOneOfTwoRangeServersIsUp() {
+        Map<String, Object> database = routeTo(List.of(Site.server(Store.MYSQL)));
+        SplittableRandom random = new SplittableRandom(SEED);
+        List<Integer> ports = List.of(Loopback.freePort(), Loopback.freePort());
+        List<String> urls = ports.stream().map(port -> "http://" + Loopback.HOST + ":" + port).toList();
+        for (int port : ports) {
+            Map<String, Object> properties = new HashMap<>(database);
+            properties.put("serves", port);
+            jvms.add(new Jvm(properties, random.split()));
+        }
+        for (int i = 0; i < JVMS; i++) {
+            jvms.add(new Jvm(Map.of("origin", database.get("origin"), "urls", String.join(",", urls)), random.split()));
+        }
+        jvms.forEach(Jvm::restart);
+        ports.forEach(this::awaitListening);
+        awaitEveryCaller();
+
+        int faults = 0;
+        for (; faults < Integer.getInteger("faults.count", 4) || issued() < IDS; faults++) {
+            Jvm server = jvms.get(faults % 2);
+            if (faults % 5 == 2) {
+                server.freezeDuring(this::awaitMoreThanIsHeld);
+            } else {
+                server.kill();
+                awaitMoreThanIsHeld();
+                server.restart();
+                awaitListening(ports.get(faults % 2));
+            }
+            if (faults % 10 == 9) {
+                Jvm client = jvms.get(2 + random.nextInt(JVMS));
+                client.end();
+                client.restart();
+                awaitEveryCaller();
+            }
+        }
+        jvms.forEach(Jvm::end);
+
+        System.out.printf(
+                "Fault run on two range servers, seed %d: %,d IDs, %d faults, longest call %,d ms%n",
+                SEED, issued(), faults, jvms.stream().mapToLong(Jvm::longestCallMillis).max().orElseThrow());
+        assertNothingUnexpected();
+        callers().collect(groupingBy(Caller::tag)).forEach(FaultRunTest::assertSound);
+        assertThat(callers()).as("callers that were refused").noneMatch(caller -> caller.journal().refusals() > 0);
+        assertThat(jvms.get(2).log()).contains(urls.stream().map(url -> "passed over: " + url).toList());
+    }
+
+    private void awaitListening(int port) {
+        soon(() -> assertThatCode(() -> new Socket(Loopback.HOST, port).close()).doesNotThrowAnyException());
+    }
+
+    /** The tag {@code plain} holds at most two steps, so every client has had to lease meanwhile. */
+    private void awaitMoreThanIsHeld() {
+        for (Jvm client : jvms.subList(2, jvms.size())) {
+            Journal plain = client.living().get(0).journal();
+            int before = plain.count();
+            soon(() -> assertThat(plain.count()).isGreaterThan(before + 4500));
+        }
     }
 
     private Map<String, Object> routeTo(List<? extends ServerProcess> servers) {

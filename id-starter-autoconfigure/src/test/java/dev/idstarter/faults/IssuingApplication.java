@@ -1,5 +1,8 @@
 package dev.idstarter.faults;
 
+import dev.idstarter.harness.RangeServer;
+import java.util.Map;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
@@ -48,11 +51,11 @@ final class IssuingApplication {
         return (snowflake >> SEQUENCE_BITS) % (1 << WORKER_BITS);
     }
 
-    /** The tag of each caller. */
-    static List<String> callers(boolean sql) {
+    /** The tag of each caller of a process with these properties. A range server has none. */
+    static List<String> callers(Map<?, ?> properties) {
         List<String> all = List.of(
                 "plain", "plain", "dated", "dated", "thread", "thread", "snowflake", "snowflake", "sharded", "sharded");
-        return sql ? all : all.subList(0, 8);
+        return all.subList(0, properties.containsKey("serves") ? 0 : properties.containsKey("urls") ? 6 : properties.containsKey("url") ? 10 : 8);
     }
 
     public static void main(String[] args) {
@@ -60,20 +63,25 @@ final class IssuingApplication {
             System.out.println(UNEXPECTED + e);
             e.printStackTrace(System.out);
         });
-        boolean sql = System.getProperty("url") != null;
-        Supplier<Node.Builder> nodes = nodes(sql);
+        List<String> callers = callers(System.getProperties());
+        Supplier<Node.Builder> nodes = nodes();
         Node.Builder builder = nodes.get().clock(racingClock());
-        if (sql) {
+        if (callers.contains("sharded")) {
             builder.tag("sharded", "strategy=sharded-step", "shards=3");
         }
         builder.tag("plain", "step=2000", "headroom=0")
-                .tag("dated", "date-pattern=yyyyMMdd", "digits=9", "step=500", "headroom=3h")
-                .tag("thread", "date-pattern=yyyyMMdd", "digits=9", "step=2000", "ordering=thread");
+                .tag("dated", "step=500", "headroom=3h")
+                .tag("thread", "step=2000", "ordering=thread");
+        for (String tag : System.getProperty("urls") == null ? List.of("dated", "thread") : List.<String>of()) {
+            builder.tag(tag, "date-pattern=yyyyMMdd", "digits=9");
+        }
         Node node = startOnceTheStoreAnswers(builder);
+        if (callers.isEmpty()) {
+            RangeServer unused = new RangeServer(node, Integer.getInteger("serves"));
+        }
 
         SplittableRandom seeds = new SplittableRandom(Long.getLong("seed"));
-        Node snowflakes = startSnowflakes(nodes.get(), seeds.split());
-        List<String> callers = callers(sql);
+        Node snowflakes = callers.contains("snowflake") ? startSnowflakes(nodes.get(), seeds.split()) : null;
         for (int i = 0; i < callers.size(); i++) {
             IdGenerator ids = (callers.get(i).equals("snowflake") ? snowflakes : node).tag(callers.get(i));
             Journal journal = new Journal(Path.of(System.getProperty("journals") + i));
@@ -82,7 +90,14 @@ final class IssuingApplication {
         }
     }
 
-    private static Supplier<Node.Builder> nodes(boolean sql) {
+    private static Supplier<Node.Builder> nodes() {
+        if (System.getProperty("urls") != null) {
+            // With the default timeout, since it has to cover a server's first reply after another's silence.
+            return () -> Node.builder(node -> {})
+                    .with("verify-interval=200ms", "startup-timeout=30s", "remote.urls=" + System.getProperty("urls"))
+                    .everyTag("store", "remote");
+        }
+        boolean sql = System.getProperty("url") != null;
         RedisFactories redis = sql ? null : new RedisFactories();
         return () -> {
             Node.Builder builder = Node.builder(node -> {}).with("verify-interval=200ms", "timeout=" + TIMEOUT);

@@ -30,7 +30,7 @@ final class Jvm extends ServerProcess {
 
     Jvm(Map<String, Object> store, SplittableRandom random) {
         this.store = store;
-        this.tags = IssuingApplication.callers(store.containsKey("url"));
+        this.tags = IssuingApplication.callers(store);
         this.random = random;
     }
 

@@ -36,7 +36,7 @@ public final class RangeServer implements AutoCloseable {
 
     public RangeServer(Node node, int port) {
         this.node = node;
-        RangeRoute route = new RangeRoute(node.context().getBean(IdGenerators.class), tag -> true);
+        RangeRoute route = routeOf(node);
         try {
             http = HttpServer.create(new InetSocketAddress(Loopback.HOST, port), 0);
         } catch (IOException e) {
@@ -62,6 +62,16 @@ public final class RangeServer implements AutoCloseable {
         headers.forEach(exchange.getResponseHeaders()::set);
         exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
         exchange.getResponseBody().write(bytes);
+    }
+
+    private static RangeRoute routeOf(Node node) {
+        return new RangeRoute(node.context().getBean(IdGenerators.class), tag -> true);
+    }
+
+    /** As if this address had been deployed anew. */
+    public void forwardTo(Node other) {
+        RangeRoute route = routeOf(other);
+        handleWith((exchange, former) -> answer(exchange, route));
     }
 
     public void handleWith(Handler other) {

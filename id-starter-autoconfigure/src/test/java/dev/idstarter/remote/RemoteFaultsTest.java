@@ -1,0 +1,257 @@
+package dev.idstarter.remote;
+
+import dev.idstarter.harness.RangeServer;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import dev.idstarter.CounterRewoundException;
+import org.junit.jupiter.params.provider.MethodSource;
+import dev.idstarter.testservers.RedisServer;
+import org.junit.jupiter.api.extension.ExtendWith;
+import com.sun.net.httpserver.HttpExchange;
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.harness.Node;
+import java.util.concurrent.locks.LockSupport;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.remote.RangeRoute;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.Map;
+import dev.idstarter.harness.SqlBackend;
+import org.springframework.boot.test.system.CapturedOutput;
+import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.eventually;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idstarter.harness.RangeServer.Handler;
+
+@ExtendWith(OutputCaptureExtension.class)
+class RemoteFaultsTest extends RemoteFixture {
+
+    private static final Map<String, String> FORM = Map.of("Content-Type", "application/x-www-form-urlencoded");
+
+    private static Handler changing(UnaryOperator<String> change) {
+        return (exchange, route) -> RangeServer.send(exchange, 200, FORM, change.apply(body(exchange, route)));
+    }
+
+    private static String body(HttpExchange exchange, RangeRoute route) {
+        return route.answer(exchange.getRequestURI().getRawQuery()).body();
+    }
+
+    private static Arguments reply(String said, Handler handler) {
+        return Arguments.of(said, handler);
+    }
+
+    static Stream<Arguments> badReplies() {
+        return Stream.of(
+                reply("answered 200 with 'text/html'", (exchange, route) -> RangeServer.send(
+                        exchange, 200, Map.of("Content-Type", "text/html"), "<form>" + exchange.getRequestHeaders().values())),
+                reply("answered 403 with no content type", (exchange, route) -> RangeServer.send(exchange, 403, Map.of(), "")),
+                reply("was cut after 80 bytes", (exchange, route) -> {
+                    byte[] whole = body(exchange, route).getBytes(UTF_8);
+                    FORM.forEach(exchange.getResponseHeaders()::set);
+                    exchange.sendResponseHeaders(200, whole.length);
+                    exchange.getResponseBody().write(whole, 0, 80);
+                    exchange.getResponseBody().flush();
+                    throw new IOException("cut");
+                }),
+                reply("cut short", changing(body -> body.substring(0, body.length() - 1))),
+                reply("a cache had kept", changing(body -> body.replaceFirst("request=.*", "request=another"))),
+                reply("was asked for", changing(body -> body.replaceFirst("&last=", "&last=9").replace("checked", "leased"))),
+                reply("Upgrade id-starter", changing(body -> body.replace("version=1", "version=2"))),
+                reply("more than 16,384 bytes", changing(body -> "x".repeat(20_000) + "=&" + body)),
+                reply("more than 16,384 bytes", (exchange, route) -> {
+                    FORM.forEach(exchange.getResponseHeaders()::set);
+                    exchange.sendResponseHeaders(200, 0);
+                    while (true) {
+                        exchange.getResponseBody().write(new byte[1000]);
+                    }
+                }));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badReplies")
+    void noIdComesFromABadReplyAndTheMessageSaysWhatCameBack(String said, Handler bad, CapturedOutput log) {
+        RangeServer server = server(store);
+        Node.Builder client = client(server).with("remote.headers.Authorization=Bearer hunter2", "tags[t].max-buffer=0");
+        IdGenerator ids = client.with("timeout=400ms").start().tag("t");
+
+        server.handleWith(bad);
+
+        assertThatThrownBy(ids::nextLong).isInstanceOf(StoreUnavailableException.class).hasMessageContainingAll(server.url(), said).hasMessageNotContaining("hunter2");
+        up(server);
+        eventually(() -> assertThat(ids.nextLong()).isPositive());
+        assertThat(log).contains(said).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aRedirectIsNotFollowedSoItsTargetGetsNoCredentials() {
+        RangeServer server = server(store);
+        RangeServer target = server(store);
+        AtomicInteger requests = new AtomicInteger();
+        target.handleWith((exchange, route) -> requests.incrementAndGet());
+        server.handleWith((exchange, route) ->
+                RangeServer.send(exchange, 307, Map.of("Location", target.url() + "/sequence/ranges?token=hunter2"), ""));
+
+        assertThat(client(server).with("remote.headers.Authorization=Bearer hunter2").refusal())
+                .contains("307, a redirect to '" + target.url() + "/sequence/ranges'")
+                .doesNotContain("hunter2");
+        assertThat(requests).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gone", "silent", "failing"})
+    void aFailedServerIsPassedOverWithinTheSameCall(String fault, CapturedOutput log) {
+        RangeServer a = server(store);
+        RangeServer b = server(store);
+        IdGenerator ids = client(a, b).with("tags[t].max-buffer=0").start().tag("t");
+        assertThat(ids.nextLong()).isEqualTo(1);
+        String url = a.url();
+
+        switch (fault) {
+            case "gone" -> a.close();
+            case "silent" -> a.handleWith((exchange, route) -> LockSupport.parkNanos(Long.MAX_VALUE));
+            default -> down(a);
+        }
+
+        assertThat(times(50, ids::nextLong)).isSorted().startsWith(2L).endsWith(51L);
+        assertThat(log.getAll()).containsOnlyOnce("is passed over: " + url);
+    }
+
+    @Test
+    void aClientStartsWhileOneServerIsDownAndGoesOnFromMemoryWhileAllAre() {
+        RangeServer a = server(store);
+        RangeServer b = server(store);
+        down(a);
+        Node node = client(a, b).with("timeout=300ms").start();
+
+        down(b);
+
+        assertThat(times(10, node.tag("t")::nextLong)).startsWith(1L).endsWith(10L);
+        assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(StoreUnavailableException.class).hasMessageContainingAll(a.url(), b.url(), "502");
+        assertThatThrownBy(client(a, b).with("timeout=100ms")::start).hasStackTraceContaining("StoreUnavailableException");
+    }
+
+    @Test
+    void serversOnDifferentDatabasesAreRefusedAtStartUp() {
+        RangeServer a = server(store);
+        RangeServer other = server(closing(SqlBackend.h2()));
+
+        assertThat(client(a, other).refusal()).contains("don't share one counter", other.url() + " is on another database");
+        assertThat(store.counter("t")).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aServerOnACopyOfTheDatabaseIsRefusedAtStartUp(boolean first) {
+        RangeServer a = server(store);
+        client(a).start().close();
+        RangeServer stale = server(copy());
+        client(a).start().close();
+
+        assertThat((first ? client(stale, a) : client(a, stale)).refusal())
+                .contains("don't share one counter", stale.url() + " stands at 10, below the 20");
+    }
+
+    @Test
+    void noIdComesFromAServerThatComesUpOnAnotherDatabase() {
+        RangeServer a = server(store);
+        RangeServer other = server(closing(SqlBackend.h2()), "start=5000");
+        down(other);
+        IdGenerator ids = client(a, other).with("timeout=400ms", "tags[t].max-buffer=0").start().tag("t");
+
+        up(other);
+        down(a);
+
+        assertThatThrownBy(ids::nextLong).hasMessageContaining(other.url() + " is on another database");
+        up(a);
+        eventually(() -> assertThat(ids.nextLong()).isLessThan(100));
+    }
+
+    @Test
+    void noIdComesFromACopyEvenOnceItHasOvertaken() {
+        RangeServer a = server(store);
+        client(a).start().close();
+        SqlBackend copy = copy();
+        RangeServer stale = server(copy);
+        down(stale);
+        Node node = client(a, stale).with("verify-interval=50ms").start();
+
+        up(stale);
+        down(a);
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.STOPPED));
+        copy.setCounter("t", 5000);
+        awaitRequests(stale);
+
+        assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(CounterRewoundException.class).hasMessageContaining(stale.url());
+        assertThat(store.state("t", "stop_mark")).isNull();
+        up(a);
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.ISSUING));
+        assertThat(node.tag("t").nextLong()).isEqualTo(21);
+    }
+
+    private static void awaitRequests(RangeServer server) {
+        AtomicInteger answered = new AtomicInteger();
+        server.handleWith((exchange, route) -> {
+            RangeServer.answer(exchange, route);
+            answered.incrementAndGet();
+        });
+        eventually(() -> assertThat(answered).hasValueGreaterThan(3));
+    }
+
+    @Test
+    void aRestoreThatOnlyTheClientHasLivedThroughStopsItUntilTheTagIsResumed() {
+        RangeServer server = server(store);
+        Node node = client(server).with("verify-interval=50ms").start();
+        times(100, node.tag("t")::nextLong);
+        server.node.close();
+        store.setCounter("t", 5);
+        Node restarted = store.node().tag("t", "max-buffer=0").start();
+        
+
+        server.forwardTo(restarted);
+
+        eventually(() -> assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(CounterRewoundException.class).hasMessageContainingAll("stands at", "idsresume"));
+        restarted.resume(Map.of("tag", "t", "highestId", "100", "margin", "900", "apply", "true"));
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.ISSUING));
+        assertThat(node.tag("t").nextLong()).isEqualTo(1001);
+    }
+
+    @Test
+    void aClientFindsARewindByItsOwnChecksThoughItsServerMakesNone() {
+        RangeServer server = serve(store.node().with("verify-interval=0").tag("t", "max-buffer=0"));
+        Node node = client(server).with("verify-interval=50ms").start();
+
+        store.setCounter("t", 5);
+
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.STOPPED));
+        assertThat(store.state("t", "stop_mark")).isEqualTo("10");
+    }
+
+    @Test
+    void aClientFollowsItsTagToAnotherStoreWithNoFailedCall() {
+        RedisBackend redis = closing(RedisBackend.on(RedisServer.shared()));
+        RangeServer old = server(store);
+        RangeServer next = server(store);
+        IdGenerator ids = client(old, next).start().tag("t");
+        List<Long> taken = new ArrayList<>(times(100, ids::nextLong));
+
+        Node moved = redis.node().bean("dataSource", DataSource.class, store::pool).tag("t", "moved-from.store=jdbc").start();
+        next.forwardTo(moved);
+        taken.addAll(times(100, ids::nextLong));
+
+        assertThat(taken).isSorted().doesNotHaveDuplicates();
+        assertThat(taken.get(199)).isGreaterThan(store.counter("t"));
+    }
+}

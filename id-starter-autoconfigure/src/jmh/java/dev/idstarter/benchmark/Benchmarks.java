@@ -15,11 +15,14 @@ public final class Benchmarks {
         StringBuilder report = new StringBuilder("\n");
         // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            if (!Set.of("latency", "scale", "series").contains(only)) {
+            if (!Set.of("latency", "remote", "scale", "series").contains(only)) {
                 report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
             }
             if ("latency".matches(only)) {
                 report.append(Latency.measure(mysql.newDatabase()));
+            }
+            if ("remote".matches(only)) {
+                report.append(Remote.measure(mysql.newDatabase(), Integer.parseInt(args[1])));
             }
             if ("scale".matches(only)) {
                 report.append(Scale.measure(mysql));

@@ -1,11 +1,10 @@
 package dev.idstarter.autoconfigure;
 
-import java.util.Map;
-import java.util.List;
-
 import dev.idstarter.internal.jdbc.JdbcSettings;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

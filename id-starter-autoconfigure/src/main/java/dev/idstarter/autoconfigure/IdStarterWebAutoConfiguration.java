@@ -1,15 +1,14 @@
 package dev.idstarter.autoconfigure;
 
-import java.util.function.Predicate;
-import dev.idstarter.internal.remote.RangeRoute;
-import dev.idstarter.internal.remote.RangeController;
-
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.remote.RangeController;
+import dev.idstarter.internal.remote.RangeRoute;
 import dev.idstarter.internal.web.IdController;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -46,7 +45,8 @@ public final class IdStarterWebAutoConfiguration {
 
         @Bean
         @Conditional(Ranges.class)
-        RangeController idStarterRangeController(IdStarterWebProperties web, IdGenerators generators, TagCatalog catalog) {
+        RangeController idStarterRangeController(
+                IdStarterWebProperties web, IdGenerators generators, TagCatalog catalog) {
             return new RangeController(new RangeRoute(generators, served(web, catalog)));
         }
 
@@ -88,7 +88,8 @@ public final class IdStarterWebAutoConfiguration {
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
             Binder binder = Binder.get(context.getEnvironment());
             return names.stream()
-                    .anyMatch(name -> binder.bind("id-starter.web." + name, Boolean.class).orElseGet(() -> false));
+                    .anyMatch(name ->
+                            binder.bind("id-starter.web." + name, Boolean.class).orElseGet(() -> false));
         }
     }
 

@@ -14,4 +14,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties(prefix = "id-starter.web", ignoreUnknownFields = false)
 record IdStarterWebProperties(
-        @DefaultValue("false") boolean enabled, @DefaultValue("false") boolean ranges, @Nullable List<String> tags) {}
+        @DefaultValue("false") boolean enabled,
+        @DefaultValue("false") boolean ranges,
+        @Nullable List<String> tags) {}

@@ -1,9 +1,8 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.remote.RemoteSettings;
-
 import dev.idstarter.internal.jdbc.JdbcSettings;
 import dev.idstarter.internal.registry.TagSpec;
+import dev.idstarter.internal.remote.RemoteSettings;
 import java.util.Map;
 
 /** The whole checked configuration. */

@@ -1,8 +1,5 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.remote.RemoteSettings;
-import java.util.List;
-
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.autoconfigure.IdStarterProperties.SegmentLayout;
@@ -10,10 +7,12 @@ import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.jdbc.JdbcSettings;
 import dev.idstarter.internal.jdbc.TableKind;
 import dev.idstarter.internal.registry.TagSpec;
+import dev.idstarter.internal.remote.RemoteSettings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.logging.LogFactory;

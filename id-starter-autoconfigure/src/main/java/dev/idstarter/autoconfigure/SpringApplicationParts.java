@@ -1,7 +1,5 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.remote.RemoteStore;
-
 import static dev.idstarter.internal.Text.property;
 
 import dev.idstarter.SegmentSource;
@@ -15,6 +13,7 @@ import dev.idstarter.internal.engine.Strategy;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.registry.Application;
 import dev.idstarter.internal.registry.TagSpec;
+import dev.idstarter.internal.remote.RemoteStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +25,8 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** Gives the registry the application's stores, from its beans, and the strategies that this release has. */
-record SpringApplicationParts(BeanFactory beans, Settings settings, ConfiguredCatalog catalog, OpenTags monitored) implements Application {
+record SpringApplicationParts(BeanFactory beans, Settings settings, ConfiguredCatalog catalog, OpenTags monitored)
+        implements Application {
 
     @Override
     public StoreDriver driver(String store, String neededBy) {

@@ -222,7 +222,10 @@ final class TagReader {
         requireBetween("shards", bound.shards(), 1, MOST_SHARDS);
         requireBetween("max-buffer", bound.maxBuffer(), 0, 1_000_000_000_000L);
         requireBetween("step", bound.step(), 1, Integer.MAX_VALUE);
-        if (bound.step() != null && bound.maxBuffer() > 0 && !refused.contains("max-buffer") && bound.step() > bound.maxBuffer()) {
+        if (bound.step() != null
+                && bound.maxBuffer() > 0
+                && !refused.contains("max-buffer")
+                && bound.step() > bound.maxBuffer()) {
             refuseIfSet(
                     "step",
                     "is more than its max-buffer of " + grouped(bound.maxBuffer()),

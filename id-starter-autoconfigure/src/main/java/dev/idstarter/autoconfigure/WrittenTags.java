@@ -144,7 +144,9 @@ final class WrittenTags {
         Matcher match = TAG_KEY.matcher(key);
         if (!match.matches()) {
             boolean section = key.matches("(?i)tags|jdbc|redis|remote|web") && isBlank(value);
-            if (!section && !key.matches("(?is)web\\..+|remote\\.headers[.\\[].+") && PropertyNames.SHARED.find(key) == null) {
+            if (!section
+                    && !key.matches("(?is)web\\..+|remote\\.headers[.\\[].+")
+                    && PropertyNames.SHARED.find(key) == null) {
                 throw key.equalsIgnoreCase("tags")
                         ? notAMap(value)
                         : PropertyNames.SHARED.unknown("id-starter", key, value.where());

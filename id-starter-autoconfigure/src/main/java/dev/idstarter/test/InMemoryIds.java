@@ -78,6 +78,7 @@ public final class InMemoryIds {
         }
     }
 
+    @SuppressWarnings("UnnecessaryMethodReference") // see below
     private static IdSeries series(IdFormat format, Clock clock) {
         ZoneId zone = requireNonNull(requireNonNull(clock, "clock is null").getZone(), "clock has no zone");
         // A mock of a clock seldom answers millis(), which is what a tag asks.

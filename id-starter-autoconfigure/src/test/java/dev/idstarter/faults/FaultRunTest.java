@@ -1,22 +1,21 @@
 package dev.idstarter.faults;
 
-import dev.idstarter.testservers.Loopback;
-import org.junit.jupiter.api.Test;
-
 import static dev.idstarter.faults.Calls.since;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import java.net.Socket;
 import static org.awaitility.Awaitility.await;
 
 import dev.idstarter.faults.Jvm.Caller;
 import dev.idstarter.faults.Saboteur.Fault;
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.testservers.Database;
+import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.ServerProcess;
 import dev.idstarter.testservers.SqlServer;
 import dev.idstarter.testservers.TcpProxy;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -115,7 +115,9 @@ class FaultRunTest {
         Map<String, Object> database = routeTo(List.of(Site.server(Store.MYSQL)));
         SplittableRandom random = new SplittableRandom(SEED);
         List<Integer> ports = List.of(Loopback.freePort(), Loopback.freePort());
-        List<String> urls = ports.stream().map(port -> "http://" + Loopback.HOST + ":" + port).toList();
+        List<String> urls = ports.stream()
+                .map(port -> "http://" + Loopback.HOST + ":" + port)
+                .toList();
         for (int port : ports) {
             Map<String, Object> properties = new HashMap<>(database);
             properties.put("serves", port);
@@ -150,15 +152,21 @@ class FaultRunTest {
 
         System.out.printf(
                 "Fault run on two range servers, seed %d: %,d IDs, %d faults, longest call %,d ms%n",
-                SEED, issued(), faults, jvms.stream().mapToLong(Jvm::longestCallMillis).max().orElseThrow());
+                SEED,
+                issued(),
+                faults,
+                jvms.stream().mapToLong(Jvm::longestCallMillis).max().orElseThrow());
         assertNothingUnexpected();
         callers().collect(groupingBy(Caller::tag)).forEach(FaultRunTest::assertSound);
-        assertThat(callers()).as("callers that were refused").noneMatch(caller -> caller.journal().refusals() > 0);
-        assertThat(jvms.get(2).log()).contains(urls.stream().map(url -> "passed over: " + url).toList());
+        assertThat(callers())
+                .as("callers that were refused")
+                .noneMatch(caller -> caller.journal().refusals() > 0);
+        assertThat(jvms.get(2).log())
+                .contains(urls.stream().map(url -> "passed over: " + url).toList());
     }
 
     private void awaitListening(int port) {
-        soon(() -> assertThatCode(() -> new Socket(Loopback.HOST, port).close()).doesNotThrowAnyException());
+        soon(() -> assertThatCode(() -> new Socket(InetAddress.getLoopbackAddress(), port).close()).doesNotThrowAnyException());
     }
 
     /** The tag {@code plain} holds at most two steps, so every client has had to lease meanwhile. */

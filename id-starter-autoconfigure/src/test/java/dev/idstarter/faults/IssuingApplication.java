@@ -1,13 +1,11 @@
 package dev.idstarter.faults;
 
-import dev.idstarter.harness.RangeServer;
-import java.util.Map;
-
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
+import dev.idstarter.harness.RangeServer;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.testservers.Loopback;
@@ -18,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -55,7 +54,11 @@ final class IssuingApplication {
     static List<String> callers(Map<?, ?> properties) {
         List<String> all = List.of(
                 "plain", "plain", "dated", "dated", "thread", "thread", "snowflake", "snowflake", "sharded", "sharded");
-        return all.subList(0, properties.containsKey("serves") ? 0 : properties.containsKey("urls") ? 6 : properties.containsKey("url") ? 10 : 8);
+        return all.subList(
+                0,
+                properties.containsKey("serves")
+                        ? 0
+                        : properties.containsKey("urls") ? 6 : properties.containsKey("url") ? 10 : 8);
     }
 
     public static void main(String[] args) {

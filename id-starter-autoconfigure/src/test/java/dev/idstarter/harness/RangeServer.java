@@ -1,17 +1,18 @@
 package dev.idstarter.harness;
 
-import java.net.InetSocketAddress;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import dev.idstarter.IdGenerators;
-import java.util.Map;
 import dev.idstarter.internal.remote.RangeRoute;
 import dev.idstarter.testservers.Loopback;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpExchange;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 
 /** A node's range route on the JDK's HTTP server, on loopback. The outside applications serve it on Spring MVC. */
 public final class RangeServer implements AutoCloseable {

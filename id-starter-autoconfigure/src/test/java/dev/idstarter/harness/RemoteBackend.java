@@ -1,16 +1,16 @@
 package dev.idstarter.harness;
 
-import java.util.Map;
-import org.springframework.core.env.MapPropertySource;
-import java.time.Clock;
-import java.util.regex.Pattern;
-import java.util.LinkedHashMap;
-import org.springframework.beans.factory.support.AbstractBeanDefinition;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.time.Clock;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.regex.Pattern;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.core.env.MapPropertySource;
 
 /** Each node is a client with a server of its own, which gets the tags' formats and holds no numbers itself. */
 public final class RemoteBackend extends Backend {

@@ -1,29 +1,29 @@
 package dev.idstarter.remote;
 
-import java.time.ZoneOffset;
-import dev.idstarter.internal.remote.RangeRoute;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.idstarter.SegmentSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.LinkedHashMap;
-import java.net.URLDecoder;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.idstarter.IdGenerators;
-import java.time.LocalDate;
+import dev.idstarter.SegmentSource;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
+import dev.idstarter.internal.remote.RangeRoute;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.entry;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The route as a client in any language sees it. */
 class RangeRouteTest extends RemoteFixture {
@@ -35,7 +35,9 @@ class RangeRouteTest extends RemoteFixture {
     }
 
     private RangeRoute daily() {
-        return route(store.node().clock(clock).tag("order", "prefix=NO", "date-pattern=yyyyMMdd", "digits=8", "max-buffer=0"));
+        return route(store.node()
+                .clock(clock)
+                .tag("order", "prefix=NO", "date-pattern=yyyyMMdd", "digits=8", "max-buffer=0"));
     }
 
     private static Map<String, String> fields(String form) {
@@ -51,13 +53,15 @@ class RangeRouteTest extends RemoteFixture {
     void theManualsRequestGetsTheManualsReply() throws IOException {
         String page = Files.readString(Path.of("../docs/ranges.md"), UTF_8);
         String query = page.replaceFirst("(?s).*?/sequence/ranges\\?([^']+)'.*", "$1");
-        Map<String, String> printed = fields(page.replaceFirst("(?s).*?```text\n(.*?)\n```.*", "$1").replace("\n", ""));
+        Map<String, String> printed =
+                fields(page.replaceFirst("(?s).*?```text\n(.*?)\n```.*", "$1").replace("\n", ""));
 
         RangeRoute.Response response = daily().answer(query);
 
         Map<String, String> sent = fields(response.body());
         assertThat(response.status()).isEqualTo(200);
-        assertThat(Long.parseLong(sent.get("time"))).isBetween(System.currentTimeMillis() - 60_000, System.currentTimeMillis() + 1000);
+        assertThat(Long.parseLong(sent.get("time")))
+                .isBetween(System.currentTimeMillis() - 60_000, System.currentTimeMillis() + 1000);
         assertThat(UUID.fromString(sent.get("counter-id")).version()).isEqualTo(4);
         List.of("time", "counter-id").forEach(varying -> sent.replace(varying, printed.get(varying)));
         assertThat(sent).containsExactlyEntriesOf(printed);
@@ -90,14 +94,16 @@ class RangeRouteTest extends RemoteFixture {
 
         assertThat(response.status()).isEqualTo(400);
         assertThat(fields(response.body()).get("detail")).contains(detail);
-        assertThat(List.of(store.rows("leafsegment"), store.rows("id_tag_state"))).isEqualTo(before);
+        assertThat(List.of(store.rows("leafsegment"), store.rows("id_tag_state")))
+                .isEqualTo(before);
     }
 
     @Test
     void aDayThatBeginsNoPeriodIsRefused() {
         RangeRoute route = route(store.node().clock(clock).tag("t", "date-pattern=yyyyMM", "max-buffer=0"));
 
-        assertThat(fields(route.answer("tag=t&count=5&period=2018-07-30").body()).get("detail"))
+        assertThat(fields(route.answer("tag=t&count=5&period=2018-07-30").body())
+                        .get("detail"))
                 .contains("not the first day", "2018-07-01");
         assertThat(store.counter("t@201807")).isZero();
     }
@@ -136,11 +142,16 @@ class RangeRouteTest extends RemoteFixture {
     void aLeaseOfNextYearDoesNotMakeAnIdleServerSkipThisOne() {
         int year = LocalDate.now(ZoneOffset.UTC).getYear();
         clock.set((year - 1) + "-06-01T00:00:00Z");
-        Node node = store.node().clock(clock).with("max-clock-skew=0").tag("t", "date-pattern=yyyy", "digits=4").start();
+        Node node = store.node()
+                .clock(clock)
+                .with("max-clock-skew=0")
+                .tag("t", "date-pattern=yyyy", "digits=4")
+                .start();
         RangeRoute route = new RangeRoute(node.context().getBean(IdGenerators.class), tag -> true);
         clock.set(year + "-01-01T00:00:00Z");
 
-        assertThat(fields(route.answer("tag=t&count=5&period=" + (year + 1) + "-01-01").body()))
+        assertThat(fields(route.answer("tag=t&count=5&period=" + (year + 1) + "-01-01")
+                        .body()))
                 .containsEntry("first", "1");
 
         assertThat(node.tag("t").nextString()).startsWith(String.valueOf(year));
@@ -150,7 +161,8 @@ class RangeRouteTest extends RemoteFixture {
     void aClientThatClaimsAHigherNumberStopsNobody() {
         RangeRoute route = daily();
 
-        assertThat(fields(route.answer("tag=order&seen=999999").body())).contains(entry("outcome", "checked"), entry("last", "0"));
+        assertThat(fields(route.answer("tag=order&seen=999999").body()))
+                .contains(entry("outcome", "checked"), entry("last", "0"));
         assertThat(fields(route.answer("tag=order&count=5&seen=999999").body())).containsEntry("first", "1");
         assertThat(store.state("order", "stop_mark")).isNull();
     }
@@ -170,7 +182,8 @@ class RangeRouteTest extends RemoteFixture {
     void aServerWithoutTheDetailTableIsRefusedAtStartUp() {
         store.runSchemaScript();
 
-        assertThatThrownBy(() -> route(store.node().with("jdbc.initialize-schema=never").tag("t")))
+        assertThatThrownBy(() ->
+                        route(store.node().with("jdbc.initialize-schema=never").tag("t")))
                 .hasMessageContainingAll("id_tag_detail", "id-starter.web.ranges");
     }
 }

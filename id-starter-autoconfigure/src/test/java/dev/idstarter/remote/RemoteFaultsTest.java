@@ -1,40 +1,40 @@
 package dev.idstarter.remote;
 
-import dev.idstarter.harness.RangeServer;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import dev.idstarter.CounterRewoundException;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.idstarter.testservers.RedisServer;
-import org.junit.jupiter.api.extension.ExtendWith;
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.times;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.sun.net.httpserver.HttpExchange;
-import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdGenerator;
-import dev.idstarter.harness.Node;
-import java.util.concurrent.locks.LockSupport;
 import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.RangeServer;
+import dev.idstarter.harness.RangeServer.Handler;
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.engine.TagStatus.State;
 import dev.idstarter.internal.remote.RangeRoute;
-import java.util.concurrent.atomic.AtomicInteger;
-import javax.sql.DataSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.idstarter.testservers.RedisServer;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.idstarter.harness.SqlBackend;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
-import static dev.idstarter.harness.Threads.times;
-import static dev.idstarter.harness.Threads.eventually;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.idstarter.harness.RangeServer.Handler;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @ExtendWith(OutputCaptureExtension.class)
 class RemoteFaultsTest extends RemoteFixture {
@@ -55,9 +55,16 @@ class RemoteFaultsTest extends RemoteFixture {
 
     static Stream<Arguments> badReplies() {
         return Stream.of(
-                reply("answered 200 with 'text/html'", (exchange, route) -> RangeServer.send(
-                        exchange, 200, Map.of("Content-Type", "text/html"), "<form>" + exchange.getRequestHeaders().values())),
-                reply("answered 403 with no content type", (exchange, route) -> RangeServer.send(exchange, 403, Map.of(), "")),
+                reply(
+                        "answered 200 with 'text/html'",
+                        (exchange, route) -> RangeServer.send(
+                                exchange,
+                                200,
+                                Map.of("Content-Type", "text/html"),
+                                "<form>" + exchange.getRequestHeaders().values())),
+                reply(
+                        "answered 403 with no content type",
+                        (exchange, route) -> RangeServer.send(exchange, 403, Map.of(), "")),
                 reply("was cut after 80 bytes", (exchange, route) -> {
                     byte[] whole = body(exchange, route).getBytes(UTF_8);
                     FORM.forEach(exchange.getResponseHeaders()::set);
@@ -68,7 +75,9 @@ class RemoteFaultsTest extends RemoteFixture {
                 }),
                 reply("cut short", changing(body -> body.substring(0, body.length() - 1))),
                 reply("a cache had kept", changing(body -> body.replaceFirst("request=.*", "request=another"))),
-                reply("was asked for", changing(body -> body.replaceFirst("&last=", "&last=9").replace("checked", "leased"))),
+                reply(
+                        "was asked for",
+                        changing(body -> body.replaceFirst("&last=", "&last=9").replace("checked", "leased"))),
                 reply("Upgrade id-starter", changing(body -> body.replace("version=1", "version=2"))),
                 reply("more than 16,384 bytes", changing(body -> "x".repeat(20_000) + "=&" + body)),
                 reply("more than 16,384 bytes", (exchange, route) -> {
@@ -84,12 +93,16 @@ class RemoteFaultsTest extends RemoteFixture {
     @MethodSource("badReplies")
     void noIdComesFromABadReplyAndTheMessageSaysWhatCameBack(String said, Handler bad, CapturedOutput log) {
         RangeServer server = server(store);
-        Node.Builder client = client(server).with("remote.headers.Authorization=Bearer hunter2", "tags[t].max-buffer=0");
+        Node.Builder client =
+                client(server).with("remote.headers.Authorization=Bearer hunter2", "tags[t].max-buffer=0");
         IdGenerator ids = client.with("timeout=400ms").start().tag("t");
 
         server.handleWith(bad);
 
-        assertThatThrownBy(ids::nextLong).isInstanceOf(StoreUnavailableException.class).hasMessageContainingAll(server.url(), said).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(ids::nextLong)
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContainingAll(server.url(), said)
+                .hasMessageNotContaining("hunter2");
         up(server);
         eventually(() -> assertThat(ids.nextLong()).isPositive());
         assertThat(log).contains(said).doesNotContain("hunter2");
@@ -101,10 +114,12 @@ class RemoteFaultsTest extends RemoteFixture {
         RangeServer target = server(store);
         AtomicInteger requests = new AtomicInteger();
         target.handleWith((exchange, route) -> requests.incrementAndGet());
-        server.handleWith((exchange, route) ->
-                RangeServer.send(exchange, 307, Map.of("Location", target.url() + "/sequence/ranges?token=hunter2"), ""));
+        server.handleWith((exchange, route) -> RangeServer.send(
+                exchange, 307, Map.of("Location", target.url() + "/sequence/ranges?token=hunter2"), ""));
 
-        assertThat(client(server).with("remote.headers.Authorization=Bearer hunter2").refusal())
+        assertThat(client(server)
+                        .with("remote.headers.Authorization=Bearer hunter2")
+                        .refusal())
                 .contains("307, a redirect to '" + target.url() + "/sequence/ranges'")
                 .doesNotContain("hunter2");
         assertThat(requests).hasValue(0);
@@ -139,8 +154,11 @@ class RemoteFaultsTest extends RemoteFixture {
         down(b);
 
         assertThat(times(10, node.tag("t")::nextLong)).startsWith(1L).endsWith(10L);
-        assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(StoreUnavailableException.class).hasMessageContainingAll(a.url(), b.url(), "502");
-        assertThatThrownBy(client(a, b).with("timeout=100ms")::start).hasStackTraceContaining("StoreUnavailableException");
+        assertThatThrownBy(node.tag("t")::nextLong)
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContainingAll(a.url(), b.url(), "502");
+        assertThatThrownBy(client(a, b).with("timeout=100ms")::start)
+                .hasStackTraceContaining("StoreUnavailableException");
     }
 
     @Test
@@ -148,7 +166,8 @@ class RemoteFaultsTest extends RemoteFixture {
         RangeServer a = server(store);
         RangeServer other = server(closing(SqlBackend.h2()));
 
-        assertThat(client(a, other).refusal()).contains("don't share one counter", other.url() + " is on another database");
+        assertThat(client(a, other).refusal())
+                .contains("don't share one counter", other.url() + " is on another database");
         assertThat(store.counter("t")).isZero();
     }
 
@@ -169,7 +188,10 @@ class RemoteFaultsTest extends RemoteFixture {
         RangeServer a = server(store);
         RangeServer other = server(closing(SqlBackend.h2()), "start=5000");
         down(other);
-        IdGenerator ids = client(a, other).with("timeout=400ms", "tags[t].max-buffer=0").start().tag("t");
+        IdGenerator ids = client(a, other)
+                .with("timeout=400ms", "tags[t].max-buffer=0")
+                .start()
+                .tag("t");
 
         up(other);
         down(a);
@@ -194,7 +216,9 @@ class RemoteFaultsTest extends RemoteFixture {
         copy.setCounter("t", 5000);
         awaitRequests(stale);
 
-        assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(CounterRewoundException.class).hasMessageContaining(stale.url());
+        assertThatThrownBy(node.tag("t")::nextLong)
+                .isInstanceOf(CounterRewoundException.class)
+                .hasMessageContaining(stale.url());
         assertThat(store.state("t", "stop_mark")).isNull();
         up(a);
         eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.ISSUING));
@@ -218,11 +242,12 @@ class RemoteFaultsTest extends RemoteFixture {
         server.node.close();
         store.setCounter("t", 5);
         Node restarted = store.node().tag("t", "max-buffer=0").start();
-        
 
         server.forwardTo(restarted);
 
-        eventually(() -> assertThatThrownBy(node.tag("t")::nextLong).isInstanceOf(CounterRewoundException.class).hasMessageContainingAll("stands at", "idsresume"));
+        eventually(() -> assertThatThrownBy(node.tag("t")::nextLong)
+                .isInstanceOf(CounterRewoundException.class)
+                .hasMessageContainingAll("stands at", "idsresume"));
         restarted.resume(Map.of("tag", "t", "highestId", "100", "margin", "900", "apply", "true"));
         eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.ISSUING));
         assertThat(node.tag("t").nextLong()).isEqualTo(1001);
@@ -247,7 +272,10 @@ class RemoteFaultsTest extends RemoteFixture {
         IdGenerator ids = client(old, next).start().tag("t");
         List<Long> taken = new ArrayList<>(times(100, ids::nextLong));
 
-        Node moved = redis.node().bean("dataSource", DataSource.class, store::pool).tag("t", "moved-from.store=jdbc").start();
+        Node moved = redis.node()
+                .bean("dataSource", DataSource.class, store::pool)
+                .tag("t", "moved-from.store=jdbc")
+                .start();
         next.forwardTo(moved);
         taken.addAll(times(100, ids::nextLong));
 

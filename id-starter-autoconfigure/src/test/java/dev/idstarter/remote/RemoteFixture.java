@@ -1,16 +1,15 @@
 package dev.idstarter.remote;
 
-import java.util.List;
 import dev.idstarter.harness.Backend;
-import dev.idstarter.harness.RangeServer;
-import java.util.Map;
-import java.util.stream.Stream;
-import dev.idstarter.harness.SqlBackend;
-import java.util.stream.Collectors;
 import dev.idstarter.harness.Node;
-import org.junit.jupiter.api.AfterEach;
-
+import dev.idstarter.harness.RangeServer;
+import dev.idstarter.harness.SqlBackend;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 
 /** Servers and clients of one test, on databases of its own. */
 abstract class RemoteFixture {

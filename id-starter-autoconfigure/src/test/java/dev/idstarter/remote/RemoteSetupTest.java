@@ -1,22 +1,22 @@
 package dev.idstarter.remote;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import dev.idstarter.harness.RangeServer;
-import java.util.Map;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.idstarter.harness.SqlBackend;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import dev.idstarter.IdGenerator;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicReference;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.idstarter.harness.RangeServer;
+import dev.idstarter.harness.SqlBackend;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 class RemoteSetupTest extends RemoteFixture {
 
@@ -33,9 +33,15 @@ class RemoteSetupTest extends RemoteFixture {
             })
     void aClientPrintsWhatItsServerWould(String settings) {
         RangeServer server = serve(store.node().clock(clock).tag("t", (settings + ";max-buffer=0").split(";", -1)));
-        IdGenerator local = closing(SqlBackend.h2()).node().clock(clock).tag("t", settings.split(";", -1)).start().tag("t");
+        IdGenerator local = closing(SqlBackend.h2())
+                .node()
+                .clock(clock)
+                .tag("t", settings.split(";", -1))
+                .start()
+                .tag("t");
 
-        IdGenerator remote = client(server).clock(clock).with("zone=America/Lima").start().tag("t");
+        IdGenerator remote =
+                client(server).clock(clock).with("zone=America/Lima").start().tag("t");
 
         List<String> ids = remote.nextStrings(40);
         assertThat(ids).isEqualTo(local.nextStrings(40));
@@ -44,9 +50,11 @@ class RemoteSetupTest extends RemoteFixture {
 
     @Test
     void aClientParsesTheFormerPrefixesAndWidths() {
-        String old = store.node().tag("t", "prefix=A", "digits=4").start().tag("t").nextString();
+        String old =
+                store.node().tag("t", "prefix=A", "digits=4").start().tag("t").nextString();
 
-        IdGenerator remote = client(server(store, "prefix=B", "digits=6")).start().tag("t");
+        IdGenerator remote =
+                client(server(store, "prefix=B", "digits=6")).start().tag("t");
 
         assertThat(remote.nextString()).matches("B\\d{6}");
         assertThat(remote.parse(old).number()).isEqualTo(1);
@@ -54,9 +62,11 @@ class RemoteSetupTest extends RemoteFixture {
 
     @Test
     void aClientWhoseClockLagsTakesItsServersPeriod() {
-        RangeServer server = serve(store.node().clock(clock).tag("t", "date-pattern=yyyyMMdd", "digits=4", "max-buffer=0"));
+        RangeServer server =
+                serve(store.node().clock(clock).tag("t", "date-pattern=yyyyMMdd", "digits=4", "max-buffer=0"));
 
-        Node lagging = client(server).clock(MovableClock.at("2020-01-01T00:00:00Z")).start();
+        Node lagging =
+                client(server).clock(MovableClock.at("2020-01-01T00:00:00Z")).start();
 
         assertThat(lagging.tag("t").nextString()).isEqualTo("202603310001");
     }
@@ -71,9 +81,19 @@ class RemoteSetupTest extends RemoteFixture {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "prefix=NO", "digits=6", "date-pattern=yyyy", "reset=never", "format=A{number}", "zone=UTC", "start=5",
-                "alphabet=base32", "check-digit=luhn", "fiscal-year-starts=april", "floor-query=select 1",
-                "scramble-key=a key that is long enough to be a secret", "moved-from.store=jdbc"
+                "prefix=NO",
+                "digits=6",
+                "date-pattern=yyyy",
+                "reset=never",
+                "format=A{number}",
+                "zone=UTC",
+                "start=5",
+                "alphabet=base32",
+                "check-digit=luhn",
+                "fiscal-year-starts=april",
+                "floor-query=select 1",
+                "scramble-key=a key that is long enough to be a secret",
+                "moved-from.store=jdbc"
             })
     void aClientThatSetsAFormatOfItsOwnIsRefused(String setting) {
         RangeServer server = server(store);
@@ -88,7 +108,8 @@ class RemoteSetupTest extends RemoteFixture {
     void otherMistakesAreRefusedByName() {
         RangeServer server = server(store);
 
-        assertThat(client(server).tag("typo").refusal()).contains("Tag 'typo'", "no server leases it", server.url(), "404");
+        assertThat(client(server).tag("typo").refusal())
+                .contains("Tag 'typo'", "no server leases it", server.url(), "404");
         assertThat(client(server).tag("s", "strategy=snowflake").refusal()).contains("snowflake can't use");
         assertThat(client("").tag("t").refusal()).contains("id-starter.remote.urls is empty");
         assertThat(client(server).with("remote.url=x").refusal()).contains("Did you mean remote.urls?");
@@ -98,7 +119,8 @@ class RemoteSetupTest extends RemoteFixture {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "urls=ids.invalid:8080/hunter2", "urls=http://me:hunter2@ids.invalid", "urls=http://ids.invalid/?key=hunter2",
+                "urls=ids.invalid:8080/hunter2", "urls=http://me:hunter2@ids.invalid",
+                        "urls=http://ids.invalid/?key=hunter2",
                 "urls=http://ids invalid/hunter2", "headers.Authorization=hunter2\r\nX: y", "headers.Host=hunter2",
                 "headers.Authorization=${hunter2}", "headers.Authorization=", "headers=Bearer hunter2"
             })
@@ -108,7 +130,9 @@ class RemoteSetupTest extends RemoteFixture {
         StringWriter trace = new StringWriter();
         catchThrowable(client::start).printStackTrace(new PrintWriter(trace));
 
-        assertThat(trace.toString()).contains("id-starter.remote." + setting.split("[.=]", 2)[0]).doesNotContain("hunter2");
+        assertThat(trace.toString())
+                .contains("id-starter.remote." + setting.split("[.=]", 2)[0])
+                .doesNotContain("hunter2");
     }
 
     @Test
@@ -146,24 +170,31 @@ class RemoteSetupTest extends RemoteFixture {
     void aTagThatLeavesItsOwnCounterForAnotherIsRefused() {
         SqlBackend own = closing(SqlBackend.h2());
         own.node().tag("t").start().close();
-        Node.Builder moved = own.node().with("remote.urls=" + server(store).url()).tag("t", "store=remote");
+        Node.Builder moved =
+                own.node().with("remote.urls=" + server(store).url()).tag("t", "store=remote");
 
         assertThat(moved.refusal()).contains("jdbc store has a counter of its own", "moved-from.store");
-        assertThat(moved.with("tags[t].moved-from.store=none").start().tag("t").nextLong()).isEqualTo(1);
+        assertThat(moved.with("tags[t].moved-from.store=none").start().tag("t").nextLong())
+                .isEqualTo(1);
     }
 
     @Test
     void aTagMayLeaseTheCounterThatItUsedDirectly() {
         store.node().tag("t", "step=10").start().close();
 
-        Node node = store.node().with("remote.urls=" + server(store).url()).tag("t", "store=remote").start();
+        Node node = store.node()
+                .with("remote.urls=" + server(store).url())
+                .tag("t", "store=remote")
+                .start();
 
         assertThat(node.tag("t").nextLong()).isEqualTo(11);
     }
 
     @Test
     void aTagThatLosesItsStoreRemoteDoesNotBeginAgainInTheApplicationsDatabase() {
-        Node.Builder node = closing(SqlBackend.h2()).node().with("remote.urls=" + server(store).url());
+        Node.Builder node = closing(SqlBackend.h2())
+                .node()
+                .with("remote.urls=" + server(store).url());
 
         assertThat(node.tag("t").refusal()).contains("the remote store has its record", "id-starter.tags.t.start");
     }

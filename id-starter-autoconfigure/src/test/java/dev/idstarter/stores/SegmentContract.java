@@ -205,6 +205,14 @@ abstract class SegmentContract<B extends Backend> {
     }
 
     @Test
+    void aFullTemplateIsWidenedInItsFormat() {
+        IdGenerator ids = node().tag("t", "format={number:1}/A").start().tag("t");
+
+        assertThatThrownBy(() -> times(10, ids::nextString))
+                .hasMessageEndingWith("Raise the width of {number} in id-starter.tags.t.format (now 1).");
+    }
+
+    @Test
     void aBatchThatAnotherNodeLeftNoRoomForUsesNothingUp() {
         Node.Builder builder = node().with("verify-interval=0").tag("t", "digits=2");
         IdGenerator a = builder.start().tag("t");

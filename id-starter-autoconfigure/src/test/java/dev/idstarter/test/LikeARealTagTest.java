@@ -60,7 +60,8 @@ class LikeARealTagTest {
                 }
                 Function<IdSeries, Object> call = view(random, names.length).andThen(call(random));
                 String expected = outcome(call, real)
-                        .replaceAll("id-starter\\.\\S+digits", "the width of {number} in the template");
+                        .replaceAll("id-starter\\.\\S+digits", "the width of {number} in the template")
+                        .replaceAll("id-starter\\.\\S+format", "the template");
 
                 assertThat(outcome(call, standIn)).as("call %d", step).isEqualTo(expected);
                 kinds.add(expected.substring(0, expected.indexOf(':')));

@@ -1,8 +1,5 @@
 package dev.idstarter.internal.engine;
 
-import java.util.function.Supplier;
-import java.util.concurrent.CompletableFuture;
-
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.reason;
@@ -10,9 +7,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.idstarter.StoreUnavailableException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /** Bounds how long one tag's callers wait for the store, and in an outage how many do. */
 public final class Callers {
@@ -54,17 +53,22 @@ public final class Callers {
             return answer.get(link.timeout().toNanos(), NANOSECONDS).get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            Request.refuse(answer, () -> new StoreUnavailableException(
-                    "Interrupted while tag " + quote(tag) + " waited for the " + link.store() + " store.", e));
+            Request.refuse(
+                    answer,
+                    () -> new StoreUnavailableException(
+                            "Interrupted while tag " + quote(tag) + " waited for the " + link.store() + " store.", e));
         } catch (TimeoutException | ExecutionException e) {
             inVainAt = reservations.answers();
             long others = reservations.succeeded().count() - served;
             String limit = grouped(link.timeout().toMillis()) + " ms (id-starter.timeout)";
-            Request.refuse(answer, () -> others > 1 && reservations.cause() == null
-                    ? new StoreUnavailableException("Tag " + quote(tag) + " could not serve this call within " + limit
-                            + ". Its store works, but the calls ahead took " + grouped(others)
-                            + " reservations. Ask for less at once, or raise the timeout.")
-                    : unavailable("gave none within " + limit));
+            Request.refuse(
+                    answer,
+                    () -> others > 1 && reservations.cause() == null
+                            ? new StoreUnavailableException(
+                                    "Tag " + quote(tag) + " could not serve this call within " + limit
+                                            + ". Its store works, but the calls ahead took " + grouped(others)
+                                            + " reservations. Ask for less at once, or raise the timeout.")
+                            : unavailable("gave none within " + limit));
         }
         withdraw.run();
         return answer.join().get();

@@ -1,7 +1,6 @@
 package dev.idstarter.internal.engine;
 
 import static dev.idstarter.internal.Text.grouped;
-import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.SequenceExhaustedException;
@@ -81,8 +80,6 @@ public final class Capacity {
         if (isLimitedByColumn()) {
             return ceiling.remedy();
         }
-        return format.digits() > 0 && format.digits() < IdFormat.MOST_DIGITS
-                ? "Raise " + property(format.tag(), "digits") + " (now " + format.digits() + ")."
-                : "No wider number fits a long, so go on with a new tag that has another prefix.";
+        return format.howToWiden();
     }
 }

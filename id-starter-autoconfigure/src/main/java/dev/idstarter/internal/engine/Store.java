@@ -1,7 +1,5 @@
 package dev.idstarter.internal.engine;
 
-import java.util.List;
-
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -10,6 +8,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.SetupException;
 import java.time.Duration;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;

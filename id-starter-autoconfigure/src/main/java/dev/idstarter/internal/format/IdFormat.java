@@ -168,6 +168,21 @@ public record IdFormat(
         return numbering.maxNumber();
     }
 
+    /** What to do when the numbers run out, as a sentence. */
+    public String howToWiden() {
+        if (hasFixedWidth()) {
+            return "Its width can't change, so go on with a new tag that has another prefix.";
+        }
+        if (digits() == 0 || digits() >= MOST_DIGITS) {
+            return "No wider number fits a long, so go on with a new tag that has another prefix.";
+        }
+        return "Raise "
+                + (template.shortForm() != null
+                        ? property(tag, "digits")
+                        : "the width of {number} in " + property(tag, "format"))
+                + " (now " + digits() + ").";
+    }
+
     /** The parts of the scope that the IDs don't show, and within which alone they are unique. */
     public List<String> unprintedScope() {
         List<String> printed =

@@ -1,7 +1,5 @@
 package dev.idstarter.internal.registry;
 
-import dev.idstarter.internal.engine.TagSettings;
-
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.Admission;
@@ -10,6 +8,7 @@ import dev.idstarter.internal.engine.Floor;
 import dev.idstarter.internal.engine.Guard;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.IdFormat;
 import java.util.ArrayList;
 import java.util.Comparator;

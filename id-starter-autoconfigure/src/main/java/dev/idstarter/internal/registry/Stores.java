@@ -1,7 +1,5 @@
 package dev.idstarter.internal.registry;
 
-import java.util.Objects;
-
 import dev.idstarter.internal.engine.RecordStore;
 import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.StoreDriver;
@@ -11,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 

@@ -1,7 +1,5 @@
 package dev.idstarter.internal.registry;
 
-import org.jspecify.annotations.Nullable;
-
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
@@ -19,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for other counters that could issue the IDs of a listed tag. Two listed tags get a warning. A tag that is new to its
@@ -42,7 +41,9 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
         }
         tags.stream().filter(tag -> !tag.store().records().isShared()).forEach(this::refuseLeftBehind);
         tags.stream()
-                .filter(tag -> tag.spec().declaredNew() && tag.found().record() != null && tag.store().records().isShared())
+                .filter(tag -> tag.spec().declaredNew()
+                        && tag.found().record() != null
+                        && tag.store().records().isShared())
                 .forEach(tag -> LOG.warn("Tag " + quote(tag.spec().tag()) + " is in use, so remove "
                         + property(tag.spec().tag(), "moved-from.store")
                         + ". While that is none, a later move or rename is not refused."));
@@ -85,7 +86,8 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
                         "the " + store + " store has its record",
                         stores.isShared(store)
                                 ? property(name, "moved-from.store") + " to " + store
-                                : property(name, "start") + " above it once nobody leases it any more, and moved-from.store to none");
+                                : property(name, "start")
+                                        + " above it once nobody leases it any more, and moved-from.store to none");
             }
         }
         return true;
@@ -100,7 +102,8 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
         String name = tag.spec().tag();
         for (String store : application.stores()) {
             if (!store.equals(tag.spec().store())
-                    && ask(store, tag, records -> isAnotherCounter(records.record(name), leased)).orElse(false)) {
+                    && ask(store, tag, records -> isAnotherCounter(records.record(name), leased))
+                            .orElse(false)) {
                 throw new SetupException(
                         "Tag " + quote(name) + " has store " + tag.spec().store() + ", but the " + store
                                 + " store has a counter of its own for it, which is not the servers'. IDs could repeat.",
@@ -114,7 +117,8 @@ record Twins(List<Registry.Surveyed> tags, Stores stores, Application applicatio
     private static boolean isAnotherCounter(@Nullable TagRecord found, TagRecord leased) {
         return found != null
                 && !found.isFenced()
-                && !Objects.equals(found.notes().get(TagRecord.COUNTER_ID), leased.notes().get(TagRecord.COUNTER_ID));
+                && !Objects.equals(
+                        found.notes().get(TagRecord.COUNTER_ID), leased.notes().get(TagRecord.COUNTER_ID));
     }
 
     private void refuseRenamed(String store, List<Registry.Surveyed> fresh) {

@@ -1,15 +1,16 @@
 package dev.idstarter.internal.remote;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.time.format.DateTimeParseException;
-import java.net.URLDecoder;
-import java.util.LinkedHashMap;
+import static dev.idstarter.internal.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.LocalDate;
-import static dev.idstarter.internal.Text.quote;
+import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a request or a reply. They travel form-encoded, which a client can read without a library. */
 record Form(Map<String, String> fields) {

@@ -13,8 +13,8 @@ final class NoReplyException extends RuntimeException {
         this.lasting = lasting;
     }
 
-    @Override
-    public String toString() {
+    /** What came back, as sentences. */
+    String what() {
         return String.valueOf(getMessage());
     }
 }

@@ -1,17 +1,18 @@
 package dev.idstarter.internal.remote;
 
-import java.util.Map;
-import java.time.ZoneId;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.segment.LeaseReply;
-import java.util.Locale;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.format.RecordedFormat;
+import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.RecordedFormat;
+import dev.idstarter.internal.segment.LeaseReply;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import static dev.idstarter.internal.Text.quote;
+import java.util.Locale;
+import java.util.Map;
 
 /**
  * A server's whole reply: what it says of the tag, and of the request. docs/remote.md describes the fields.

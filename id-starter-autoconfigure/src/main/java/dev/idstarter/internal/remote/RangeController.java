@@ -1,12 +1,12 @@
 package dev.idstarter.internal.remote;
 
-import org.springframework.web.bind.annotation.RestController;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.springframework.web.bind.annotation.PostMapping;
-import java.io.IOException;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
 
 /** The range route on Spring MVC. It writes straight to the response, where no converter or advice can change it. */
 @RestController

@@ -1,22 +1,23 @@
 package dev.idstarter.internal.remote;
 
-import dev.idstarter.IdGenerators;
-import dev.idstarter.IdGenerationException;
-import dev.idstarter.UnknownTagException;
-import dev.idstarter.IdGenerator;
-import dev.idstarter.internal.segment.Lessor;
-import java.util.function.Predicate;
-import dev.idstarter.internal.segment.LeaseReply;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import org.apache.commons.logging.LogFactory;
-import dev.idstarter.StoreUnavailableException;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import org.apache.commons.logging.Log;
-import java.util.Objects;
-import java.time.LocalDate;
 import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.IdGenerators;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.segment.LeaseReply;
+import dev.idstarter.internal.segment.Lessor;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Answers requests for ranges, whatever server carries them. A request is checked in full before a counter moves. */
 public final class RangeRoute {

@@ -1,14 +1,15 @@
 package dev.idstarter.internal.remote;
 
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
 import java.net.URI;
-import java.util.Map;
+import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.net.URISyntaxException;
-import dev.idstarter.internal.SetupException;
-import static dev.idstarter.internal.Text.quote;
+import java.util.Map;
 
 /** The checked addresses of the servers, and the headers that each request carries. */
 public record RemoteSettings(List<URI> urls, Map<String, String> headers) {

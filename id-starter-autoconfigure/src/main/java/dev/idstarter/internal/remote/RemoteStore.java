@@ -1,31 +1,31 @@
 package dev.idstarter.internal.remote;
 
-import dev.idstarter.internal.segment.LeaseStore;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.segment.LeaseReply;
-import java.util.HashMap;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.segment.Counter;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.idstarter.internal.engine.StoreDriver;
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Reading;
-import java.util.Objects;
-import java.time.LocalDate;
-import java.time.Duration;
 import static dev.idstarter.internal.Text.quote;
 
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Probe;
+import dev.idstarter.internal.engine.Reading;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.segment.Counter;
+import dev.idstarter.internal.segment.LeaseReply;
 import dev.idstarter.internal.segment.LeaseReply.Outcome;
+import dev.idstarter.internal.segment.LeaseStore;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Other instances' segment tags as a store. They keep the counters and the records, so nothing is written from here. */
 public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
@@ -64,7 +64,7 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
                 throw e;
             }
             throw new SetupException(
-                    "Tag " + quote(tag) + " has store remote, but no server leases it. " + e,
+                    "Tag " + quote(tag) + " has store remote, but no server leases it. " + e.what(),
                     "Check the tag's name and id-starter.remote, and on the servers id-starter.web.ranges and"
                             + " id-starter.web.tags.");
         }
@@ -82,7 +82,7 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
                 } catch (NoReplyException e) {
                     answering.remove(server);
                     if (tag.mismatch() == null) {
-                        servers.report(server, e + " Start-up could not check that it is on the same database.");
+                        servers.report(server, e.what() + " Start-up could not check that it is on the same database.");
                     }
                 }
                 String mismatch = tag.mismatch();
@@ -135,7 +135,9 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     /** From the latest reply. */
     @Override
     public OptionalLong time() {
-        return timeMinusTicks.stream().map(offset -> offset + System.nanoTime() / 1_000_000).findFirst();
+        return timeMinusTicks.stream()
+                .map(offset -> offset + System.nanoTime() / 1_000_000)
+                .findFirst();
     }
 
     /** Null if the servers don't lease the tag. */

@@ -1,21 +1,21 @@
 package dev.idstarter.internal.remote;
 
-import org.jspecify.annotations.Nullable;
-import dev.idstarter.internal.segment.SegmentStrategy;
-import java.util.Map;
-import dev.idstarter.internal.segment.LeaseReply;
-import dev.idstarter.internal.engine.TagSettings;
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.engine.Mark;
 import dev.idstarter.internal.engine.Shape;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.segment.HighestSeen;
-import dev.idstarter.internal.engine.TagRecord;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.LocalDate;
-import dev.idstarter.internal.engine.Mark;
-import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.grouped;
-
+import dev.idstarter.internal.segment.LeaseReply;
 import dev.idstarter.internal.segment.LeaseReply.Outcome;
+import dev.idstarter.internal.segment.SegmentStrategy;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What this client knows of one tag, against which each reply is checked.
@@ -63,7 +63,8 @@ final class RemoteTag {
 
     TagRecord record(LeaseReply reply) {
         return reply.outcome() == Outcome.STOPPED
-                ? record.marked(new Mark(reply.period(), reply.last()), reply.stops()).stoppedFor(reply.reason())
+                ? record.marked(new Mark(reply.period(), reply.last()), reply.stops())
+                        .stoppedFor(reply.reason())
                 : record.marked(null, reply.stops());
     }
 
@@ -80,7 +81,7 @@ final class RemoteTag {
                             + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not "
                             + quote(first.counterId()),
                     true);
-            mismatch = failure.toString();
+            mismatch = failure.what();
             throw failure;
         }
         if (reply.outcome() == Outcome.STOPPED) {
@@ -111,15 +112,16 @@ final class RemoteTag {
     }
 
     private static void requireAnswer(Server server, LeaseReply reply, LocalDate period, long count) {
-        boolean fits =
-                switch (reply.outcome()) {
-                    case LEASED -> reply.first() > 0 && count > 0 && reply.last() - reply.first() == count - 1;
-                    case CHECKED -> count == 0;
-                    default -> true;
-                };
-        if (!fits || (reply.outcome() == Outcome.PASSED ? !reply.period().isAfter(period) : !reply.period().equals(period))) {
-            throw server.failure(
-                    "was asked for " + count + " numbers of " + period + ", but answered " + reply, false);
+        boolean fits = switch (reply.outcome()) {
+            case LEASED -> reply.first() > 0 && count > 0 && reply.last() - reply.first() == count - 1;
+            case CHECKED -> count == 0;
+            default -> true;
+        };
+        if (!fits
+                || (reply.outcome() == Outcome.PASSED
+                        ? !reply.period().isAfter(period)
+                        : !reply.period().equals(period))) {
+            throw server.failure("was asked for " + count + " numbers of " + period + ", but answered " + reply, false);
         }
     }
 }

@@ -1,20 +1,21 @@
 package dev.idstarter.internal.remote;
 
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.idstarter.internal.SetupException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URI;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import dev.idstarter.internal.SetupException;
 import java.time.DateTimeException;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.io.ByteArrayOutputStream;
-import java.util.UUID;
 import java.time.LocalDate;
-import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.grouped;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** One server's range route. A reply counts only if it is whole, and answers this very request. */
 final class Server {
@@ -110,7 +111,8 @@ final class Server {
         private String hint() {
             return switch (status) {
                 case 200 -> " (a login page, or another application?)";
-                case 401, 403 -> " (check id-starter.remote.headers, and that the server's CSRF rules leave the route out)";
+                case 401, 403 ->
+                    " (check id-starter.remote.headers, and that the server's CSRF rules leave the route out)";
                 case 404, 405 -> " (check the URL, and that the server has id-starter.web.ranges: true)";
                 default -> "";
             };

@@ -1,29 +1,31 @@
 package dev.idstarter.internal.remote;
 
+import static dev.idstarter.internal.Text.quote;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.internal.segment.LeaseReply;
 import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
-import dev.idstarter.internal.segment.LeaseReply;
-import java.util.concurrent.ExecutorService;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.CompletionService;
-import dev.idstarter.internal.engine.StoreLink;
-import java.util.Set;
-import org.apache.commons.logging.LogFactory;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.Iterator;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import java.util.concurrent.Executors;
 import org.apache.commons.logging.Log;
-import java.util.Objects;
-import java.time.Duration;
-import static dev.idstarter.internal.Text.quote;
+import org.apache.commons.logging.LogFactory;
 
 /**
  * Gets one reply out of several servers. It begins with the one that answered last, and adds the next as soon as one has
@@ -70,7 +72,7 @@ final class Servers implements AutoCloseable {
         long deadline = System.nanoTime() + limit.toNanos() * 19 / 20;
         long share = limit.toNanos() / (order.size() + 1);
         CompletionService<Offer> replies = new ExecutorCompletionService<>(threads);
-        Map<Future<Offer>, Server> pending = new LinkedHashMap<>();
+        IdentityHashMap<Future<Offer>, Server> pending = new IdentityHashMap<>();
         Map<Server, NoReplyException> failures = new LinkedHashMap<>();
         Iterator<Server> unasked = order.iterator();
         Offer stopped = null;
@@ -81,7 +83,8 @@ final class Servers implements AutoCloseable {
                     pending.put(replies.submit(() -> question.ask(next)), next);
                     failures.put(next, next.failure("gave no reply in time", false));
                 }
-                Future<Offer> done = replies.poll(unasked.hasNext() ? share : deadline - System.nanoTime(), NANOSECONDS);
+                Future<Offer> done =
+                        replies.poll(unasked.hasNext() ? share : deadline - System.nanoTime(), NANOSECONDS);
                 if (done == null) {
                     continue;
                 }
@@ -92,7 +95,9 @@ final class Servers implements AutoCloseable {
                         return chosen(order, server, failures, offer);
                     }
                     stopped = offer;
-                    failures.put(server, server.failure("is stopped: " + offer.lease().reason(), false));
+                    failures.put(
+                            server,
+                            server.failure("is stopped: " + offer.lease().reason(), false));
                 } catch (ExecutionException e) {
                     failures.put(
                             server,
@@ -110,7 +115,7 @@ final class Servers implements AutoCloseable {
             return stopped;
         }
         throw new NoReplyException(
-                failures.values().stream().map(NoReplyException::toString).collect(Collectors.joining(" ")),
+                failures.values().stream().map(NoReplyException::what).collect(Collectors.joining(" ")),
                 failures.values().stream().allMatch(failure -> failure.lasting));
     }
 
@@ -119,7 +124,7 @@ final class Servers implements AutoCloseable {
         if (order.size() == all.size() && order.indexOf(server) > 0) {
             preferred = all.indexOf(server);
             for (Server passed : order.subList(0, order.indexOf(server))) {
-                report(passed, String.valueOf(failures.get(passed)));
+                report(passed, Objects.requireNonNull(failures.get(passed)).what());
             }
         }
         return offer;

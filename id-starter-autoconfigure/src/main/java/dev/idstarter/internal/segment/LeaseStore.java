@@ -1,8 +1,8 @@
 package dev.idstarter.internal.segment;
 
-import java.util.Map;
-import dev.idstarter.internal.engine.CounterStore;
 import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.CounterStore;
+import java.util.Map;
 
 /**
  * A store that is another node's segment tag. That node opens the periods and keeps the record. A reading shows a stop

@@ -1,27 +1,27 @@
 package dev.idstarter.internal.segment;
 
-import dev.idstarter.internal.engine.Tag;
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.IdGenerationException;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.internal.engine.CounterKey;
+import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Guard;
-import java.util.List;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.Loss;
-import java.util.SortedMap;
-import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.Mark;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.idstarter.internal.engine.CounterKey;
-import java.util.TreeMap;
 import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.SequenceExhaustedException;
-import java.util.Objects;
+import dev.idstarter.internal.engine.Tag;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
 import java.time.LocalDate;
-import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.grouped;
-
-import dev.idstarter.internal.engine.Counters;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One segment tag whose counters another node keeps. Nothing is created, raised or judged here. */
 final class LeasedCounters implements Counters<Map<CounterKey, Counter>> {
@@ -63,7 +63,8 @@ final class LeasedCounters implements Counters<Map<CounterKey, Counter>> {
 
     private RangeSource.Reply lease(Guard<?> guard, RangeSource.Ask ask) {
         LeaseReply reply = leases.lease(settings.key(ask.period()), ask.count());
-        if (reply.outcome() == LeaseReply.Outcome.STOPPED || reply.stops() != guard.known().stops()) {
+        if (reply.outcome() == LeaseReply.Outcome.STOPPED
+                || reply.stops() != guard.known().stops()) {
             guard.verify(true);
             return new RangeSource.Outdated();
         }

@@ -1,32 +1,32 @@
 package dev.idstarter.internal.segment;
 
-import dev.idstarter.internal.engine.Tag;
-import dev.idstarter.internal.engine.TagSettings;
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.IdGenerator;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.Guard;
-import java.util.List;
-import java.util.Optional;
-import dev.idstarter.internal.engine.StoreLink;
-import java.util.function.Supplier;
-import dev.idstarter.internal.engine.Loss;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.internal.engine.TagRecord;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.UUID;
 import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.engine.Gate.Permit;
-import java.util.concurrent.CompletableFuture;
+import dev.idstarter.internal.engine.Guard;
+import dev.idstarter.internal.engine.Loss;
 import dev.idstarter.internal.engine.Reading;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Objects;
-import java.time.LocalDate;
+import dev.idstarter.internal.engine.RecordStore;
+import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.internal.engine.Tag;
+import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.format.Reset;
-import static dev.idstarter.internal.Text.quote;
-import static dev.idstarter.internal.Text.grouped;
-
 import dev.idstarter.internal.segment.LeaseReply.Outcome;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Leases one segment tag's ranges to other processes.
@@ -138,11 +138,15 @@ public final class Lessor {
 
     /** The latest that any node's clock may be in. */
     private LocalDate latestPeriod() {
-        return tag.format().reset().periodOf(tag.clock().dayAt(tag.clock().store().limit()));
+        return tag.format()
+                .reset()
+                .periodOf(tag.clock().dayAt(tag.clock().store().limit()));
     }
 
     private void ended(
-            StoreLink.Outcome<Optional<LeaseReply>> outcome, long count, CompletableFuture<Supplier<LeaseReply>> answer) {
+            StoreLink.Outcome<Optional<LeaseReply>> outcome,
+            long count,
+            CompletableFuture<Supplier<LeaseReply>> answer) {
         Optional<LeaseReply> reply = outcome.value();
         if (count > 0 && (reply == null || reply.isPresent())) {
             tag.reservations().record(outcome);
@@ -153,7 +157,8 @@ public final class Lessor {
 
     private LeaseReply reply(LocalDate period, LocalDate current, long count, long seen) {
         identify();
-        LocalDate earliest = guard.known().since().isAfter(current) ? guard.known().since() : current;
+        LocalDate earliest =
+                guard.known().since().isAfter(current) ? guard.known().since() : current;
         for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
             Permit permit = tag.gate().permit();
             long stops = guard.known().stops();
@@ -168,7 +173,12 @@ public final class Lessor {
             Loss stop = guard.stop();
             if (stop != null) {
                 return new LeaseReply(
-                        Outcome.STOPPED, stops, stop.mark().period(), 0, stop.mark().number(), stop.what());
+                        Outcome.STOPPED,
+                        stops,
+                        stop.mark().period(),
+                        0,
+                        stop.mark().number(),
+                        stop.what());
             }
             tag.gate().permit().requireOpen();
         }
@@ -233,7 +243,8 @@ public final class Lessor {
                 return;
             }
             if (tries > 0) {
-                String id = Objects.requireNonNullElseGet(counterId, () -> UUID.randomUUID().toString());
+                String id = Objects.requireNonNullElseGet(
+                        counterId, () -> UUID.randomUUID().toString());
                 records.replace(record, record.noting(TagRecord.COUNTER_ID, id));
             }
             record = records.record(tag.name());

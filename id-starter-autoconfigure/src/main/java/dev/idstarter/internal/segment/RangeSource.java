@@ -1,7 +1,7 @@
 package dev.idstarter.internal.segment;
 
-import java.time.LocalDate;
 import dev.idstarter.internal.engine.Gate.Permit;
+import java.time.LocalDate;
 
 /** Where a buffer gets its ranges: the tag's own counter, or another node's. Runs on a store thread. */
 interface RangeSource {

@@ -1,10 +1,8 @@
 package dev.idstarter.internal.segment;
 
-
 import dev.idstarter.internal.engine.Capacity;
 import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.engine.Counters;
-import dev.idstarter.internal.engine.Gate.Permit;
 import dev.idstarter.internal.engine.Guard;
 import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.TagRecord;

@@ -1,11 +1,11 @@
 package dev.idstarter.internal.segment;
 
-import dev.idstarter.internal.engine.Tag;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.Strategy;
+import dev.idstarter.internal.engine.Tag;
 import dev.idstarter.internal.engine.TagSettings;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

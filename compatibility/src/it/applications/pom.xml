@@ -17,6 +17,7 @@
     <module>mongodb</module>
     <module>r2dbc</module>
     <module>redis</module>
+    <module>remote</module>
     <module>service</module>
   </modules>
 

@@ -30,4 +30,7 @@ recipe('configuration.md', 'Counters in MongoDB', 1, 'mongodb', 'ReactiveRecipe'
 recipe('entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
         ['com.zaxxer.hikari.HikariDataSource', 'dev.idstarter.IdDataSource',
          'org.springframework.boot.context.properties.ConfigurationProperties'])
+recipe('remote.md', 'The servers', 0, 'service', 'RangesRecipe',
+        ['org.springframework.security.config.Customizer', 'org.springframework.security.web.SecurityFilterChain',
+         'org.springframework.security.config.annotation.web.builders.HttpSecurity', 'org.springframework.core.annotation.Order'])
 true

@@ -166,7 +166,8 @@ class FaultRunTest {
     }
 
     private void awaitListening(int port) {
-        soon(() -> assertThatCode(() -> new Socket(InetAddress.getLoopbackAddress(), port).close()).doesNotThrowAnyException());
+        soon(() -> assertThatCode(() -> new Socket(InetAddress.getLoopbackAddress(), port).close())
+                .doesNotThrowAnyException());
     }
 
     /** The tag {@code plain} holds at most two steps, so every client has had to lease meanwhile. */

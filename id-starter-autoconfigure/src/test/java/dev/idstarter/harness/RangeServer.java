@@ -9,6 +9,7 @@ import dev.idstarter.internal.remote.RangeRoute;
 import dev.idstarter.testservers.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -39,7 +40,7 @@ public final class RangeServer implements AutoCloseable {
         this.node = node;
         RangeRoute route = routeOf(node);
         try {
-            http = HttpServer.create(new InetSocketAddress(Loopback.HOST, port), 0);
+            http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

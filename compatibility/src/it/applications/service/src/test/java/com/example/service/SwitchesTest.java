@@ -29,6 +29,7 @@ class SwitchesTest {
     void routesAreOffByDefaultAndMonitoringIsOn() {
         runner.run(context -> assertThat(context)
                 .doesNotHaveBean("idStarterController")
+                .doesNotHaveBean("idStarterRangeController")
                 .hasBean("idStarterHealthIndicator")
                 .hasBean("idStarterMeters")
                 .hasBean("idStarterEndpoint"));
@@ -38,7 +39,8 @@ class SwitchesTest {
     @ValueSource(strings = {"true", "yes"})
     void propertySwitchesTheRoutesOn(String value) {
         runner.withPropertyValues("id-starter.web.enabled=" + value)
-                .run(context -> assertThat(context).hasBean("idStarterController"));
+                .run(context ->
+                        assertThat(context).hasBean("idStarterController").doesNotHaveBean("idStarterRangeController"));
     }
 
     @Test

@@ -11,10 +11,16 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
 /** One server's range route. A reply counts only if it is whole, and answers this very request. */
@@ -82,11 +88,16 @@ final class Server {
         }
     }
 
-    /** Reads only the route's own replies, up to the limit. Another's page could echo the request's credentials. */
-    private final class Body implements HttpResponse.BodyHandler<Void> {
+    /**
+     * Reads only the route's own replies, up to the limit. Another's page could echo the request's credentials. It
+     * refuses a reply by cancelling it, since the JDK leaves the connection open when a handler throws.
+     */
+    private final class Body implements HttpResponse.BodyHandler<Void>, HttpResponse.BodySubscriber<Void> {
         final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         volatile int status;
         volatile @Nullable NoReplyException refusal;
+        private final CompletableFuture<Void> ended = new CompletableFuture<>();
+        private volatile Flow.@Nullable Subscription subscription;
 
         @Override
         public HttpResponse.BodySubscriber<Void> apply(HttpResponse.ResponseInfo head) {
@@ -96,16 +107,59 @@ final class Server {
                 String target = head.headers().firstValue("Location").orElse("");
                 refuse("answered " + status + ", a redirect to " + quote(target.replaceAll("[?#;].*|[^/]*@", ""))
                         + ", which is not followed");
-            }
-            if (!type.startsWith(Form.MEDIA_TYPE)) {
+            } else if (!type.startsWith(Form.MEDIA_TYPE)) {
                 refuse("answered " + status + " with " + (type.isEmpty() ? "no content type" : quote(type))
                         + ", not with a range" + hint());
+            } else {
+                refuseBeyondLimit(
+                        head.headers().firstValueAsLong("Content-Length").orElse(0));
             }
-            requireWithinLimit(head.headers().firstValueAsLong("Content-Length").orElse(0));
-            return HttpResponse.BodySubscribers.ofByteArrayConsumer(part -> part.ifPresent(more -> {
-                requireWithinLimit(bytes.size() + more.length);
-                bytes.writeBytes(more);
-            }));
+            return this;
+        }
+
+        @Override
+        public void onSubscribe(Flow.Subscription parts) {
+            subscription = parts;
+            goOn();
+        }
+
+        @Override
+        public void onNext(List<ByteBuffer> parts) {
+            for (ByteBuffer part : parts) {
+                refuseBeyondLimit((long) bytes.size() + part.remaining());
+                if (refusal == null) {
+                    byte[] more = new byte[part.remaining()];
+                    part.get(more);
+                    bytes.writeBytes(more);
+                }
+            }
+            goOn();
+        }
+
+        private void goOn() {
+            Flow.Subscription parts = Objects.requireNonNull(subscription);
+            NoReplyException failure = refusal;
+            if (failure == null) {
+                parts.request(1);
+            } else {
+                parts.cancel();
+                ended.completeExceptionally(failure);
+            }
+        }
+
+        @Override
+        public void onError(Throwable failure) {
+            ended.completeExceptionally(failure);
+        }
+
+        @Override
+        public void onComplete() {
+            ended.complete(null);
+        }
+
+        @Override
+        public CompletionStage<Void> getBody() {
+            return ended;
         }
 
         private String hint() {
@@ -118,16 +172,14 @@ final class Server {
             };
         }
 
-        private void requireWithinLimit(long size) {
+        private void refuseBeyondLimit(long size) {
             if (size > LARGEST_REPLY) {
                 refuse("sent a reply of more than " + grouped(LARGEST_REPLY) + " bytes, which was left unread");
             }
         }
 
         private void refuse(String what) {
-            NoReplyException failure = failure(what, status < 500 && status != 429);
-            refusal = failure;
-            throw failure;
+            refusal = failure(what, status < 500 && status != 429);
         }
     }
 

@@ -26,6 +26,11 @@ public interface CounterStore<C> {
         return Objects.requireNonNull(read(List.of(probe), onPrimary).get(probe.tag()));
     }
 
+    /** Whether a reading that was not asked of the primary needs a second one before a tag stops or resumes. */
+    default boolean mayLag() {
+        return true;
+    }
+
     /**
      * The highest number that a counter can hold.
      *

@@ -106,7 +106,7 @@ public final class Guard<C> {
         Permit permit = gate.permit();
         Counters.Baseline<C> before = counters.baseline(known);
         return new Check<>(probe(before), reading -> {
-            boolean sound = judge(permit, before, reading, false) != null;
+            boolean sound = judge(permit, before, reading, !counters.store().mayLag()) != null;
             TagRecord fenced = fence;
             tag.reservations().checked(fenced == null ? null : moved(fenced));
             issuer.checked(sound);

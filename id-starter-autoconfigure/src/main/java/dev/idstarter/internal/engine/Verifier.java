@@ -94,11 +94,23 @@ final class Verifier<C> {
                 end();
             } else {
                 unchecked.forEach(guard -> guard.tag().reservations().checked(failure));
+                sendBack(due, unchecked);
                 link.outage().failed(this, "the check of the counters", failure, outcome.nanos());
                 link.after(Outage.pauseMillis(failures + 1, outcome.nanos()), () -> round(failures + 1));
             }
         };
         threads.attempt(() -> verify(due, unchecked), link.timeout(), report, late -> {});
+    }
+
+    /** The next round begins behind the tag at which this one failed, so that it can't keep a stop from the others. */
+    private void sendBack(List<Guard<C>> due, Set<Guard<C>> unchecked) {
+        for (Guard<C> guard : due) {
+            guards.remove(guard);
+            guards.add(guard);
+            if (unchecked.contains(guard)) {
+                return;
+            }
+        }
     }
 
     private boolean verify(List<Guard<C>> due, Set<Guard<C>> unchecked) {

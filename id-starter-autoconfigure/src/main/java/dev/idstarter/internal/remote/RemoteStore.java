@@ -9,6 +9,7 @@ import dev.idstarter.internal.engine.Reading;
 import dev.idstarter.internal.engine.RecordStore;
 import dev.idstarter.internal.engine.Store;
 import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.engine.StoreLink;
 import dev.idstarter.internal.engine.TagRecord;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.segment.Counter;
@@ -24,12 +25,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Other instances' segment tags as a store. They keep the counters and the records, so nothing is written from here. */
 public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
 
+    private static final int CHECKS_AT_ONCE = 8;
+
+    private final ExecutorService checks =
+            Executors.newFixedThreadPool(CHECKS_AT_ONCE, StoreLink.daemons("remote-check"));
     private final Servers servers;
     private final Duration timeout;
     private final Map<String, RemoteTag> tags = new ConcurrentHashMap<>();
@@ -103,12 +112,33 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
                 .lease();
     }
 
-    /** Each tag is a request of its own, which is sent when its reading is opened. */
+    /** Each tag is a request of its own. Several go out side by side, since a whole round has only one timeout. */
     @Override
     public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
         Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
-        probes.forEach(probe -> readings.put(probe.tag(), () -> read(probe)));
+        if (probes.size() == 1) {
+            return Map.of(probes.get(0).tag(), () -> read(probes.get(0)));
+        }
+        List<Future<?>> round = new ArrayList<>();
+        for (Probe probe : probes) {
+            Future<Reading<Map<CounterKey, Counter>>> reading = checks.submit(() -> read(probe));
+            round.add(reading);
+            readings.put(probe.tag(), () -> await(reading, round));
+        }
         return readings;
+    }
+
+    /** An interrupt means that the round is overdue, and ends all of its requests. */
+    private static <T> T await(Future<T> reading, List<Future<?>> round) {
+        try {
+            return reading.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        } catch (InterruptedException e) {
+            round.forEach(request -> request.cancel(true));
+            Thread.currentThread().interrupt();
+            throw new NoReplyException("The servers gave no reply in time.", false);
+        }
     }
 
     private Reading<Map<CounterKey, Counter>> read(Probe probe) {
@@ -178,6 +208,7 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
 
     @Override
     public void close() {
+        checks.shutdownNow();
         servers.close();
     }
 }

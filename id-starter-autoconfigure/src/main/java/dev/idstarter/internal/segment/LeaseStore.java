@@ -12,4 +12,10 @@ public interface LeaseStore extends CounterStore<Map<CounterKey, Counter>> {
 
     /** Leases up to {@code count} numbers. A range lies above all that this node had seen of the counter before the call. */
     LeaseReply lease(CounterKey key, long count);
+
+    /** The other node confirms a stop or a resume on its primary before it answers. */
+    @Override
+    default boolean mayLag() {
+        return false;
+    }
 }

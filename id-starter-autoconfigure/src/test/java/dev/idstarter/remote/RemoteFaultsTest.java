@@ -17,11 +17,19 @@ import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.engine.TagStatus.State;
 import dev.idstarter.internal.remote.RangeRoute;
+import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -188,17 +196,125 @@ class RemoteFaultsTest extends RemoteFixture {
         RangeServer a = server(store);
         RangeServer other = server(closing(SqlBackend.h2()), "start=5000");
         down(other);
-        IdGenerator ids = client(a, other)
-                .with("timeout=400ms", "tags[t].max-buffer=0")
-                .start()
-                .tag("t");
+        Node node =
+                client(a, other).with("timeout=400ms", "tags[t].max-buffer=0").start();
+        IdGenerator ids = node.tag("t");
 
         up(other);
         down(a);
 
         assertThatThrownBy(ids::nextLong).hasMessageContaining(other.url() + " is on another database");
         up(a);
-        eventually(() -> assertThat(ids.nextLong()).isLessThan(100));
+        eventually(() -> assertThat(node.status("t").state()).isNotEqualTo(State.STOPPED));
+        assertThat(ids.nextLong()).isLessThan(100);
+    }
+
+    @Test
+    void aClientDropsWhatItHoldsWhenItsServersComeBackOnANewDatabase() {
+        RangeServer server = server(store);
+        Node node = client(server).with("verify-interval=50ms").start();
+
+        server.forwardTo(closing(SqlBackend.h2()).node().tag("t").start());
+
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.STOPPED));
+        assertThatThrownBy(node.tag("t")::nextLong)
+                .isInstanceOf(CounterRewoundException.class)
+                .hasMessageContainingAll("is on another database", "The highest number known is 10.");
+    }
+
+    @Test
+    void aBalancerWhoseServersDisagreeIsNotFloodedWithLeases() {
+        RangeServer server = server(store);
+        IdGenerator ids = client(server)
+                .with("timeout=500ms", "tags[t].max-buffer=0")
+                .start()
+                .tag("t");
+        AtomicInteger leases = new AtomicInteger();
+        server.handleWith(changing(body -> body.contains("outcome=leased") && leases.incrementAndGet() > 0
+                ? body.replace("outcome=leased", "outcome=stopped")
+                : body));
+
+        assertThatThrownBy(ids::nextLong)
+                .isInstanceOf(StoreUnavailableException.class)
+                .satisfies(failure -> assertThat(leases).hasValueLessThan(10))
+                .hasMessageContaining("disagree");
+    }
+
+    @Test
+    void aStopReachesAClientWhoseUsualServerIsSilent() {
+        RangeServer a = server(store);
+        RangeServer b = server(store);
+        Node node = client(a, b).with("verify-interval=50ms", "timeout=600ms").start();
+        a.handleWith((exchange, route) -> LockSupport.parkNanos(Long.MAX_VALUE));
+        down(b);
+
+        store.setState("t", "stop_mark", "10");
+        up(b);
+
+        eventually(() -> assertThat(node.status("t").state()).isEqualTo(State.STOPPED));
+    }
+
+    @Test
+    void aStopReachesATagBehindOthersWhoseChecksHang() {
+        Node.Builder serving = store.node();
+        List<String> tags = List.of("a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "t");
+        tags.forEach(tag -> serving.tag(tag, "max-buffer=0"));
+        RangeServer server = serve(serving);
+        Node.Builder client = client(server.url()).with("verify-interval=50ms", "timeout=400ms");
+        tags.forEach(tag -> client.tag(tag, "step=10"));
+        Node node = client.start();
+        server.handleWith((exchange, route) -> {
+            if (!exchange.getRequestURI().getQuery().startsWith("tag=j&")) {
+                LockSupport.parkNanos(Long.MAX_VALUE);
+            }
+            RangeServer.answer(exchange, route);
+        });
+
+        store.setState("j", "stop_mark", "10");
+
+        eventually(() -> assertThat(node.status("j").state()).isEqualTo(State.STOPPED));
+    }
+
+    @Test
+    void theChecksOfSeveralTagsDoNotWaitForEachOther() {
+        RangeServer server = serve(store.node().tag("s").tag("t"));
+        client(server).tag("s").with("verify-interval=50ms", "timeout=1m").start();
+        Set<String> asked = ConcurrentHashMap.newKeySet();
+
+        server.handleWith((exchange, route) -> {
+            asked.add(exchange.getRequestURI().getQuery().split("&", 2)[0]);
+            LockSupport.parkNanos(Long.MAX_VALUE);
+        });
+
+        eventually(() -> assertThat(asked).containsOnly("tag=s", "tag=t"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "502 Bad Gateway\r\nContent-Type: text/html\r\nContent-Length: 2\r\n\r\nno",
+                "503 Unavailable\r\nContent-Length: 0\r\n\r\n",
+                "200 OK\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 99999\r\n\r\nx",
+                "200 OK\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 99\r\n\r\nx"
+            })
+    void aReplyThatIsRefusedLeavesNoConnectionOpen(String reply) throws Exception {
+        ServerSocket proxy = closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+        CompletableFuture<Socket> answered = CompletableFuture.supplyAsync(() -> {
+            try {
+                Socket socket = closing(proxy.accept());
+                socket.setSoTimeout(3000);
+                assertThat(socket.getInputStream().read()).isEqualTo('P');
+                socket.getOutputStream().write(("HTTP/1.1 " + reply).getBytes(UTF_8));
+                return socket;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        String url = "http://" + Loopback.HOST + ":" + proxy.getLocalPort();
+
+        client(url + "," + server(store).url()).tag("t").with("timeout=400ms").start();
+
+        assertThat(answered.get().getInputStream().readAllBytes()).asString().startsWith("OST /sequence/ranges");
     }
 
     @Test

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * What this client knows of one tag, against which each reply is checked.
  *
  * <p>Invariant: a reply is used only if it comes from the counters that start-up found, and shows them no lower than any
- * reply had before the request was sent. A server that has shown them lower counts as stopped until its tag has been
- * resumed, even if its counter overtakes: it is on a restored database, or on a copy.
+ * reply had before the request was sent. A server with other counters counts as stopped. So does one that has shown them
+ * lower, until its tag has been resumed, even if its counter overtakes: it is on a restored database, or on a copy.
  */
 final class RemoteTag {
 
@@ -76,13 +76,12 @@ final class RemoteTag {
         Offer offer = server.ask(first.settings().tag(), period, earlier == null ? size : 0, before);
         LeaseReply reply = offer.lease();
         if (!offer.counterId().equals(first.counterId())) {
-            NoReplyException failure = server.failure(
-                    "is on another database than the first server that answered: its counter-id for tag "
-                            + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not "
-                            + quote(first.counterId()),
-                    true);
-            mismatch = failure.what();
-            throw failure;
+            // The first database may be lost, and this one lease anew what is held here.
+            String what = server
+                    + " is on another database than the first server that answered: its counter-id for tag "
+                    + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not " + quote(first.counterId());
+            mismatch = what + ".";
+            return offer.with(new LeaseReply(Outcome.STOPPED, reply.stops(), period, 0, Math.max(0, before), what));
         }
         if (reply.outcome() == Outcome.STOPPED) {
             return offer;

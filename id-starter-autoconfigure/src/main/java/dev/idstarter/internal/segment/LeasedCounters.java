@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.engine.CounterKey;
 import dev.idstarter.internal.engine.Counters;
 import dev.idstarter.internal.engine.Guard;
@@ -66,6 +67,13 @@ final class LeasedCounters implements Counters<Map<CounterKey, Counter>> {
         if (reply.outcome() == LeaseReply.Outcome.STOPPED
                 || reply.stops() != guard.known().stops()) {
             guard.verify(true);
+            if (guard.tag().gate().isCurrent(ask.permit())) {
+                // As a failure, so that the next lease comes after a pause.
+                throw new StoreUnavailableException(
+                        "The servers of tag " + quote(settings.tag()) + " disagree on whether it is or was stopped. "
+                                + reply.reason(),
+                        null);
+            }
             return new RangeSource.Outdated();
         }
         long highest = guard.tag().capacity().highest();

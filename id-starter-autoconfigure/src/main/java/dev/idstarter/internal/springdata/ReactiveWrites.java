@@ -28,7 +28,8 @@ final class ReactiveWrites implements MethodInterceptor {
     /** What the interceptor tells the callback, in the subscriber's context. */
     private enum Hint {
         THREAD_THAT_MAY_WAIT,
-        IS_UPDATE
+        /** Not a mere flag, since the inserts that an update's callbacks make share its context. */
+        UPDATED_CLASS
     }
 
     private final SingletonSupplier<EntityWrites> writes;
@@ -40,7 +41,7 @@ final class ReactiveWrites implements MethodInterceptor {
     /** The callback's part. */
     Mono<Object> fill(Object entity) {
         return Mono.deferContextual(context -> {
-            boolean isUpdate = context.hasKey(Hint.IS_UPDATE);
+            boolean isUpdate = entity.getClass().equals(context.getOrDefault(Hint.UPDATED_CLASS, null));
             if (!writes.obtain().takesIds(entity, isUpdate)) {
                 return Mono.just(entity);
             }
@@ -65,7 +66,8 @@ final class ReactiveWrites implements MethodInterceptor {
                         : insert(call, argument, value -> value);
             case UPDATE -> {
                 writes.obtain().refuseUnsetKey(argument, "R2dbcEntityTemplate");
-                yield proceed(call, call.getArguments()).contextWrite(Context.of(Hint.IS_UPDATE, true));
+                yield proceed(call, call.getArguments())
+                        .contextWrite(Context.of(Hint.UPDATED_CLASS, argument.getClass()));
             }
             case UPSERT, REPLACE -> {
                 writes.obtain().refuseUnset(argument, TemplateWrite.nameOf(call));
@@ -94,7 +96,8 @@ final class ReactiveWrites implements MethodInterceptor {
                     arguments[0] = asArgument.apply(
                             Objects.requireNonNull(writes.obtain().fillIfPreset(value)));
                     return proceed(call, arguments)
-                            .contextWrite(Context.of(Hint.THREAD_THAT_MAY_WAIT, Thread.currentThread()));
+                            .contextWrite(Context.of(Hint.THREAD_THAT_MAY_WAIT, Thread.currentThread()))
+                            .contextWrite(outer -> outer.delete(Hint.UPDATED_CLASS));
                 })
                 .subscribeOn(Schedulers.boundedElastic());
     }

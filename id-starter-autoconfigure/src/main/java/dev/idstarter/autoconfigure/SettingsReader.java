@@ -31,11 +31,14 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(ConfigurableEnvironment environment) {
-        // Otherwise Boot lists a source's keys again for every value that it is asked for.
-        try (ConfigurationPropertyCaching.CacheOverride cached =
-                ConfigurationPropertyCaching.get(environment).override()) {
+        try (ConfigurationPropertyCaching.CacheOverride cached = caching(environment)) {
             return new SettingsReader().settings(environment);
         }
+    }
+
+    /** Without this, Boot lists a source's keys again for every value that it is asked for. */
+    static ConfigurationPropertyCaching.CacheOverride caching(ConfigurableEnvironment environment) {
+        return ConfigurationPropertyCaching.get(environment).override();
     }
 
     private Settings settings(ConfigurableEnvironment environment) {

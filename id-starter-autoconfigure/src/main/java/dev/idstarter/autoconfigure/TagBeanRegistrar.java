@@ -8,6 +8,7 @@ import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
@@ -24,6 +25,12 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+        try (ConfigurationPropertyCaching.CacheOverride cached = SettingsReader.caching(environment)) {
+            register(registry);
+        }
+    }
+
+    private void register(BeanDefinitionRegistry registry) {
         Mistakes mistakes = new Mistakes();
         WrittenTags written = new WrittenTags(environment, mistakes);
         if (!mistakes.isEmpty()) {
@@ -42,7 +49,7 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
     }
 
     private boolean isSeries(WrittenTags written, String tag) {
-        WrittenTags.Value strategy = written.valuesOf(tag).get("strategy");
+        WrittenTags.Value strategy = written.valuesOf(tag, "strategy").get("strategy");
         return strategy != null
                 && PropertyNames.loose(environment
                                 .resolvePlaceholders(strategy.raw().toString())

@@ -135,7 +135,7 @@ final class TagReader {
 
     private TagProperties bind(TagBinder binder) {
         return binder.bind(values, new LenientBinding(failure -> {
-            String name = failure.name().replaceFirst("^tag\\.", "");
+            String name = failure.name();
             refused.add(name);
             refuse(Mistakes.unreadable(property(tag, name), values.get(name), failure.type(), failure.cause()));
         }));

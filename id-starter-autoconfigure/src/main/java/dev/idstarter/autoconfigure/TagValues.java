@@ -4,14 +4,16 @@ import static dev.idstarter.internal.Text.property;
 
 import dev.idstarter.autoconfigure.WrittenTags.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.PropertySourceOrigin;
 
 /** What one property source says of the tags: what Boot finds in it, and the keys whose spelling Boot loses. */
@@ -19,17 +21,22 @@ final class TagValues {
 
     private final ConfigurationPropertySource source;
 
-    /** Whether the source has nothing of ours, so that it needn't be asked for each tag. */
-    private final boolean silent;
+    /** The properties that the source may have for some tag. It needn't be asked for the others, tag by tag. */
+    private final Set<String> mentioned;
 
     private final Map<String, Map<String, Value>> spelt = new HashMap<>();
     private final Map<String, String> tagOfKey = new HashMap<>();
 
     TagValues(ConfigurationPropertySource source) {
         this.source = source;
-        this.silent = Stream.of("id-starter", "id.starter")
-                .allMatch(block -> source.containsDescendantOf(ConfigurationPropertyName.of(block))
-                        == ConfigurationPropertyState.ABSENT);
+        this.mentioned = new HashSet<>(PropertyNames.OF_TAG.names());
+        if (source instanceof IterableConfigurationPropertySource listed) {
+            String keys = listed.stream()
+                    .map(name -> PropertyNames.loose(name.toString()))
+                    .filter(name -> name.contains("idstarter"))
+                    .collect(Collectors.joining("\n"));
+            mentioned.removeIf(property -> !keys.contains(PropertyNames.loose(property)));
+        }
     }
 
     ConfigurationPropertySource source() {
@@ -39,11 +46,12 @@ final class TagValues {
     void add(String tag, String property, Value value) {
         spelt.computeIfAbsent(tag, name -> new LinkedHashMap<>()).putIfAbsent(property, value);
         tagOfKey.put(value.key(), tag);
+        mentioned.add(property.replaceFirst("\\[.*", ""));
     }
 
     /** The property's value, or the elements of its list, by name. Empty if this source does not set it. */
     Map<String, Value> of(String tag, String property) {
-        if (silent && spelt.isEmpty()) {
+        if (!mentioned.contains(property)) {
             return Map.of();
         }
         Map<String, Value> values = new LinkedHashMap<>();

@@ -70,14 +70,18 @@ final class WrittenTags {
     /** A tag's values by property. As in Boot, the first source that sets a property gives all of it, even a list. */
     Map<String, Value> valuesOf(String tag) {
         Map<String, Value> values = new LinkedHashMap<>();
-        for (String property : PropertyNames.OF_TAG.names()) {
-            sources.stream()
-                    .map(source -> source.of(tag, property))
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .ifPresent(values::putAll);
-        }
+        PropertyNames.OF_TAG.names().forEach(property -> values.putAll(valuesOf(tag, property)));
         return values;
+    }
+
+    Map<String, Value> valuesOf(String tag, String property) {
+        for (TagValues source : sources) {
+            Map<String, Value> found = source.of(tag, property);
+            if (!found.isEmpty()) {
+                return found;
+            }
+        }
+        return Map.of();
     }
 
     /** Why the application may get fewer generators than its author expects. */

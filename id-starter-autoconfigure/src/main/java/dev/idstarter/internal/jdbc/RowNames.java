@@ -41,7 +41,7 @@ final class RowNames {
 
     /** The names that equal the text, or begin with it and the separator, but for case and outer spaces. */
     List<String> like(TableKind kind, String text, char separator) {
-        Listing listing = latest != null ? latest : list();
+        Listing listing = latest != null ? latest : first();
         NavigableMap<String, List<String>> names = kind == TableKind.SEGMENT ? listing.counters() : listing.shards();
         String stem = folded(text);
         return Stream.concat(
@@ -64,6 +64,11 @@ final class RowNames {
                 .filter(Matcher::matches)
                 .forEach(name -> tags.put(name.group(1), ShardedStrategy.NAME));
         return tags;
+    }
+
+    /** Tags are surveyed side by side, and share one listing. */
+    private synchronized Listing first() {
+        return latest != null ? latest : list();
     }
 
     private Listing list() {

@@ -94,14 +94,15 @@ public final class Registry implements AutoCloseable {
             Admission.readAhead(tags);
             return true;
         }));
-        List<Surveyed> surveyed = new ArrayList<>();
+        List<Supplier<Surveyed>> surveys = new ArrayList<>();
         for (TagSpec spec : specs) {
             Store store = Objects.requireNonNull(storeOf.get(spec.tag()));
             Admission<?> admission = Objects.requireNonNull(admissions.get(spec.tag()));
-            Admission.Survey found = store.atStartUp("check tag " + quote(spec.tag()), admission::survey);
-            application.settled(spec, found.format());
-            surveyed.add(new Surveyed(spec, store, admission, found));
+            surveys.add(store.beginAtStartUp(
+                    "check tag " + quote(spec.tag()), () -> new Surveyed(spec, store, admission, admission.survey())));
         }
+        List<Surveyed> surveyed = surveys.stream().map(Supplier::get).toList();
+        surveyed.forEach(tag -> application.settled(tag.spec(), tag.found().format()));
         return surveyed;
     }
 

@@ -25,8 +25,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 final class SeriesMeasurements {
 
-    private static final int ROUNDS = 6;
-    private static final Duration TURN = Duration.ofMillis(700);
+    private static final int ROUNDS = 20;
+    private static final Duration TURN = Duration.ofMillis(500);
     private static final Duration CHECKS = Duration.ofSeconds(1);
 
     /** Calls a second, and the spread of their ratio over the rounds. */

@@ -104,6 +104,8 @@ final class SeriesMeasurements {
         start(more).close();
         fill(fewer, 100_000);
         fill(more, 1_000_000);
+        // The first weighing also sees what the earlier measurements leave to be freed, so it is repeated.
+        weigh(fewer, 100_000);
         weigh(fewer, 100_000);
         weigh(more, 1_000_000);
         IdSeries small = (IdSeries) start(fewer).tag("t");

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -167,6 +168,24 @@ class RemoteFaultsTest extends RemoteFixture {
                 .hasMessageContainingAll(a.url(), b.url(), "502");
         assertThatThrownBy(client(a, b).with("timeout=100ms")::start)
                 .hasStackTraceContaining("StoreUnavailableException");
+    }
+
+    @Test
+    void startUpAsksAgainAfterItsFirstCheckOfSeveralTagsHasFailed() {
+        RangeServer server = serve(store.node().tag("t", "max-buffer=0").tag("u", "max-buffer=0"));
+        AtomicBoolean failed = new AtomicBoolean();
+        server.handleWith((exchange, route) -> {
+            if (exchange.getRequestURI().getRawQuery().contains("period=") && !failed.getAndSet(true)) {
+                RangeServer.send(exchange, 502, Map.of(), "");
+            } else {
+                RangeServer.answer(exchange, route);
+            }
+        });
+
+        Node node = client(server).tag("u").start();
+
+        assertThat(failed).isTrue();
+        assertThat(List.of(node.tag("t").nextLong(), node.tag("u").nextLong())).containsOnly(1L);
     }
 
     @Test

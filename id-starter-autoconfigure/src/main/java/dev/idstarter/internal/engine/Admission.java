@@ -177,7 +177,13 @@ public final class Admission<C> {
             latest = reading;
             latestPeriod = period;
         }
-        return reading.get();
+        try {
+            return reading.get();
+        } catch (RuntimeException e) {
+            // A retry must ask the store, and not open the same failure again.
+            forget();
+            throw e;
+        }
     }
 
     private Probe probe(LocalDate period) {

@@ -3,6 +3,7 @@ package dev.idstarter.stores;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.harness.Node;
@@ -31,6 +32,16 @@ abstract class SqlContract extends SegmentContract<SqlBackend> {
         store.createExistingTables();
         store.runSchemaScript();
         return node().with("jdbc.initialize-schema=never");
+    }
+
+    @Test
+    void aFullScrambledTagIsNotToldToRaiseAWidthThatCantChange() {
+        IdGenerator ids = node().tag("t", "digits=7", "start=9999999", "scramble-key=" + "0123456789".repeat(4))
+                .start()
+                .tag("t");
+
+        assertThatThrownBy(() -> ids.nextStrings(2))
+                .hasMessageEndingWith("Its width can't change, so go on with a new tag that has another prefix.");
     }
 
     @Test

@@ -68,8 +68,10 @@ public final class Store implements AutoCloseable {
     /** As {@link StoreDriver#complete}. Runs on a store thread. */
     public List<TagSettings> complete(List<TagSettings> tags) {
         List<TagSettings> complete = driver.complete(tags);
-        // A remote store tells its time only with a tag.
-        readClock();
+        // A store that describes its tags tells its time only with them. The others have told it on connecting.
+        if (!complete.equals(tags)) {
+            readClock();
+        }
         return complete;
     }
 

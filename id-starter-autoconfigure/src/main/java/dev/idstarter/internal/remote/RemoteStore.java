@@ -90,9 +90,7 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
                     servers.ask(List.of(server), timeout.dividedBy(2), same -> tag.ask(same, period, 0));
                 } catch (NoReplyException e) {
                     answering.remove(server);
-                    if (tag.mismatch() == null) {
-                        servers.report(server, e.what() + " Start-up could not check that it is on the same database.");
-                    }
+                    servers.report(server, e.what() + " Start-up could not check that it is on the same database.");
                 }
                 String mismatch = tag.mismatch();
                 if (mismatch != null) {
@@ -115,10 +113,10 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     /** Each tag is a request of its own. Several go out side by side, since a whole round has only one timeout. */
     @Override
     public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
-        Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
         if (probes.size() == 1) {
             return Map.of(probes.get(0).tag(), () -> read(probes.get(0)));
         }
+        Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
         List<Future<?>> round = new ArrayList<>();
         for (Probe probe : probes) {
             Future<Reading<Map<CounterKey, Counter>>> reading = checks.submit(() -> read(probe));

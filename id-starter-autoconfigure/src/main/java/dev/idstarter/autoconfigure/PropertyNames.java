@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.util.StringUtils;
 
 /** The properties of a record, in their dashed form, found by any spelling that Boot accepts. */
 record PropertyNames(List<String> names, List<String> lists) {
@@ -39,14 +40,17 @@ record PropertyNames(List<String> names, List<String> lists) {
 
     /** A name without case and separators, which is all that an environment variable keeps of it. */
     static String loose(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
+        return StringUtils.deleteAny(name.toLowerCase(Locale.ROOT), "-_.");
     }
 
     /** The property that a key names, with its index if it is an element of a list. */
     @Nullable
     String find(String written) {
+        if (names.contains(written)) {
+            return written;
+        }
         String name = written.replaceFirst("\\[\\d+]$", "");
-        return find(name, written.substring(name.length()), "[-_]");
+        return find(name, written.substring(name.length()), "-_");
     }
 
     /** The same for a variable, in which an underscore also stands for a dot or comes before an index. */
@@ -54,17 +58,23 @@ record PropertyNames(List<String> names, List<String> lists) {
     String findVariable(String written) {
         String name = written.replaceFirst("_\\d+_?$", "");
         String index = written.substring(name.length()).replace("_", "");
-        return find(name, index.isEmpty() ? "" : "[" + index + "]", "[-_.]");
+        return find(name, index.isEmpty() ? "" : "[" + index + "]", "-_.");
     }
 
     private @Nullable String find(String written, String index, String ignored) {
-        String wanted = written.toLowerCase(Locale.ROOT).replaceAll(ignored, "");
+        String wanted = StringUtils.deleteAny(written.toLowerCase(Locale.ROOT), ignored);
         return (index.isEmpty() ? names : lists)
                 .stream()
-                        .filter(name -> name.replaceAll(ignored, "").equals(wanted))
+                        .filter(name -> StringUtils.deleteAny(name, ignored).equals(wanted))
                         .findFirst()
                         .map(name -> name + index)
                         .orElse(null);
+    }
+
+    /** Without the index of a list's element. */
+    static String unindexed(String property) {
+        int index = property.indexOf('[');
+        return index < 0 ? property : property.substring(0, index);
     }
 
     /**

@@ -20,7 +20,6 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Binds and checks the whole configuration, before any store is touched. */
@@ -31,18 +30,13 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(ConfigurableEnvironment environment) {
-        try (ConfigurationPropertyCaching.CacheOverride cached = caching(environment)) {
-            return new SettingsReader().settings(environment);
+        SettingsReader reader = new SettingsReader();
+        try (WrittenTags written = new WrittenTags(environment, reader.mistakes)) {
+            return reader.settings(environment, written);
         }
     }
 
-    /** Without this, Boot lists a source's keys again for every value that it is asked for. */
-    static ConfigurationPropertyCaching.CacheOverride caching(ConfigurableEnvironment environment) {
-        return ConfigurationPropertyCaching.get(environment).override();
-    }
-
-    private Settings settings(ConfigurableEnvironment environment) {
-        WrittenTags written = new WrittenTags(environment, mistakes);
+    private Settings settings(ConfigurableEnvironment environment, WrittenTags written) {
         IdStarterProperties shared = Binder.get(environment)
                 .bindOrCreate(
                         "id-starter", Bindable.of(IdStarterProperties.class), new LenientBinding(this::unreadable));

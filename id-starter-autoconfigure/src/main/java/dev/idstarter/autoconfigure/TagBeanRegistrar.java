@@ -8,7 +8,6 @@ import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
@@ -25,18 +24,17 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-        try (ConfigurationPropertyCaching.CacheOverride cached = SettingsReader.caching(environment)) {
-            register(registry);
+        Mistakes mistakes = new Mistakes();
+        try (WrittenTags written = new WrittenTags(environment, mistakes)) {
+            if (!mistakes.isEmpty()) {
+                // Refuses now, with the values' mistakes too, before a missing bean can hide the cause.
+                SettingsReader.read(environment);
+            }
+            register(written, registry);
         }
     }
 
-    private void register(BeanDefinitionRegistry registry) {
-        Mistakes mistakes = new Mistakes();
-        WrittenTags written = new WrittenTags(environment, mistakes);
-        if (!mistakes.isEmpty()) {
-            // Refuses now, with the values' mistakes too, before a missing bean can hide the cause.
-            SettingsReader.read(environment);
-        }
+    private void register(WrittenTags written, BeanDefinitionRegistry registry) {
         for (String tag : written.names()) {
             String name = TagNames.beanName(tag);
             if (!registry.containsBeanDefinition(name)) {

@@ -40,8 +40,9 @@ final class TagBinder {
 
     TagProperties bind(Map<String, String> values, BindHandler handler) {
         current.set(0, new MapConfigurationPropertySource(values));
-        Set<String> written =
-                values.keySet().stream().map(name -> name.split("[.\\[]", 2)[0]).collect(Collectors.toSet());
+        Set<String> written = values.keySet().stream()
+                .map(name -> PropertyNames.unindexed(name).split("\\.", 2)[0])
+                .collect(Collectors.toSet());
         return BeanUtils.instantiateClass(
                 BeanUtils.getResolvableConstructor(TagProperties.class),
                 properties.stream()

@@ -155,7 +155,7 @@ final class TagReader {
     private void checkApplicable(TagProperties bound) {
         String strategy = property(tag, "strategy");
         for (String name : List.copyOf(values.keySet())) {
-            List<String> others = Strategies.othersWith(name.replaceFirst("\\[.*", ""), bound.strategy());
+            List<String> others = Strategies.othersWith(PropertyNames.unindexed(name), bound.strategy());
             if (!others.isEmpty()) {
                 refuseIfSet(
                         name,

@@ -46,7 +46,7 @@ final class TagValues {
     void add(String tag, String property, Value value) {
         spelt.computeIfAbsent(tag, name -> new LinkedHashMap<>()).putIfAbsent(property, value);
         tagOfKey.put(value.key(), tag);
-        mentioned.add(property.replaceFirst("\\[.*", ""));
+        mentioned.add(PropertyNames.unindexed(property));
     }
 
     /** The property's value, or the elements of its list, by name. Empty if this source does not set it. */

@@ -18,7 +18,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.Origin;
@@ -34,7 +36,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  * <p>Boot's binding of a map is not used for the names: it mixes up {@code order_no} and {@code orderno}, drops dotted
  * keys, and turns an environment variable into a second tag with a counter of its own.
  */
-final class WrittenTags {
+final class WrittenTags implements AutoCloseable {
 
     /** A value as its source has it, which shows whether YAML has made a boolean or a number of it. */
     record Value(Object raw, String key, String origin) {
@@ -53,11 +55,16 @@ final class WrittenTags {
     private final Set<String> tags = new LinkedHashSet<>();
     private final Map<String, String> byLooseName = new HashMap<>();
     private final List<TagValues> sources = new ArrayList<>();
+    /** Without this, Boot lists a source's keys again for every value that it is asked for. */
+    private final ConfigurationPropertyCaching.CacheOverride cached;
+
     private @Nullable String block;
     private @Nullable String misplaced;
 
     WrittenTags(ConfigurableEnvironment environment, Mistakes mistakes) {
-        ConfigurationPropertySources.get(environment).forEach(source -> sources.add(new TagValues(source)));
+        Iterable<ConfigurationPropertySource> all = ConfigurationPropertySources.get(environment);
+        cached = ConfigurationPropertyCaching.get(all).override();
+        all.forEach(source -> sources.add(new TagValues(source)));
         // Keys first: a variable can only be matched to a tag whose true spelling is known.
         sources.forEach(source -> readKeys(source, mistakes));
         sources.forEach(source -> readVariables(source, mistakes));
@@ -95,6 +102,11 @@ final class WrittenTags {
                 ? null
                 : "The id-starter block lists no tags, so there is no generator (" + block
                         + "). List them under id-starter.tags.";
+    }
+
+    @Override
+    public void close() {
+        cached.close();
     }
 
     private void readKeys(TagValues source, Mistakes mistakes) {

@@ -9,6 +9,7 @@ public final class Text {
 
     private static final int LONGEST_QUOTE = 200;
 
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
     private static final Pattern PLAIN_KEY = Pattern.compile("[\\w-]+");
 
     private Text() {}
@@ -16,7 +17,7 @@ public final class Text {
     /** Quotes text from outside, so that it can neither break a log line nor flood it. */
     public static String quote(String text) {
         String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
-        return "'" + shown.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?") + "'";
+        return "'" + INVISIBLE.matcher(shown).replaceAll("?") + "'";
     }
 
     public static String grouped(long number) {

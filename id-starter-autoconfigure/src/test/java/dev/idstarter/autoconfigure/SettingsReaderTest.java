@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -60,6 +62,25 @@ class SettingsReaderTest {
         assertThat(prefixOf("TEST_NO")).isEqualTo("EU");
         assertThat(prefixOf("t")).isEqualTo("T");
         assertThat(SettingsReader.read(environment).tags()).containsOnlyKeys("TEST_NO", "t");
+    }
+
+    @Test
+    void aSourceIsNotListedAgainForEachTag() {
+        Map<String, Object> values = new HashMap<>();
+        for (int i = 0; i < 200; i++) {
+            values.put("id-starter.tags.t" + i + ".step", "10");
+        }
+        AtomicInteger listings = new AtomicInteger();
+        environment.getPropertySources().addFirst(new MapPropertySource("tags", values) {
+            @Override
+            public String[] getPropertyNames() {
+                listings.incrementAndGet();
+                return super.getPropertyNames();
+            }
+        });
+
+        assertThat(SettingsReader.read(environment).tags()).hasSize(200);
+        assertThat(listings).hasValueLessThan(10);
     }
 
     @Test

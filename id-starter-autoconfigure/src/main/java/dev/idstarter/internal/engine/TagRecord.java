@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,7 @@ public record TagRecord(
 
     private static final String PREFIX = "prefix";
     private static final String STOP = "stop";
+    private static final Pattern QUOTES = Pattern.compile("^\"|\"$");
 
     public static TagRecord of(String tag, Shape shape) {
         return new TagRecord(tag, shape, null, null, null, 0, Map.of());
@@ -189,7 +191,7 @@ public record TagRecord(
     }
 
     private static String unquoted(String quoted) {
-        return quoted.replaceAll("^\"|\"$", "");
+        return QUOTES.matcher(quoted).replaceAll("");
     }
 
     /** Whether a move keeps the tag from reserving. */

@@ -19,6 +19,7 @@ public final class DatePattern {
     public static final DatePattern NONE = new DatePattern("");
 
     private static final Pattern FIELD = Pattern.compile("([A-Za-z])\\1*");
+    private static final Pattern FORBIDDEN = Pattern.compile("[0-9'\\[\\]{}#\\p{C}]");
     private static final Pattern PART = Pattern.compile("y+|M+|d+|[^yMd]+");
 
     private final String text;
@@ -43,14 +44,13 @@ public final class DatePattern {
     }
 
     static @Nullable String mistakeIn(String text) {
-        if (text.length() > 32
-                || Pattern.compile("[0-9'\\[\\]{}#\\p{C}]").matcher(text).find()) {
+        if (text.length() > 32 || FORBIDDEN.matcher(text).find()) {
             return "it may hold only yyyy, yy, MM, dd and separators such as - or /, 32 characters at most";
         }
         StringBuilder letters = new StringBuilder();
         for (String field :
                 FIELD.matcher(text).results().map(MatchResult::group).toList()) {
-            if (!field.matches("yyyy|yy|MM|dd")) {
+            if (!List.of("yyyy", "yy", "MM", "dd").contains(field)) {
                 return field + " "
                         + switch (field.charAt(0)) {
                             case 'Y' -> "is the week-based year, which is wrong around New Year";

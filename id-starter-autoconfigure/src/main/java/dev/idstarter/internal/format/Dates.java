@@ -8,8 +8,6 @@ import java.time.Month;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the date fields of a template tell about a day. Two digits of a year stand for 2000 to 2099. */
@@ -32,14 +30,24 @@ record Dates(List<DateField> fields, Month yearStarts) {
 
     /** Two days of different periods that print the same; none if the fields tell all periods apart. */
     List<LocalDate> twoDaysAlike(Reset reset) {
-        return IntStream.rangeClosed(1, 12)
-                .mapToObj(month -> LocalDate.of(2026, month, 15))
-                .flatMap(day -> Stream.of(day.plusDays(1), day.plusMonths(1), day.plusYears(1))
-                        .filter(other -> !reset.periodOf(day).equals(reset.periodOf(other)))
-                        .filter(other -> print(day).equals(print(other)))
-                        .map(other -> List.of(day, other)))
-                .findFirst()
-                .orElse(List.of());
+        for (int month = 1; month <= 12; month++) {
+            LocalDate day = LocalDate.of(2026, month, 15);
+            for (LocalDate other : List.of(day.plusDays(1), day.plusMonths(1), day.plusYears(1))) {
+                if (!reset.periodOf(day).equals(reset.periodOf(other)) && areAlike(day, other)) {
+                    return List.of(day, other);
+                }
+            }
+        }
+        return List.of();
+    }
+
+    private boolean areAlike(LocalDate one, LocalDate other) {
+        for (DateField field : fields) {
+            if (field.valueOn(one, yearStarts) != field.valueOn(other, yearStarts)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private List<String> print(LocalDate day) {

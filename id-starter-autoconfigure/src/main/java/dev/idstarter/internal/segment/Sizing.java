@@ -42,7 +42,7 @@ record Sizing(long firstStep, long step, Duration headroom, long cap, long maxBu
 
     /** Short enough to follow demand well within the headroom, long enough that a burst counts only ten times. */
     Duration rateSpan() {
-        return adapts() ? headroom.dividedBy(10) : Rate.USUAL_SPAN;
+        return adapts() ? Duration.ofNanos(headroom.toNanos() / 10) : Rate.USUAL_SPAN;
     }
 
     /** A tag that has not yet issued one step is not busy, however close together its calls were. */

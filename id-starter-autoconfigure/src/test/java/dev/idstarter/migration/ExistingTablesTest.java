@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.SequenceExhaustedException;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -129,6 +132,28 @@ class ExistingTablesTest {
         assertThat(refusal("usér")).contains("spelt differently from the row 'user'");
         assertThat(refusal("t", SHARDED)).contains("spelt differently from the row 'T_");
         requireOldAndNewTagsWork();
+    }
+
+    @Test
+    void aLaxServerGoesOnStoringADescriptionThatItCannotSpell() {
+        usualTables(Server.LAX_MYSQL);
+        run("ALTER TABLE leafsegment CONVERT TO CHARACTER SET latin1");
+
+        assertThat(node().tag("order", "description=订单").start().tag("order").nextLong())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void textThatAColumnCannotHoldIsAlsoRefusedWhereTheApplicationPreparesOnTheServer() {
+        usualTables(Server.MYSQL);
+        run("ALTER TABLE id_sequence CONVERT TO CHARACTER SET latin1");
+        HikariDataSource pool = store.pool();
+        pool.addDataSourceProperty("useServerPrepStmts", "true");
+
+        assertThat(node().bean("dataSource", DataSource.class, () -> pool)
+                        .tag("N", SHARDED, "prefix=单")
+                        .refusal())
+                .contains("id_sequence", "'N'", "utf8mb4");
     }
 
     @ParameterizedTest

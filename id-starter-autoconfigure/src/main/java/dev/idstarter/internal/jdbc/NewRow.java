@@ -59,6 +59,7 @@ final class NewRow {
         } catch (DataAccessException e) {
             boolean lasting = e instanceof DataIntegrityViolationException
                     || e instanceof BadSqlGrammarException
+                    || table.isForeignText(e)
                     || REJECTIONS.contains(table.mySqlError(e));
             throw lasting ? rejected(e) : e;
         }

@@ -75,6 +75,8 @@ public final class StoreLink implements AutoCloseable {
     public static StoreLink start(String store, Duration timeout, Clock own, Duration maxSkew, boolean interrupts) {
         ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons(store + "-timer"));
         timer.setRemoveOnCancelPolicy(true);
+        // The timer's thread is woken for each task that is due first. This one keeps that from being every watchdog.
+        Future<?> unused = timer.scheduleWithFixedDelay(() -> {}, 500, 500, MILLISECONDS);
         return new StoreLink(
                 store, timeout, own, maxSkew, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
     }

@@ -83,14 +83,15 @@ final class Database implements AutoCloseable {
     }
 
     /**
-     * Runs one statement that commits itself: one round trip on a private connection.
+     * Runs one statement that commits itself: one round trip on a private connection. All that varies belongs in the
+     * arguments, since the connection may keep the statement.
      *
      * @return the row count, once the server has acknowledged the commit; 0 if it has undone the statement in favour of a
      *     concurrent one
      */
     int update(String sql, @Nullable Object... args) {
         try {
-            return run(true, session -> session.jdbc.update(sql, args));
+            return run(true, session -> session.update(sql, args));
         } catch (DataAccessException e) {
             if (lostToConcurrentWrite(e)) {
                 return 0;

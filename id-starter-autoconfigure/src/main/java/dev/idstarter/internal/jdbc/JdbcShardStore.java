@@ -177,9 +177,8 @@ final class JdbcShardStore implements ShardStore, JdbcSteps {
     private boolean move(ToIntBiFunction<String, Object[]> update, String tag, OptionalLong stops, Change change) {
         Row before = change.before();
         String sql = "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?"
-                + " AND COALESCE(current_value, 0) = ? AND " + DATE
-                + (before.date() == null ? " IS NULL" : " = DATE '" + before.date() + "'")
-                + " AND " + table().quoted("increment") + " = ? AND COALESCE(default_value, ?) = ?";
+                + " AND COALESCE(current_value, 0) = ? AND " + table().quoted("increment")
+                + " = ? AND COALESCE(default_value, ?) = ? AND " + DATE + (before.date() == null ? " IS NULL" : " = ?");
         List<Object> args = new ArrayList<>(List.of(
                 change.after().current(),
                 Objects.requireNonNull(change.after().date()),
@@ -188,6 +187,7 @@ final class JdbcShardStore implements ShardStore, JdbcSteps {
                 before.increment(),
                 before.shard() + 1,
                 before.first()));
+        Optional.ofNullable(before.date()).ifPresent(args::add);
         if (stops.isPresent()) {
             sql += " AND " + states.stopsWhileClear() + " = ?";
             args.addAll(List.of(tag, stops.getAsLong()));

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.util.ClassUtils;
 
 /**
  * The starter's own connections, so that a reservation never waits for one that a waiting caller holds. There is one per
@@ -21,6 +24,8 @@ import org.springframework.jdbc.support.JdbcUtils;
 final class PrivatePool implements Connections {
 
     private static final int GOODBYE_MILLIS = 100;
+    private static final boolean MYSQL_DRIVER =
+            ClassUtils.isPresent("com.mysql.cj.jdbc.ConnectionImpl", PrivatePool.class.getClassLoader());
 
     private final Timeouts timeouts;
     private final Connector connector;
@@ -127,12 +132,14 @@ final class PrivatePool implements Connections {
         private final HikariModel origin;
         private final long opened = System.nanoTime();
         private final int isolation;
+        private final @Nullable ServerStatements prepared;
         private boolean autoCommit = true;
         private long lastUsed;
 
         Own(Connection connection, HikariModel origin) throws SQLException {
             super(connection, PrivatePool.this.timeouts);
             this.origin = origin;
+            this.prepared = MYSQL_DRIVER ? ServerStatements.of(connection) : null;
             limitNetworkWaits();
             connection.setAutoCommit(true);
             origin.prepare(connection);
@@ -154,6 +161,16 @@ final class PrivatePool implements Connections {
                 dialect.beginTransaction(jdbc, timeouts, isolation);
             }
             return !oneStatement;
+        }
+
+        @Override
+        int update(String sql, @Nullable Object... args) {
+            try {
+                return prepared != null ? prepared.update(sql, args) : super.update(sql, args);
+            } catch (SQLException e) {
+                DataAccessException known = jdbc.getExceptionTranslator().translate("Reservation", sql, e);
+                throw known != null ? known : new UncategorizedSQLException("Reservation", sql, e);
+            }
         }
 
         boolean isStale(long now) {

@@ -4,12 +4,18 @@ import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.idstarter.IdGenerator;
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.testservers.SqlServer;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** How many statements the usual work takes. */
 class RoundTripTest {
@@ -40,7 +46,7 @@ class RoundTripTest {
     }
 
     @Test
-    void aRestartTakesAFewQueriesAndOneReservationForEachTag() {
+    void aRestartTakesAFewStatementsForAllTags() {
         try (Site site = new Site(Store.MYSQL)) {
             Tap tap = new Tap(site.database);
             Node.Builder builder = site.backend
@@ -59,8 +65,43 @@ class RoundTripTest {
 
             builder.start();
 
-            assertThat(tap.count("UPDATE leafsegment")).isEqualTo(80);
-            assertThat(tap.sent).hasSizeLessThan(80 + 50);
+            assertThat(tap.count("UPDATE leafsegment")).isEqualTo(1);
+            assertThat(tap.sent).hasSizeLessThan(50);
         }
+    }
+
+    /** The server counts each statement that it runs from a prepared one. */
+    @ParameterizedTest
+    @CsvSource({"'', 16382, true", "&useServerPrepStmts=false, 16382, false", "'', 0, false"})
+    void mySqlParsesAReservationOnceUnlessTheApplicationOrTheServerObjects(
+            String option, int allowed, boolean prepared) {
+        try (Site site = new Site(Store.MYSQL);
+                SqlBackend root = SqlBackend.on(((SqlServer) site.server).admin())) {
+            JdbcTemplate admin = root.sql();
+            admin.execute("SET GLOBAL max_prepared_stmt_count = " + allowed);
+            try {
+                HikariDataSource pool = site.sql().pool();
+                pool.setJdbcUrl(pool.getJdbcUrl() + option);
+                IdGenerator ids = site.node()
+                        .with("verify-interval=0")
+                        .bean("dataSource", DataSource.class, () -> pool)
+                        .start()
+                        .tag("sharded");
+                times(5, ids::nextLong);
+                long parsed = status(admin, "Com_stmt_prepare");
+                long run = status(admin, "Com_stmt_execute");
+
+                assertThat(times(20, ids::nextLong)).doesNotHaveDuplicates();
+
+                assertThat(status(admin, "Com_stmt_prepare")).isEqualTo(parsed);
+                assertThat(status(admin, "Com_stmt_execute") - run).isEqualTo(prepared ? 20 : 0);
+            } finally {
+                admin.execute("SET GLOBAL max_prepared_stmt_count = DEFAULT");
+            }
+        }
+    }
+
+    private static long status(JdbcTemplate admin, String name) {
+        return admin.queryForObject("SHOW GLOBAL STATUS LIKE '" + name + "'", (row, i) -> row.getLong(2));
     }
 }

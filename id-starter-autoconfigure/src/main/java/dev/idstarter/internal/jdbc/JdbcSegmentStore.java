@@ -16,6 +16,7 @@ import dev.idstarter.internal.segment.SegmentStore;
 import dev.idstarter.internal.segment.SegmentStrategy;
 import dev.idstarter.internal.sharded.ShardedStrategy;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
 
 /**
  * Segments in the segment table. A range follows from the row count of an update that names the old value, so a read
@@ -152,6 +154,35 @@ final class JdbcSegmentStore implements SegmentStore, JdbcSteps {
                 }
             }
             return OptionalLong.empty();
+        });
+    }
+
+    /** The locking read leaves out a doubled row, which could make up the count for one that another node has moved. */
+    @Override
+    public Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long stops, long atMost, long n) {
+        return database.transact(session -> {
+            Map<String, List<Stored>> rows =
+                    rows(session, seen.keySet().stream().map(CounterKey::name).toList(), Sql.LOCKING);
+            Map<CounterKey, Long> advanced = new HashMap<>();
+            List<Object> args = new ArrayList<>(List.of(n));
+            seen.forEach((key, least) -> {
+                List<Stored> found = rows.getOrDefault(key.name(), List.of());
+                long stored = found.size() == 1 ? found.get(0).maxId() : -1;
+                if (stored >= 0 && stored - offset >= least && stored - offset <= atMost) {
+                    advanced.put(key, stored - offset + n);
+                    args.addAll(List.of(key.name(), stored));
+                }
+            });
+            int count = advanced.size();
+            advanced.keySet().forEach(key -> args.add(key.tag()));
+            args.addAll(List.of(stops, count));
+            String sql = "UPDATE " + table() + " SET max_id = max_id + ?" + touch() + " WHERE (biz_tag, max_id) IN ("
+                    + String.join(", ", Collections.nCopies(count, "(?, ?)")) + ") AND "
+                    + states.countWhileClear(count) + " = ?";
+            if (count > 0 && session.jdbc.update(sql, args.toArray()) != count) {
+                throw new ConcurrencyFailureException("A counter or a state record has changed since it was read.");
+            }
+            return advanced;
         });
     }
 

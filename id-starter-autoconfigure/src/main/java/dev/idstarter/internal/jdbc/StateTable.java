@@ -28,6 +28,8 @@ import org.springframework.dao.DuplicateKeyException;
 /** The state records in SQL: a row of the state table, and its rows in the detail table if there is one. */
 final class StateTable implements RecordStore {
 
+    private static final String CLEAR = "stop_mark IS NULL AND format_version <= " + RecordFields.VERSION;
+
     private final Database database;
     private final Schema schema;
 
@@ -65,8 +67,13 @@ final class StateTable implements RecordStore {
      * lock, so a reservation locks one row in all.
      */
     String stopsWhileClear() {
-        return "(SELECT stops FROM " + table() + " WHERE tag = ? AND stop_mark IS NULL AND format_version <= "
-                + RecordFields.VERSION + ")";
+        return "(SELECT stops FROM " + table() + " WHERE tag = ? AND " + CLEAR + ")";
+    }
+
+    /** The same for how many such records there are. Its parameters are that many tags, and their count of stops. */
+    String countWhileClear(int tags) {
+        return "(SELECT COUNT(*) FROM " + table() + " WHERE tag IN (" + Sql.marks(tags) + ") AND stops = ? AND " + CLEAR
+                + ")";
     }
 
     /**

@@ -7,7 +7,13 @@ import java.time.LocalDate;
 interface RangeSource {
 
     /** A request for numbers. */
-    record Ask(Permit permit, LocalDate period, long count) {}
+    record Ask(Permit permit, LocalDate period, long count) {
+
+        /** The reply for a counter that has advanced by the count, to {@code last}. */
+        Reply endingAt(long last, long highest) {
+            return upTo(highest, Math.max(1, last - count + 1), last);
+        }
+    }
 
     sealed interface Reply {}
 

@@ -37,7 +37,7 @@ record Reserver(SegmentCounters counters, Guard<Map<CounterKey, Counter>> guard)
                                 highest - ask.count(),
                                 ask.count());
                 if (last.isPresent()) {
-                    return RangeSource.upTo(highest, Math.max(1, last.getAsLong() - ask.count() + 1), last.getAsLong());
+                    return ask.endingAt(last.getAsLong(), highest);
                 }
             }
             Reply reply = explain(ask, guard.verify(ask.permit(), before, tries > 1));

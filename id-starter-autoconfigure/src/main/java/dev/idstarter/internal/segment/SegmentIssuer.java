@@ -65,6 +65,15 @@ class SegmentIssuer extends Issuer {
     }
 
     @Override
+    public final void prepare(List<Issuer> like) {
+        Prefill.fill(like.stream()
+                .map(SegmentIssuer.class::cast)
+                .filter(issuer -> issuer.prefill)
+                .map(issuer -> issuer.buffer)
+                .toList());
+    }
+
+    @Override
     protected final void start() {
         buffer.start();
     }

@@ -20,6 +20,15 @@ public interface SegmentStore extends CounterStore<Map<CounterKey, Counter>> {
      */
     OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n);
 
+    /**
+     * As {@link #advance}, for counters of several tags in one commit, if that saves the store work.
+     *
+     * @return the new values of those that were advanced, committed
+     */
+    default Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long stops, long atMost, long n) {
+        return Map.of();
+    }
+
     /** As {@link RecordStore#replace}, and in the same atomic step creates the counter unless it exists. */
     boolean create(
             @Nullable TagRecord expected,

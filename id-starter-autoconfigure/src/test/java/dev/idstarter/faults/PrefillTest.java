@@ -15,8 +15,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -32,7 +30,7 @@ class PrefillTest {
 
     private static final List<String> TAGS =
             IntStream.range(10, 22).mapToObj(i -> "t" + i).toList();
-    private static final String SHARED_READ = "?) FOR UPDATE";
+    private static final String SHARED_READ = "SKIP LOCKED";
     private static final String SHARED_UPDATE = "WHERE (biz_tag, max_id) IN";
 
     private static Node.Builder node(SqlBackend store, String... settings) {
@@ -41,27 +39,21 @@ class PrefillTest {
         return node;
     }
 
-    /** Runs each action once, just before the first statement that holds its text. */
-    private static Node restart(Site site, Tap tap, Map<String, Runnable> actions) {
+    /** Runs the change just before the one statement that holds the text. */
+    private static Node restartBefore(Site site, String statement, Runnable change) {
         node(site.sql()).start().close();
-        Map<String, Runnable> due = new ConcurrentHashMap<>(actions);
+        Tap tap = new Tap(site.database);
         HikariDataSource pool = new HikariDataSource();
-        pool.setDataSource(Intercepted.statements(
-                tap,
-                sql -> actions.forEach((text, action) -> {
-                    if (sql.contains(text) && due.remove(text) != null) {
-                        action.run();
-                    }
-                })));
+        pool.setDataSource(Intercepted.statements(tap, sql -> {
+            if (sql.contains(statement)) {
+                change.run();
+            }
+        }));
         Node node = node(site.sql())
                 .bean("dataSource", DataSource.class, () -> pool)
                 .start();
-        assertThat(due).isEmpty();
+        assertThat(tap.count(statement)).isOne();
         return node;
-    }
-
-    private static Node restartAfter(Site site, Runnable change) {
-        return restart(site, new Tap(site.database), Map.of(SHARED_READ, change));
     }
 
     private static void assertOthersGoOnAt(Node node, long first) {
@@ -70,18 +62,31 @@ class PrefillTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"MYSQL, default", "MYSQL, leaf", "MARIADB, default", "POSTGRESQL, default", "H2, default"})
+    @CsvSource({
+        "MYSQL, default",
+        "MYSQL, leaf",
+        "MARIADB, default",
+        "POSTGRESQL, default",
+        "H2, default",
+        "POSTGRESQL, schema"
+    })
     void eachTagGetsTheRangeThatItWouldHaveGotAlone(String kind, String layout) {
         try (SqlBackend store = kind.equals("H2") ? SqlBackend.h2() : SqlBackend.on(Kind.valueOf(kind))) {
-            String[] settings = layout.equals("leaf") ? new String[] {"jdbc.segment-layout=leaf"} : new String[0];
+            String settings = switch (layout) {
+                case "leaf" -> "jdbc.segment-layout=leaf";
+                case "schema" -> "jdbc.segment-table=PUBLIC.Ranges";
+                default -> "jdbc.segment-table=leafsegment";
+            };
             node(store, settings).start().close();
             List<String> updates = new CopyOnWriteArrayList<>();
             try (HikariDataSource pool = store.pool()) {
-                DataSource seen = Intercepted.statements(pool, sql -> {
-                    if (sql.startsWith("UPDATE leaf")) {
+                HikariDataSource seen = new HikariDataSource();
+                seen.setDataSource(Intercepted.statements(pool, sql -> {
+                    if (sql.startsWith("UPDATE ") && sql.contains("max_id")) {
                         updates.add(sql);
                     }
-                });
+                }));
+                pool.setMaximumPoolSize(4);
                 Node node = node(store, settings)
                         .bean("dataSource", DataSource.class, () -> seen)
                         .start();
@@ -104,8 +109,9 @@ class PrefillTest {
             List<Node> nodes = together(3, i -> node(site.sql()).start());
 
             for (String tag : TAGS) {
-                assertThat(nodes.stream().map(node -> node.tag(tag).nextLong()))
-                        .containsExactlyInAnyOrder(11L, 21L, 31L);
+                assertThat(nodes.stream().flatMap(node -> times(10, node.tag(tag)::nextLong).stream()))
+                        .doesNotHaveDuplicates()
+                        .allMatch(id -> id > 10);
             }
         }
     }
@@ -113,7 +119,7 @@ class PrefillTest {
     @Test
     void aCounterThatAnotherNodeHasMovedGoesOnFromThere() {
         try (Site site = new Site(Store.MYSQL)) {
-            Node node = restartAfter(site, () -> site.sql().setCounter("t10", 500));
+            Node node = restartBefore(site, SHARED_READ, () -> site.sql().setCounter("t10", 500));
 
             assertThat(node.tag("t10").nextLong()).isEqualTo(501);
             assertOthersGoOnAt(node, 11);
@@ -124,8 +130,9 @@ class PrefillTest {
     @ValueSource(booleans = {true, false})
     void aTagThatWasStoppedOrSetBackMeanwhileGetsNothingAndCostsTheOthersNothing(boolean stopped) {
         try (Site site = new Site(Store.MYSQL)) {
-            Node node = restartAfter(
+            Node node = restartBefore(
                     site,
+                    SHARED_READ,
                     stopped
                             ? () -> site.sql().setState("t10", "stop_mark", 99)
                             : () -> site.sql().setCounter("t10", 5));
@@ -136,27 +143,32 @@ class PrefillTest {
         }
     }
 
-    /** A driver that replays a transaction on a new connection frees its locks. A doubled row must not hide that. */
+    @Test
+    void aCounterThatMovesBetweenTheReadAndTheUpdateCostsEachTagOneRangeAndRepeatsNothing() {
+        try (Site site = new Site(Store.MYSQL)) {
+            Node node = restartBefore(site, SHARED_UPDATE, () -> site.sql().setCounter("t10", 20));
+
+            assertThat(node.tag("t10").nextLong()).isEqualTo(21);
+            assertOthersGoOnAt(node, 21);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aCounterThatMovesAfterItsLockWasLostIsNotTakenForOurs(boolean besideADoubledRow) {
+    void tagsReserveOneByOneInATableWithoutAKeyAndOnBorrowedConnections(boolean keyless) {
         try (Site site = new Site(Store.MYSQL)) {
-            site.sql().createExistingTables();
+            if (keyless) {
+                site.sql().createExistingTables();
+            }
+            node(site.sql()).start().close();
             Tap tap = new Tap(site.database);
-            Runnable doubleARow = () -> site.sql()
-                    .sql()
-                    .update(
-                            "INSERT INTO leafsegment (biz_tag, max_id) VALUES (?, 10)",
-                            besideADoubledRow ? "t10" : "x");
-            Runnable moveACounter = () -> {
-                tap.rollBackAll();
-                site.sql().setCounter("t11", 20);
-            };
 
-            Node node = restart(site, tap, Map.of(SHARED_READ, doubleARow, SHARED_UPDATE, moveACounter));
+            Node node = node(site.sql())
+                    .bean("dataSource", DataSource.class, () -> keyless ? tap.behindHikari() : tap)
+                    .start();
 
-            assertThat(node.tag("t11").nextLong()).isEqualTo(21);
-            assertThat(node.tag("t12").nextLong()).isEqualTo(11);
+            assertThat(tap.count(SHARED_UPDATE)).isZero();
+            assertOthersGoOnAt(node, 11);
         }
     }
 
@@ -183,18 +195,38 @@ class PrefillTest {
         }
     }
 
-    @Test
-    void aLockedRowLeavesTheOtherTagsToTheirOwnReservations() throws SQLException {
-        try (Site site = new Site(Store.MYSQL);
+    /** A wait for that row, or a transaction, would keep the other rows locked against the nodes that are running. */
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+    void lockedRowsAreLeftOutAndNoLockOutlastsItsStatement(Store store) throws SQLException {
+        try (Site site = new Site(store);
                 Connection locker = site.database.connect();
                 Statement statement = locker.createStatement()) {
             node(site.sql()).start().close();
+            site.sql().setCounter("t15a", 1);
             locker.setAutoCommit(false);
-            statement.execute("SELECT * FROM leafsegment WHERE biz_tag = 't10' FOR UPDATE");
+            for (String row : List.of("t10", "t15a")) {
+                statement.execute("UPDATE leafsegment SET step = 7 WHERE biz_tag = '" + row + "'");
+            }
+            Tap tap = new Tap(site.database);
 
-            Node node = node(site.sql(), "timeout=1s").start();
+            Node node = node(site.sql(), "timeout=1s")
+                    .bean("dataSource", DataSource.class, tap::behindHikari)
+                    .start();
 
-            assertOthersGoOnAt(node, 11);
+            assertThat(tap.sent)
+                    .filteredOn(sent ->
+                            sent.sql().contains(SHARED_READ) || sent.sql().contains(SHARED_UPDATE))
+                    .hasSize(2)
+                    .noneMatch(Tap.Sent::inTransaction);
+            assertThat(TAGS.subList(1, TAGS.size())).allSatisfy(tag -> {
+                assertThat(site.sql().counter(tag)).isEqualTo(20);
+                assertThat(node.status(tag).buffered()).isEqualTo(10);
+            });
+            assertThat(tap.sent)
+                    .as("reservations of the locked row alone")
+                    .filteredOn(sent -> sent.sql().contains("SET max_id = ?"))
+                    .hasSizeLessThan(TAGS.size() - 1);
         }
     }
 }

@@ -72,9 +72,13 @@ class RoundTripTest {
 
     /** The server counts each statement that it runs from a prepared one. */
     @ParameterizedTest
-    @CsvSource({"'', 16382, true", "&useServerPrepStmts=false, 16382, false", "'', 0, false"})
-    void mySqlParsesAReservationOnceUnlessTheApplicationOrTheServerObjects(
-            String option, int allowed, boolean prepared) {
+    @CsvSource({
+        "'', 16382, true",
+        "&useServerPrepStmts=false, 16382, false",
+        "&autoReconnect=true, 16382, false",
+        "'', 0, false"
+    })
+    void mySqlParsesAShardedStepOnceWhereTheStatementCanBeKept(String option, int allowed, boolean prepared) {
         try (Site site = new Site(Store.MYSQL);
                 SqlBackend root = SqlBackend.on(((SqlServer) site.server).admin())) {
             JdbcTemplate admin = root.sql();

@@ -82,18 +82,6 @@ final class Tap extends AbstractDataSource {
         return held;
     }
 
-    void rollBackAll() {
-        for (Connection real : open) {
-            try {
-                if (!real.getAutoCommit()) {
-                    real.rollback();
-                }
-            } catch (SQLException e) {
-                throw new AssertionError(e);
-            }
-        }
-    }
-
     long count(String statement) {
         return sent.stream().filter(one -> one.sql().contains(statement)).count();
     }

@@ -18,6 +18,8 @@ import java.util.function.UnaryOperator;
 /** The rows of one sharded-step tag in memory. */
 public final class MemoryShards extends MemoryRecords implements ShardStore {
 
+    public volatile Runnable beforeSwapping = () -> {};
+
     private final List<Row> rows = new ArrayList<>();
     private final List<Integer> locked = new ArrayList<>();
 
@@ -54,6 +56,7 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     @Override
     public boolean swap(String tag, long stops, Change guess) {
+        beforeSwapping.run();
         return change(
                         tag,
                         guess.before().shard(),

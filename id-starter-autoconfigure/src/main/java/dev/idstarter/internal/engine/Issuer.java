@@ -41,7 +41,7 @@ public abstract class Issuer implements IdGenerator {
      * Does at once, for all tags of this one's store and strategy, what each would do by itself when it starts. Runs on a
      * store thread.
      */
-    public void prepare(List<Issuer> like) {}
+    public void prefill(List<Issuer> like) {}
 
     /** Begins the work in the background, once all tags are open. */
     protected abstract void start();

@@ -41,7 +41,7 @@ interface Connections extends AutoCloseable {
         abstract boolean begin(boolean oneStatement) throws SQLException;
 
         /** Runs a write that is sent again and again with other arguments, and returns its row count. */
-        int update(String sql, @Nullable Object... args) {
+        int updateOften(String sql, @Nullable Object... args) {
             return jdbc.update(sql, args);
         }
 

@@ -83,21 +83,34 @@ final class Database implements AutoCloseable {
     }
 
     /**
-     * Runs one statement that commits itself: one round trip on a private connection. All that varies belongs in the
-     * arguments, since the connection may keep the statement.
+     * Runs one statement that commits itself: one round trip on a private connection.
      *
      * @return the row count, once the server has acknowledged the commit; 0 if it has undone the statement in favour of a
      *     concurrent one
      */
     int update(String sql, @Nullable Object... args) {
+        return write(session -> session.jdbc.update(sql, args));
+    }
+
+    /** As {@link #update}, for a statement that callers wait for all day. The connection may keep it, so few may exist. */
+    int updateOften(String sql, @Nullable Object... args) {
+        return write(session -> session.updateOften(sql, args));
+    }
+
+    private int write(Function<Session, Integer> statement) {
         try {
-            return run(true, session -> session.update(sql, args));
+            return run(true, statement);
         } catch (DataAccessException e) {
             if (lostToConcurrentWrite(e)) {
                 return 0;
             }
             throw e;
         }
+    }
+
+    /** Whether the locks of {@link #update} and {@link #query} end without another word from this node. */
+    boolean commitsInOneStep() {
+        return connections instanceof PrivatePool;
     }
 
     /** One plain read, as cheap as {@link #update}. Middleware may answer it from a copy that lags. */

@@ -25,7 +25,6 @@ import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.ConcurrencyFailureException;
 
 /**
  * Segments in the segment table. A range follows from the row count of an update that names the old value, so a read
@@ -157,33 +156,40 @@ final class JdbcSegmentStore implements SegmentStore, JdbcSteps {
         });
     }
 
-    /** The locking read leaves out a doubled row, which could make up the count for one that another node has moved. */
+    /**
+     * Both statements commit themselves, so a node that freezes here holds no lock. The first only finds the rows that are
+     * free, so that the second does not keep the others locked while it waits for one. A row count that falls short does
+     * not say which rows have moved, and drops all their ranges.
+     */
     @Override
     public Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long stops, long atMost, long n) {
-        return database.transact(session -> {
-            Map<String, List<Stored>> rows =
-                    rows(session, seen.keySet().stream().map(CounterKey::name).toList(), Sql.LOCKING);
-            Map<CounterKey, Long> advanced = new HashMap<>();
-            List<Object> args = new ArrayList<>(List.of(n));
-            seen.forEach((key, least) -> {
-                List<Stored> found = rows.getOrDefault(key.name(), List.of());
-                long stored = found.size() == 1 ? found.get(0).maxId() : -1;
-                if (stored >= 0 && stored - offset >= least && stored - offset <= atMost) {
-                    advanced.put(key, stored - offset + n);
-                    args.addAll(List.of(key.name(), stored));
-                }
-            });
-            int count = advanced.size();
-            advanced.keySet().forEach(key -> args.add(key.tag()));
-            args.addAll(List.of(stops, count));
-            String sql = "UPDATE " + table() + " SET max_id = max_id + ?" + touch() + " WHERE (biz_tag, max_id) IN ("
-                    + String.join(", ", Collections.nCopies(count, "(?, ?)")) + ") AND "
-                    + states.countWhileClear(count) + " = ?";
-            if (count > 0 && session.jdbc.update(sql, args.toArray()) != count) {
-                throw new ConcurrencyFailureException("A counter or a state record has changed since it was read.");
+        // Without the key, a doubled row could make up the count for one that another node has moved.
+        if (!database.commitsInOneStep() || !segments().hasPrimaryKey(database, "biz_tag")) {
+            return Map.of();
+        }
+        Map<String, Long> free = new HashMap<>();
+        database.query(
+                        "SELECT biz_tag, COALESCE(max_id, -1) FROM " + table() + " WHERE biz_tag IN ("
+                                + Sql.marks(seen.size()) + ")" + Sql.LOCKING + " SKIP LOCKED",
+                        (row, i) -> Map.entry(segments().unpadded("biz_tag", row.getString(1)), row.getLong(2)),
+                        seen.keySet().stream().map(CounterKey::name).toArray())
+                .forEach(row -> free.put(row.getKey(), row.getValue()));
+        Map<CounterKey, Long> advanced = new HashMap<>();
+        List<Object> args = new ArrayList<>(List.of(n));
+        seen.forEach((key, least) -> {
+            long stored = free.getOrDefault(key.name(), -1L);
+            if (stored >= 0 && stored - offset >= least && stored - offset <= atMost) {
+                advanced.put(key, stored - offset + n);
+                args.addAll(List.of(key.name(), stored));
             }
-            return advanced;
         });
+        int count = advanced.size();
+        advanced.keySet().forEach(key -> args.add(key.tag()));
+        args.addAll(List.of(stops, count));
+        String sql = "UPDATE " + table() + " SET max_id = max_id + ?" + touch() + " WHERE (biz_tag, max_id) IN ("
+                + String.join(", ", Collections.nCopies(count, "(?, ?)")) + ") AND " + states.countWhileClear(count)
+                + " = ?";
+        return count > 0 && database.update(sql, args.toArray()) == count ? advanced : Map.of();
     }
 
     /** With -1 for NULL. */

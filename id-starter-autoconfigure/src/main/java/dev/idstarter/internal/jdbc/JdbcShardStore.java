@@ -170,7 +170,7 @@ final class JdbcShardStore implements ShardStore, JdbcSteps {
 
     @Override
     public boolean swap(String tag, long stops, Change change) {
-        return move(database::update, tag, OptionalLong.of(stops), change);
+        return move(database::updateOften, tag, OptionalLong.of(stops), change);
     }
 
     /** Writes the change if the row and the record are as it expects. */

@@ -164,9 +164,9 @@ final class PrivatePool implements Connections {
         }
 
         @Override
-        int update(String sql, @Nullable Object... args) {
+        int updateOften(String sql, @Nullable Object... args) {
             try {
-                return prepared != null ? prepared.update(sql, args) : super.update(sql, args);
+                return prepared != null ? prepared.update(sql, args) : super.updateOften(sql, args);
             } catch (SQLException e) {
                 DataAccessException known = jdbc.getExceptionTranslator().translate("Reservation", sql, e);
                 throw known != null ? known : new UncategorizedSQLException("Reservation", sql, e);

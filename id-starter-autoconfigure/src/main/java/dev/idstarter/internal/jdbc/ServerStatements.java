@@ -1,6 +1,7 @@
 package dev.idstarter.internal.jdbc;
 
 import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.jdbc.ConnectionImpl;
 import java.sql.Connection;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 
 /**
- * The reservations of one connection, prepared once on a MySQL server, where parsing is a tenth of their time.
+ * One connection's frequent statements, prepared once on a MySQL server, where parsing is a tenth of their time.
  *
  * <p>The driver's switch for that would reach every statement, and make a lax server reject text that it otherwise stores.
  */
@@ -26,15 +27,20 @@ final class ServerStatements {
     }
 
     /**
-     * Null if the application has turned prepared statements off, and for all but the driver's plain connection. Behind a
-     * wrapper or with several hosts, a kept statement could run on a former connection and never be committed.
+     * Null if the application has turned prepared statements off, and unless the connection stays the same. Behind a wrapper,
+     * with several hosts or after a reconnect, a kept statement could run uncommitted, or be taken for another.
      */
     static @Nullable ServerStatements of(Connection connection) {
         if (!(connection instanceof ConnectionImpl plain)) {
             return null;
         }
-        RuntimeProperty<Boolean> wanted = plain.getPropertySet().getBooleanProperty(PropertyKey.useServerPrepStmts);
-        return wanted.isExplicitlySet() && !wanted.getValue() ? null : new ServerStatements(plain);
+        PropertySet settings = plain.getPropertySet();
+        RuntimeProperty<Boolean> wanted = settings.getBooleanProperty(PropertyKey.useServerPrepStmts);
+        boolean reconnects =
+                settings.getBooleanProperty(PropertyKey.autoReconnect).getValue()
+                        || settings.getBooleanProperty(PropertyKey.autoReconnectForPools)
+                                .getValue();
+        return reconnects || (wanted.isExplicitlySet() && !wanted.getValue()) ? null : new ServerStatements(plain);
     }
 
     /** The text must be one of a few: the server's limit on prepared statements is shared with the application. */

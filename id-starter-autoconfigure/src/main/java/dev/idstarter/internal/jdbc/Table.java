@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.Capacity.Ceiling;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -16,6 +17,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
 /**
  * A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why.
@@ -81,6 +84,27 @@ record Table(
 
     boolean exists() {
         return !columns.isEmpty();
+    }
+
+    /** Whether the driver's catalog shows that column alone as the primary key. A table that it can't find has none. */
+    boolean hasPrimaryKey(Database database, String column) {
+        ConnectionCallback<List<String>> key = connection -> {
+            DatabaseMetaData meta = connection.getMetaData();
+            String stored = meta.storesUpperCaseIdentifiers()
+                    ? name.toUpperCase(Locale.ROOT)
+                    : meta.storesLowerCaseIdentifiers() ? name.toLowerCase(Locale.ROOT) : name;
+            int dot = stored.indexOf('.');
+            String place = dot < 0 ? null : stored.substring(0, dot);
+            try (ResultSet rows = meta.getPrimaryKeys(
+                    place != null && dialect == Dialect.MYSQL ? place : connection.getCatalog(),
+                    place != null ? place : connection.getSchema(),
+                    stored.substring(dot + 1))) {
+                return new RowMapperResultSetExtractor<>(
+                                (row, i) -> row.getString("COLUMN_NAME").toLowerCase(Locale.ROOT))
+                        .extractData(rows);
+            }
+        };
+        return database.transact(session -> List.of(column).equals(session.jdbc.execute(key)));
     }
 
     boolean has(String column) {

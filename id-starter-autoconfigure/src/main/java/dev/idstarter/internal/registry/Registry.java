@@ -151,17 +151,17 @@ public final class Registry implements AutoCloseable {
                 .collect(Collectors.groupingBy(entry ->
                         List.of(entry.store().name(), entry.spec().strategy().name())))
                 .values()
-                .forEach(Registry::prepare);
+                .forEach(Registry::prefill);
         entries.forEach(this::serve);
         entries.forEach(entry -> entry.guard().issuer().awaitReady());
     }
 
-    private static void prepare(List<Entry> like) {
+    private static void prefill(List<Entry> like) {
         List<Issuer> issuers =
                 like.stream().map(entry -> entry.guard().issuer()).toList();
         try {
-            like.get(0).store().once("prepare the tags", () -> {
-                issuers.get(0).prepare(issuers);
+            like.get(0).store().once("prefill the tags", () -> {
+                issuers.get(0).prefill(issuers);
                 return true;
             });
         } catch (StoreUnavailableException e) {

@@ -12,7 +12,7 @@ import java.util.Map;
 /** Lets the first reservations of many tags share a commit. A tag that gets no range here reserves its own when it starts. */
 final class Prefill {
 
-    /** Fewer are as quick side by side, and lock one row each. */
+    /** Fewer are as quick side by side. */
     private static final int FEWEST = 10;
 
     private static final int MOST = 100;

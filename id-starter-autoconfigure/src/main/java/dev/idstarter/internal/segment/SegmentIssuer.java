@@ -65,7 +65,7 @@ class SegmentIssuer extends Issuer {
     }
 
     @Override
-    public final void prepare(List<Issuer> like) {
+    public final void prefill(List<Issuer> like) {
         Prefill.fill(like.stream()
                 .map(SegmentIssuer.class::cast)
                 .filter(issuer -> issuer.prefill)

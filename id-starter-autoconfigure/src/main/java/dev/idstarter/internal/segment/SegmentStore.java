@@ -23,7 +23,7 @@ public interface SegmentStore extends CounterStore<Map<CounterKey, Counter>> {
     /**
      * As {@link #advance}, for counters of several tags in one commit, if that saves the store work.
      *
-     * @return the new values of those that were advanced, committed
+     * @return the new values of those that are known to have advanced, committed
      */
     default Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long stops, long atMost, long n) {
         return Map.of();

@@ -209,7 +209,7 @@ final class Shards implements GroupCommit.Source {
         boolean guessed = rowsAsExpected.get() > 0
                 && expected.date() != null
                 && !guess.after().equals(expected);
-        if (guessed && store.swap(tag.name(), stops, guess)) {
+        if (guessed && swap(stops, guess)) {
             return guess;
         }
         Change change = store.change(tag.name(), expected.shard(), OptionalLong.of(stops), step)
@@ -220,6 +220,16 @@ final class Shards implements GroupCommit.Source {
             rowsAsExpected.set(-GUESS_PENALTY);
         }
         return change;
+    }
+
+    /** A failure is a surprise too: the row may have moved, and a proxy may reject this statement alone. */
+    private boolean swap(long stops, Change guess) {
+        try {
+            return store.swap(tag.name(), stops, guess);
+        } catch (RuntimeException e) {
+            rowsAsExpected.set(-GUESS_PENALTY);
+            throw e;
+        }
     }
 
     /** The other rows may have gone on to a later period. A store that can't tell must not undo the finding. */

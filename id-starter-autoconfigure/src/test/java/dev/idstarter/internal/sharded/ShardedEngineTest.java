@@ -9,6 +9,7 @@ import dev.idstarter.CounterRewoundException;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.MemoryShards;
 import dev.idstarter.harness.Rig;
+import dev.idstarter.harness.Threads;
 import dev.idstarter.internal.engine.Issuer;
 import dev.idstarter.internal.engine.TagSettings;
 import dev.idstarter.internal.engine.TagStatus;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +51,29 @@ class ShardedEngineTest {
         }
         assertThat(taken).doesNotHaveDuplicates();
         assertThat(store.transactions()).hasSizeLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void aStoreThatRejectsEverySingleStatementStillServesEachCall() throws Exception {
+        Issuer ids = open(Rig.plain(8));
+        AtomicInteger rejected = new AtomicInteger();
+        store.beforeSwapping = () -> {
+            rejected.incrementAndGet();
+            throw new IllegalStateException("The proxy has hung up");
+        };
+
+        List<Long> taken = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            Future<Long> call = rig.start(ids::nextLong);
+            Threads.eventually(() -> {
+                rig.elapse(Duration.ofMillis(50));
+                assertThat(call).isDone();
+            });
+            taken.add(call.get());
+        }
+
+        assertThat(taken).doesNotHaveDuplicates();
+        assertThat(rejected).hasValueBetween(1, 2);
     }
 
     @ParameterizedTest

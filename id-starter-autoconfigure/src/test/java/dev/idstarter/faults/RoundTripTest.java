@@ -2,14 +2,23 @@ package dev.idstarter.faults;
 
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.together;
+import static java.lang.Thread.State.TIMED_WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
+import dev.idstarter.UnknownTagException;
 import dev.idstarter.faults.Site.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +76,37 @@ class RoundTripTest {
 
             assertThat(tap.count("UPDATE leafsegment")).isEqualTo(1);
             assertThat(tap.sent).hasSizeLessThan(50);
+        }
+    }
+
+    @Test
+    void tagsThatAreDiscoveredTogetherShareTheirReads() {
+        try (Site site = new Site(Store.MYSQL)) {
+            Tap tap = new Tap(site.database);
+            Set<Thread> callers = ConcurrentHashMap.newKeySet();
+            AtomicBoolean first = new AtomicBoolean(true);
+            HikariDataSource pool = new HikariDataSource();
+            pool.setDataSource(Intercepted.statements(tap, sql -> {
+                if (!callers.isEmpty() && first.getAndSet(false)) {
+                    eventually(() ->
+                            assertThat(callers).hasSize(30).allMatch(caller -> caller.getState() == TIMED_WAITING));
+                }
+            }));
+            Node node = site.backend
+                    .node()
+                    .with("verify-interval=0", "discover-tags=true", "timeout=20s")
+                    .bean("dataSource", DataSource.class, () -> pool)
+                    .start();
+            IntStream.range(0, 30).forEach(i -> site.sql().setCounter("t" + i, 100L * i));
+            assertThatThrownBy(() -> node.tag("listsTheTags")).isInstanceOf(UnknownTagException.class);
+
+            List<Long> ids = together(30, i -> {
+                callers.add(Thread.currentThread());
+                return node.tag("t" + i).nextLong() - 100L * i;
+            });
+
+            assertThat(ids).containsOnly(1L);
+            assertThat(tap.count("SET stops = stops")).as("reads").isBetween(2L, 10L);
         }
     }
 

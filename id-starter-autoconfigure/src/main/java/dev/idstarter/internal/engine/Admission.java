@@ -110,7 +110,7 @@ public final class Admission<C> {
         if (floor != null && settings.reset().periodOf(floor.day()).isAfter(period)) {
             period = settings.reset().periodOf(floor.day());
         }
-        Counters.Plan plan = enter(period, (found, next) -> next.requireInPlace());
+        Counters.Plan plan = enter(period);
         Tag tag = Tag.of(
                 settings,
                 plan.record().accepting(plan.format()),
@@ -125,6 +125,15 @@ public final class Admission<C> {
         }
         latest = null;
         return guard;
+    }
+
+    /** Makes the write of {@link #open} ahead of it. */
+    public void enter() {
+        enter(clock.period());
+    }
+
+    private Counters.Plan enter(LocalDate period) {
+        return enter(period, (found, next) -> next.requireInPlace());
     }
 
     /**

@@ -31,7 +31,10 @@ final class Discovery {
     /** Paced apart from the list, so that a flood of unknown names can't keep a real tag from its next try. */
     private record Opening(CompletableFuture<?> result, long nextTry) {}
 
+    private record Found(TagSpec spec, Admission<?> admission) {}
+
     private final Store store;
+    private final SharedReads reads;
     private final RecordedSpecs recorded;
     private final Consumer<Registry.Entry> serve;
     private final Map<String, Opening> openings = new HashMap<>();
@@ -43,6 +46,7 @@ final class Discovery {
 
     Discovery(Store store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
         this.store = store;
+        this.reads = new SharedReads(store);
         this.recorded = recorded;
         this.serve = serve;
     }
@@ -78,23 +82,38 @@ final class Discovery {
         Opening opening = openings.get(tag);
         long now = System.nanoTime();
         if (opening == null || (opening.result().isCompletedExceptionally() && now - opening.nextTry() >= 0)) {
-            CompletableFuture<?> result = store.start("open tag " + quote(tag), () -> open(tag, strategy))
-                    .thenApply(this::served);
+            CompletableFuture<?> result = open(tag, strategy).thenApply(this::served);
             opening = new Opening(result, now + NANOS_PER_LOOK);
             openings.put(tag, opening);
         }
         return opening.result();
     }
 
-    private Registry.Entry open(String tag, String strategy) {
-        TagSpec spec = recorded.ofRows(new Place(store.name(), tag), strategy);
-        Admission<?> admission = Registry.admission(spec, store);
-        TagRecord record = admission.record();
+    /** In two steps, since the tag is read before its record is written and again after it. */
+    private CompletableFuture<Registry.Entry> open(String tag, String strategy) {
+        String purpose = "open tag " + quote(tag);
+        return CompletableFuture.completedFuture(new Place(store.name(), tag))
+                .thenApply(place -> found(recorded.ofRows(place, strategy)))
+                .thenCompose(rows -> reads.start(purpose, rows.admission(), () -> entered(rows)))
+                .thenCompose(found -> reads.start(
+                        purpose,
+                        found.admission(),
+                        () -> new Registry.Entry(
+                                found.spec(), store, found.admission().open(null))));
+    }
+
+    /** The tag as its record describes it, or as its rows do once they are adopted. */
+    private Found entered(Found rows) {
+        TagRecord record = rows.admission().record();
         if (record != null) {
-            spec = recorded.of(store.name(), record.requireInPlace());
-            admission = Registry.admission(spec, store);
+            return found(recorded.of(store.name(), record.requireInPlace()));
         }
-        return new Registry.Entry(spec, store, admission.open(null));
+        rows.admission().enter();
+        return rows;
+    }
+
+    private Found found(TagSpec spec) {
+        return new Found(spec, Registry.admission(spec, store));
     }
 
     private boolean served(Registry.Entry entry) {

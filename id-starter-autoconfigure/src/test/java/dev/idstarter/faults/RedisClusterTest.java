@@ -10,8 +10,8 @@ import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisCluster;
 import dev.idstarter.testservers.RedisServer;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,10 @@ class RedisClusterTest {
     /** Their slots are on the first, second and third primary. */
     private static final List<String> TAGS = List.of("b", "c", "a");
 
+    @AutoClose
     private static RedisCluster cluster;
+
+    @AutoClose
     private static RedisServer replica;
 
     @RegisterExtension
@@ -50,12 +53,6 @@ class RedisClusterTest {
     @AfterEach
     void thaw() {
         replica.thaw();
-    }
-
-    @AfterAll
-    static void stop() {
-        replica.close();
-        cluster.close();
     }
 
     @ParameterizedTest

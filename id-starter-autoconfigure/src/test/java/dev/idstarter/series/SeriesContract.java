@@ -13,18 +13,23 @@ import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdSeries;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.Node;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -34,6 +39,15 @@ abstract class SeriesContract extends SeriesFixture {
 
     /** Counts the sessions of this database that stand in a write to a counter. */
     abstract String waitersQuery();
+
+    /** One at a time, so that callers who must meet don't depend on how the pool grows under a burst. */
+    private static void openConnections(DataSource pool, int count) throws SQLException {
+        List<Connection> open = new ArrayList<>();
+        while (open.size() < count) {
+            open.add(pool.getConnection());
+        }
+        open.forEach(JdbcUtils::closeConnection);
+    }
 
     private int waitingForACounter() {
         return store.sql().queryForObject(waitersQuery(), Integer.class);
@@ -110,12 +124,13 @@ abstract class SeriesContract extends SeriesFixture {
     }
 
     @Test
-    void firstNumbersOfNewScopesAndThenOfANewPeriodLeaveNoGap() {
+    void firstNumbersOfNewScopesAndThenOfANewPeriodLeaveNoGap() throws SQLException {
         Node node = node(32).with("timeout=20s")
                 .tag("bill", SERIES, GAPLESS, "scope=tenant", "format={yyyy}{number:4}")
                 .start();
         IdSeries bills = series(node, "bill");
         CyclicBarrier all = new CyclicBarrier(32);
+        openConnections(node.context().getBean(DataSource.class), 32);
 
         List<Long> firsts = together(
                 32,

@@ -9,7 +9,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.LongStream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -22,6 +22,8 @@ abstract class SeriesFixture {
     static final LocalDate LAST_YEAR = LocalDate.parse("2025-03-31");
 
     final MovableClock clock = MovableClock.at("2025-04-17T12:00:00Z");
+
+    @AutoClose
     SqlBackend store;
 
     SqlBackend newBackend() {
@@ -31,11 +33,6 @@ abstract class SeriesFixture {
     @BeforeEach
     void open() {
         store = newBackend();
-    }
-
-    @AfterEach
-    void close() {
-        store.close();
     }
 
     Node.Builder node() {

@@ -28,7 +28,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,6 +37,7 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 /** What a snowflake tag promises on every store. */
 class SnowflakeStoresTest {
 
+    @AutoClose
     private Backend backend;
 
     @Retention(RetentionPolicy.RUNTIME)
@@ -54,11 +55,6 @@ class SnowflakeStoresTest {
         return backend.node()
                 .with("verify-interval=50ms", "tags[t].strategy=snowflake")
                 .tag("t", settings);
-    }
-
-    @AfterEach
-    void close() {
-        backend.close();
     }
 
     private static long worker(long id) {

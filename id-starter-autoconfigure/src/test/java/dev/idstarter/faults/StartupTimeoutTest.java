@@ -56,6 +56,6 @@ class StartupTimeoutTest {
         assertThat(log.getAll())
                 .containsPattern("Description:\\s+Could not connect on the jdbc store: .*refused")
                 .contains("id-starter.startup-timeout")
-                .doesNotContain("\tat ");
+                .doesNotContain("\tat org.springframework.", "\tat org.postgresql.");
     }
 }

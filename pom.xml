@@ -11,7 +11,7 @@
 
   <groupId>dev.idstarter</groupId>
   <artifactId>id-starter-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>id-starter-parent</name>
   <description>Unique business IDs for Spring Boot applications</description>

@@ -20,7 +20,7 @@ class ReleasedOfferTest {
 
     @BeforeAll
     static void read() throws IOException {
-        released = new ClassPathResource("released/0.1.0.txt")
+        released = new ClassPathResource("released/0.2.0.txt")
                 .getContentAsString(UTF_8)
                 .lines()
                 .toList();

@@ -29,7 +29,7 @@ class ArchitectureTest {
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("wiring")
-                .definedBy("dev.idstarter.autoconfigure")
+                .definedBy("dev.idstarter.autoconfigure", INTERNAL + "config")
                 .layer("stand-ins")
                 .definedBy(STAND_INS)
                 .layer("integrations")
@@ -44,17 +44,17 @@ class ArchitectureTest {
                 .layer("registry")
                 .definedBy(INTERNAL + "registry")
                 .layer("stores")
-                .definedBy(INTERNAL + "jdbc", INTERNAL + "redis", INTERNAL + "custom", INTERNAL + "remote")
+                .definedBy(INTERNAL + "jdbc..", INTERNAL + "redis", INTERNAL + "custom", INTERNAL + "remote")
                 .layer("segment")
-                .definedBy(INTERNAL + "segment")
+                .definedBy(INTERNAL + "strategy.segment")
                 .layer("sharded")
-                .definedBy(INTERNAL + "sharded")
+                .definedBy(INTERNAL + "strategy.sharded")
                 .layer("series")
-                .definedBy(INTERNAL + "series")
+                .definedBy(INTERNAL + "strategy.series")
                 .layer("snowflake")
-                .definedBy(INTERNAL + "snowflake")
+                .definedBy(INTERNAL + "strategy.snowflake")
                 .layer("engine")
-                .definedBy(INTERNAL + "engine")
+                .definedBy(INTERNAL + "engine..")
                 .layer("format")
                 .definedBy(INTERNAL + "format")
                 .layer("base")
@@ -106,12 +106,12 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         STAND_INS,
                         INTERNAL + "format",
-                        INTERNAL + "engine",
+                        INTERNAL + "engine..",
                         INTERNAL + "registry",
-                        INTERNAL + "series",
-                        INTERNAL + "snowflake",
-                        INTERNAL + "segment",
-                        INTERNAL + "sharded")
+                        INTERNAL + "strategy.series",
+                        INTERNAL + "strategy.snowflake",
+                        INTERNAL + "strategy.segment",
+                        INTERNAL + "strategy.sharded")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework..")

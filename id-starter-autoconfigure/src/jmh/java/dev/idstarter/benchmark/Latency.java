@@ -3,7 +3,7 @@ package dev.idstarter.benchmark;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus;
+import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.TcpProxy;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RangeServer;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus;
+import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.testservers.Database;
 
 /** A remote tag beside a local one on the same MySQL, both with default settings, at a steady million IDs a second. */

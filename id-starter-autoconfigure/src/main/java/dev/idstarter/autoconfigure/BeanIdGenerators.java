@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.UnknownTagException;
+import dev.idstarter.internal.config.TagNames;
 import dev.idstarter.internal.registry.Registry;
 import java.util.Collections;
 import java.util.LinkedHashSet;

@@ -4,7 +4,7 @@ import dev.idstarter.internal.actuate.IdsEndpoint;
 import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.actuate.TagHealth;
 import dev.idstarter.internal.actuate.TagMeters;
-import dev.idstarter.internal.engine.OpenTags;
+import dev.idstarter.internal.engine.tag.OpenTags;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;

@@ -2,8 +2,11 @@ package dev.idstarter.autoconfigure;
 
 import dev.idstarter.IdDataSource;
 import dev.idstarter.IdGenerators;
-import dev.idstarter.internal.engine.OpenTags;
-import dev.idstarter.internal.jdbc.CommitWatch;
+import dev.idstarter.internal.config.ConfiguredCatalog;
+import dev.idstarter.internal.config.Settings;
+import dev.idstarter.internal.config.SettingsReader;
+import dev.idstarter.internal.engine.tag.OpenTags;
+import dev.idstarter.internal.jdbc.connection.CommitWatch;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -53,8 +56,8 @@ public final class IdStarterAutoConfiguration {
     }
 
     @Bean
-    Restarts idStarterRestarts(Issuers issuers) {
-        return new Restarts(issuers.registry);
+    SnapshotLifecycle idStarterRestarts(Issuers issuers) {
+        return new SnapshotLifecycle(issuers.registry);
     }
 
     @Bean

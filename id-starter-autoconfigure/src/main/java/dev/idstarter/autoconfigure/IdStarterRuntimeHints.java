@@ -1,5 +1,7 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.config.IdStarterProperties;
+import dev.idstarter.internal.config.TagProperties;
 import dev.idstarter.internal.hibernate.HqlInsertCheck;
 import dev.idstarter.internal.hibernate.SequenceGenerator;
 import dev.idstarter.internal.hibernate.SequenceIntegrator;

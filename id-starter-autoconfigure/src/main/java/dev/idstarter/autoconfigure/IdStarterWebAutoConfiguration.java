@@ -3,6 +3,7 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.config.IdStarterWebProperties;
 import dev.idstarter.internal.remote.RangeController;
 import dev.idstarter.internal.remote.RangeRoute;
 import dev.idstarter.internal.web.IdController;

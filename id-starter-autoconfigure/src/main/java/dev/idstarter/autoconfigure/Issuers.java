@@ -4,11 +4,16 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.Issuer;
-import dev.idstarter.internal.engine.OpenTags;
-import dev.idstarter.internal.registry.Options;
+import dev.idstarter.internal.config.ConfiguredCatalog;
+import dev.idstarter.internal.config.IdStarterProperties;
+import dev.idstarter.internal.config.Settings;
+import dev.idstarter.internal.config.TagNames;
+import dev.idstarter.internal.config.TagProperties;
+import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.registry.Registry;
-import dev.idstarter.internal.series.SeriesIssuer;
+import dev.idstarter.internal.registry.RegistryOptions;
+import dev.idstarter.internal.strategy.series.SeriesIssuer;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Objects;
@@ -21,7 +26,7 @@ final class Issuers implements AutoCloseable {
 
     Issuers(Settings settings, ConfiguredCatalog catalog, OpenTags monitored, BeanFactory beans) {
         IdStarterProperties shared = settings.shared();
-        Options options = new Options(
+        RegistryOptions options = new RegistryOptions(
                 beans.getBeanProvider(Clock.class).getIfUnique(Clock::systemUTC),
                 Objects.requireNonNullElseGet(shared.zone(), ZoneId::systemDefault),
                 shared.timeout(),
@@ -29,7 +34,7 @@ final class Issuers implements AutoCloseable {
                 shared.maxClockSkew(),
                 shared.verifyInterval());
         this.registry = new Registry(
-                new SpringApplicationParts(beans, settings, catalog, monitored),
+                new SpringRegistryHost(beans, settings, catalog, monitored),
                 options,
                 settings.tags().values().stream()
                         .filter(spec -> !isReplaced(spec.tag(), beans))

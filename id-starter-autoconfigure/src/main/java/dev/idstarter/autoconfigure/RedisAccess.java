@@ -1,7 +1,10 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.config.IdStarterProperties;
+import dev.idstarter.internal.config.Settings;
+import dev.idstarter.internal.config.TagProperties;
+import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.redis.RedisStore;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -31,7 +34,7 @@ final class RedisAccess implements SmartLifecycle, ApplicationListener<ContextCl
     StoreDriver store(String neededBy) {
         RedisConnectionFactory factory = factories.getIfUnique();
         if (factory == null) {
-            throw SpringApplicationParts.noRedis(neededBy);
+            throw SpringRegistryHost.noRedis(neededBy);
         }
         used = factory;
         // Just under the timeout, so that a caller learns the cause and a dead connection is replaced soon.

@@ -5,7 +5,8 @@ import static dev.idstarter.internal.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.config.Settings;
+import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.jdbc.JdbcStore;
 import java.util.List;
 import javax.sql.DataSource;
@@ -48,7 +49,7 @@ final class SqlAccess {
                     "There are several DataSource beans, and " + neededBy + " needs one of them.",
                     "Mark exactly one, which holds the counters, with @IdDataSource.");
         }
-        throw SpringApplicationParts.noDataSource(neededBy);
+        throw SpringRegistryHost.noDataSource(neededBy);
     }
 
     /** The one value that a floor query selects; null for NULL or no row. */

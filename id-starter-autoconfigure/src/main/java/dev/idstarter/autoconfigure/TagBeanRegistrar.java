@@ -1,8 +1,13 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.engine.Issuer;
-import dev.idstarter.internal.series.SeriesIssuer;
-import dev.idstarter.internal.series.SeriesStrategy;
+import dev.idstarter.internal.config.Mistakes;
+import dev.idstarter.internal.config.PropertyNames;
+import dev.idstarter.internal.config.SettingsReader;
+import dev.idstarter.internal.config.TagNames;
+import dev.idstarter.internal.config.WrittenTags;
+import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.strategy.series.SeriesIssuer;
+import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;

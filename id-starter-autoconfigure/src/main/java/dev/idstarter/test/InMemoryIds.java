@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.idstarter.IdSeries;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Capacity.Ceiling;
-import dev.idstarter.internal.engine.StoreLink;
-import dev.idstarter.internal.engine.Tag;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Ceiling;
+import dev.idstarter.internal.engine.store.StoreExecutor;
+import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.Alphabet;
 import dev.idstarter.internal.format.CheckDigit;
 import dev.idstarter.internal.format.FormatSettings;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.series.SeriesIssuer;
+import dev.idstarter.internal.strategy.series.SeriesIssuer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -84,7 +84,7 @@ public final class InMemoryIds {
         // A mock of a clock seldom answers millis(), which is what a tag asks.
         InstantSource instants = clock::instant;
         // The link only carries the clock. It is given no work, so its timer never starts a thread.
-        StoreLink link = new StoreLink(
+        StoreExecutor executor = new StoreExecutor(
                 TAG,
                 Duration.ZERO,
                 instants.withZone(zone),
@@ -92,7 +92,7 @@ public final class InMemoryIds {
                 Runnable::run,
                 new ScheduledThreadPoolExecutor(0),
                 false);
-        Tag tag = Tag.of(TagSettings.found(format, false, false, zone), format, link, Ceiling.NONE);
+        TagContext tag = TagContext.of(TagSettings.found(format, false, false, zone), format, executor, Ceiling.NONE);
         return new RewordedSeries(new SeriesIssuer(tag, new MemoryNumbers(tag)));
     }
 }

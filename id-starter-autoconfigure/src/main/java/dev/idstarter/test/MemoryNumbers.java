@@ -1,10 +1,10 @@
 package dev.idstarter.test;
 
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Tag;
-import dev.idstarter.internal.format.Stamp;
-import dev.idstarter.internal.series.Numbers;
-import dev.idstarter.internal.series.SeriesIssuer;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.SeriesIssuer;
+import dev.idstarter.internal.strategy.series.SeriesNumbers;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,17 +13,17 @@ import java.util.Map;
  *
  * <p>Invariant: a counter is read and raised in one hold of this object's monitor, and is never lowered or forgotten.
  */
-final class MemoryNumbers implements Numbers {
+final class MemoryNumbers implements SeriesNumbers {
 
-    private final Tag tag;
+    private final TagContext tag;
     private final Map<CounterKey, Long> counters = new HashMap<>();
 
-    MemoryNumbers(Tag tag) {
+    MemoryNumbers(TagContext tag) {
         this.tag = tag;
     }
 
     @Override
-    public synchronized long take(CounterKey key, Stamp stamp, int count) {
+    public synchronized long take(CounterKey key, IdPrinter printer, int count) {
         long last = last(key);
         if (count > tag.capacity().highest() - last) {
             throw SeriesIssuer.exhausted(tag, key, count, last);

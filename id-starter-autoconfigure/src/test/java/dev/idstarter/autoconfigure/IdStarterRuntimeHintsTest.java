@@ -2,6 +2,8 @@ package dev.idstarter.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idstarter.internal.config.IdStarterProperties;
+import dev.idstarter.internal.config.TagProperties;
 import dev.idstarter.internal.hibernate.SequenceGenerator;
 import java.io.File;
 import java.io.IOException;

@@ -8,6 +8,7 @@ import dev.idstarter.IdSeries;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.config.PropertyNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,8 +119,8 @@ class ManualTest {
         for (Path page : pages()) {
             assertThat(find("]\\((?!https?:)([^)#]+)[^)]*\\)", page))
                     .as("links in %s", page)
-                    .allSatisfy(link ->
-                            assertThat(page.resolveSibling(link.group(1))).exists());
+                    .allSatisfy(executor ->
+                            assertThat(page.resolveSibling(executor.group(1))).exists());
             if (!page.endsWith("README.md")) {
                 assertThat(readme).contains("(docs/" + page.getFileName() + ")");
             }

@@ -15,6 +15,8 @@ import dev.idstarter.IdGenerators;
 import dev.idstarter.IdSeries;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.config.ConfiguredCatalog;
+import dev.idstarter.internal.config.SettingsReader;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
 import java.time.DayOfWeek;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
 
 import dev.idstarter.internal.TagCatalog;
-import dev.idstarter.internal.engine.OpenTags;
+import dev.idstarter.internal.engine.tag.OpenTags;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.autoconfigure.AutoConfigurations;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.Database;
@@ -65,12 +65,12 @@ class ApplicationsDatabaseTest {
         }
     }
 
-    private static Node.Builder on(Site site, DataSource source) {
+    private static Node.Builder on(FaultSite site, DataSource source) {
         return site.node().bean("dataSource", DataSource.class, () -> source);
     }
 
     /** As {@code @Bean @RefreshScope} on a method that returns the type. */
-    private static <T> Node refreshable(Site site, Class<T> type, Supplier<DataSource> pools) {
+    private static <T> Node refreshable(FaultSite site, Class<T> type, Supplier<DataSource> pools) {
         return site.node()
                 .bean("refreshScope", RefreshScope.class, RefreshScope::new)
                 .customize(context -> {
@@ -93,8 +93,8 @@ class ApplicationsDatabaseTest {
         "dbcp2, javax.sql.DataSource"
     })
     void aRefreshedDataSourceIsFollowedToACopyWithAnotherUser(String kind, Class<?> type) {
-        try (Site old = new Site(Store.MARIADB);
-                Site copy = new Site(Store.MARIADB)) {
+        try (FaultSite old = new FaultSite(Store.MARIADB);
+                FaultSite copy = new FaultSite(Store.MARIADB)) {
             AtomicReference<Database> current = new AtomicReference<>(old.database);
             Node a = refreshable(old, type, () -> pool(kind, current.get().url(), current.get()));
             copy.sql().runSchemaScript();
@@ -121,7 +121,7 @@ class ApplicationsDatabaseTest {
     void anOverriddenPasswordIsUsedUnderHikarisLegacySwitch() {
         String legacy = "com.zaxxer.hikari.legacy.supportUserPassDataSourceOverride";
         System.setProperty(legacy, "true");
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             HikariDataSource pool = new HikariDataSource() {
                 @Override
                 public String getPassword() {
@@ -147,7 +147,7 @@ class ApplicationsDatabaseTest {
     })
     @Tag("slow")
     void aSlowPrimaryIsNotLeftForTheNextHost(Store store, String kind, String mode, String options) {
-        try (Site site = new Site(store);
+        try (FaultSite site = new FaultSite(store);
                 TcpProxy replica = TcpProxy.to(site.server.port())) {
             String url = site.database
                     .urlThrough(site.proxy)
@@ -171,7 +171,7 @@ class ApplicationsDatabaseTest {
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, druid", "POSTGRESQL, dbcp2", "MYSQL, druid", "MARIADB, dbcp2"})
     void aTenantLeftOnAPooledConnectionGetsNoReservationAndStaysThere(Store store, String kind) throws SQLException {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             boolean postgres = store == Store.POSTGRESQL;
             String tenant = site.database.name() + "tenant";
             ((SqlServer) site.server).admin().execute(postgres ? "SELECT 1" : grant(tenant, site.database));
@@ -202,7 +202,7 @@ class ApplicationsDatabaseTest {
     @ParameterizedTest
     @ValueSource(strings = {"hikari", "dbcp2"})
     void nothingOutlivesATransactionBehindPgBouncer(String kind) {
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             site.database.execute(
                     "ALTER DATABASE " + site.database.name() + " SET default_transaction_isolation = serializable");
             try (PgBouncer bouncer = PgBouncer.before(site.database);
@@ -228,7 +228,7 @@ class ApplicationsDatabaseTest {
     @ParameterizedTest
     @ValueSource(strings = {"hikari", "hikari on an object", "dbcp2"})
     void connectsThatAreStuckForEverHoldNoStoreThread(String kind) {
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             String url = site.database.urlThrough(site.proxy) + "&socketTimeout=300";
             DataSource source = pool(kind, url, site.database);
             if (source instanceof BasicDataSource dbcp2) {
@@ -250,7 +250,7 @@ class ApplicationsDatabaseTest {
         }
     }
 
-    private static void assertComesBack(Node node, Site site) {
+    private static void assertComesBack(Node node, FaultSite site) {
         for (String tag : site.tags()) {
             eventually(
                     () -> assertThatNoException().isThrownBy(() -> node.tag(tag).nextLongs(25)));

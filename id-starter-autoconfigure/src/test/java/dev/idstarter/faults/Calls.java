@@ -8,7 +8,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

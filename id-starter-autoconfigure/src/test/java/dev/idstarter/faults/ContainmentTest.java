@@ -15,10 +15,10 @@ import com.sun.management.ThreadMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.StoreLink;
+import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.testservers.Programs;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ class ContainmentTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void whileOneShardRowIsLockedTheOthersServe(Store store) throws SQLException {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             Node node = site.backend
                     .node()
                     .with("timeout=2900ms")
@@ -82,7 +82,7 @@ class ContainmentTest {
 
     @Test
     void fewCallersWaitForAnUnknownNameWhileTheStoreIsFrozen() {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             Node node = site.node().with("discover-tags=true", "timeout=600ms").start();
             site.server.freeze();
             assertThatThrownBy(() -> node.tag("nobody")).isInstanceOf(StoreUnavailableException.class);
@@ -206,7 +206,7 @@ class ContainmentTest {
                     .start();
             armed.set(true);
 
-            await().during(Duration.ofMillis(1300)).until(() -> hanging.get() == StoreLink.THREADS / 2);
+            await().during(Duration.ofMillis(1300)).until(() -> hanging.get() == StoreExecutor.THREADS / 2);
 
             assertThat(node.tag("t").nextLongs(5)).endsWith(5);
         } finally {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdDataSource;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer;
@@ -128,7 +128,7 @@ class DataSourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"schema", "init SQL", "driver property"})
     void thePrivatePoolKeepsTheSettingsThatChooseTheSchema(String setting) {
-        SqlServer server = (SqlServer) Site.server(Store.POSTGRESQL);
+        SqlServer server = (SqlServer) FaultSite.server(Store.POSTGRESQL);
         try (SqlBackend postgres = SqlBackend.on(server.newDatabase())) {
             postgres.sql().execute("CREATE SCHEMA ids");
             HikariDataSource pool = postgres.pool();
@@ -158,7 +158,7 @@ class DataSourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"MYSQL", "MARIADB"})
     void aTableWithoutTransactionsIsRefusedInAnsiMode(Store store) {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             site.sql().createExistingTables();
             site.database.execute("ALTER TABLE id_sequence ENGINE = MyISAM");
             HikariDataSource pool = site.sql().pool();
@@ -192,7 +192,7 @@ class DataSourceTest {
                 "ALTER TABLE id_sequence RENAME TO gone | relation \"id_sequence\" does not exist"
             })
     void aFailureGivesTheServersOwnReason(String mistake, String reason) {
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             Node node = site.node().with("timeout=500ms").start();
 
             site.database.execute(mistake);

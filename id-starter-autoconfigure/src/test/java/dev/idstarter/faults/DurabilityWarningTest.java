@@ -2,7 +2,7 @@ package dev.idstarter.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
@@ -38,7 +38,7 @@ class DurabilityWarningTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void aRedoLogThatIsNotSyncedAtCommit(Store store) {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             assertThat(warningsOf(site.backend)).isEmpty();
             var admin = ((SqlServer) site.server).admin();
             admin.execute("SET GLOBAL innodb_flush_log_at_trx_commit = 2");
@@ -63,7 +63,7 @@ class DurabilityWarningTest {
     @ParameterizedTest
     @CsvSource({"synchronous_commit", "fsync"})
     void postgreSqlThatDoesNotWaitForTheDisk(String setting) {
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             var admin = ((SqlServer) site.server).admin();
             admin.execute("ALTER SYSTEM SET " + setting + " = off", "SELECT pg_reload_conf()");
             try {
@@ -104,8 +104,8 @@ class DurabilityWarningTest {
 
     @Test
     void oneClusterNodeThatLosesWrites() {
-        RedisServer node = Site.cluster().nodes().get(2);
-        try (Backend backend = RedisBackend.on(Site.cluster())) {
+        RedisServer node = FaultSite.cluster().nodes().get(2);
+        try (Backend backend = RedisBackend.on(FaultSite.cluster())) {
             assertThat(warningsOf(backend)).isEmpty();
             node.call("config", "set", "appendfsync", "no");
             assertWarnsOf("appendfsync always", backend);

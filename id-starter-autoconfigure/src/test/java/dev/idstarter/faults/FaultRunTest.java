@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.faults.Jvm.Caller;
 import dev.idstarter.faults.Saboteur.Fault;
-import dev.idstarter.faults.Site.Store;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.ServerProcess;
@@ -73,8 +73,9 @@ class FaultRunTest {
     @ParameterizedTest
     @MethodSource("stores")
     void noIdRepeatsAndNoCallHangs(String store) {
-        List<? extends ServerProcess> servers =
-                store.equals("REDIS_CLUSTER") ? Site.cluster().nodes() : List.of(Site.server(Store.valueOf(store)));
+        List<? extends ServerProcess> servers = store.equals("REDIS_CLUSTER")
+                ? FaultSite.cluster().nodes()
+                : List.of(FaultSite.server(Store.valueOf(store)));
         Map<String, Object> properties = routeTo(servers);
         SplittableRandom random = new SplittableRandom(SEED + store.hashCode());
         for (int i = 0; i < JVMS; i++) {
@@ -112,7 +113,7 @@ class FaultRunTest {
     @Test
     @DisabledIfSystemProperty(named = "faults.stores", matches = ".*")
     void noIdRepeatsAndNoCallFailsWhileOneOfTwoRangeServersIsUp() {
-        Map<String, Object> database = routeTo(List.of(Site.server(Store.MYSQL)));
+        Map<String, Object> database = routeTo(List.of(FaultSite.server(Store.MYSQL)));
         SplittableRandom random = new SplittableRandom(SEED);
         List<Integer> ports = List.of(Loopback.freePort(), Loopback.freePort());
         List<String> urls = ports.stream()

@@ -3,10 +3,10 @@ package dev.idstarter.faults;
 import static dev.idstarter.faults.Calls.awaitState;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ class LongFreezeTest {
 
     @Test
     void noCallFailsOrWaitsEvenAcrossMidnight() {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             Node plain = site.backend.node().clock(midday).tag("key").start();
             Node dated = site.backend
                     .node()

@@ -6,6 +6,6 @@ import org.junit.jupiter.api.Tag;
 class MariaDbTransactionTest extends TransactionContract {
 
     MariaDbTransactionTest() {
-        super(Site.Store.MARIADB);
+        super(FaultSite.Store.MARIADB);
     }
 }

@@ -9,15 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.TagStatus.State;
-import dev.idstarter.internal.jdbc.JdbcSettings;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.internal.jdbc.JdbcStore;
-import dev.idstarter.internal.jdbc.TableKind;
-import dev.idstarter.internal.sharded.Row;
-import dev.idstarter.internal.sharded.ShardStore;
+import dev.idstarter.internal.jdbc.schema.JdbcSettings;
+import dev.idstarter.internal.jdbc.schema.TableKind;
+import dev.idstarter.internal.strategy.sharded.ShardRow;
+import dev.idstarter.internal.strategy.sharded.ShardStore;
 import dev.idstarter.testservers.Database;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -41,7 +41,7 @@ class MiddlewareTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
     void druidsSqlFirewallLetsEveryStatementThrough(Store store) throws SQLException {
-        try (Site site = new Site(store);
+        try (FaultSite site = new FaultSite(store);
                 DruidDataSource druid = new DruidDataSource()) {
             druid.setUrl(site.database.url());
             druid.setUsername(site.database.user());
@@ -63,8 +63,8 @@ class MiddlewareTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aProxyThatReadsFromAStaleReplicaRepeatsNothingAndRaisesNoAlarm(boolean onlyUntilAWrite) {
-        try (Site primary = new Site(Store.MYSQL);
-                Site replica = new Site(Store.MYSQL)) {
+        try (FaultSite primary = new FaultSite(Store.MYSQL);
+                FaultSite replica = new FaultSite(Store.MYSQL)) {
             primary.node().start().close();
             replica.node().start().close();
             Splitter splitter = new Splitter(primary.database, replica.database, onlyUntilAWrite);
@@ -134,7 +134,7 @@ class MiddlewareTest {
 
     @Test
     void aDriverThatReplaysATransactionOnANewConnectionRepeatsNoNumber() {
-        try (Site site = new Site(Store.MARIADB);
+        try (FaultSite site = new FaultSite(Store.MARIADB);
                 HikariDataSource pool = site.sql().pool()) {
             Node other = site.node().start();
             other.tag("sharded").nextLong();
@@ -156,12 +156,12 @@ class MiddlewareTest {
             try (JdbcStore store = new JdbcStore(pool, false, pool, tables, Duration.ofSeconds(3))) {
                 store.connect();
 
-                assertThatThrownBy(() -> store.steps(ShardStore.class, "the test")
+                assertThatThrownBy(() -> store.counterStore(ShardStore.class, "the test")
                                 .change("sharded", 0, OptionalLong.of(0), row -> {
                                     site.proxy.cutAll();
                                     assertThat(other.tag("sharded").nextString())
                                             .endsWith("00000002");
-                                    return new Row(0, 2, 1, row.date(), 1, row.digits(), row.prefix());
+                                    return new ShardRow(0, 2, 1, row.date(), 1, row.digits(), row.prefix());
                                 }))
                         .hasMessageContaining("changed while it was locked");
             }

@@ -17,7 +17,7 @@ import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.RedisServer;
 import dev.idstarter.testservers.SqlServer.Kind;
 import java.util.ArrayList;

@@ -3,6 +3,6 @@ package dev.idstarter.faults;
 class MySqlTransactionTest extends TransactionContract {
 
     MySqlTransactionTest() {
-        super(Site.Store.MYSQL);
+        super(FaultSite.Store.MYSQL);
     }
 }

@@ -13,7 +13,7 @@ import dev.idstarter.SegmentSource;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

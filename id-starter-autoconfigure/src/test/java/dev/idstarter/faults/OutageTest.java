@@ -13,10 +13,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.faults.Calls.Failure;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.StoreLink;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.store.StoreExecutor;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ class OutageTest {
     final Logs logs = new Logs();
 
     private final List<Thread> earlierThreads = storeThreads();
-    private Site site;
+    private FaultSite site;
 
     @AfterEach
     void mend() {
@@ -47,7 +47,7 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL", "REDIS"})
     void aFrozenStoreIsRiddenOutFromMemoryAndThenHoldsFewCallersAndNoneForLong(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.node().with("timeout=1s", "verify-interval=100ms").start();
         logs.clear();
 
@@ -60,7 +60,7 @@ class OutageTest {
         assertFailWithin(Duration.ofSeconds(1), later);
         assertThat(later.stream().filter(call -> !call.thrown().getMessage().contains("callers are waiting")))
                 .hasSizeBetween(16, 16 * site.tags().size() + 32);
-        assertThat(ownThreads()).hasSizeLessThanOrEqualTo(StoreLink.THREADS + 1);
+        assertThat(ownThreads()).hasSizeLessThanOrEqualTo(StoreExecutor.THREADS + 1);
         awaitState(node, site.tags(), State.UNAVAILABLE);
 
         site.server.thaw();
@@ -73,7 +73,7 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource
     void aKilledStoreIsRetriedWithBackOffAndServesWithinThreeSecondsOfItsRestart(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.node().with("timeout=1s").start();
         logs.clear();
 
@@ -98,7 +98,7 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL", "REDIS"})
     void connectionsThatFallSilentForEverAreReplacedWithinThreeSeconds(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.nodeBehindProxy().start();
         logs.clear();
 
@@ -114,7 +114,7 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource(names = "POSTGRESQL")
     void anIdleTagLearnsThatItsStoreIsBackWithoutACallOrARegularCheck(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.nodeBehindProxy()
                 .with("timeout=300ms", "verify-interval=1h")
                 .start();
@@ -133,7 +133,7 @@ class OutageTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL", "REDIS"})
     void anInterruptOrClosingTheContextEndsAWaitOnAFrozenStore(Store store) throws Exception {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.node().with("timeout=1m").start();
         together(8, i -> node.tag(tag(i)).nextLongs(25));
         site.server.freeze();

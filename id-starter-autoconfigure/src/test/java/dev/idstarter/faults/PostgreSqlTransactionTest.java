@@ -3,6 +3,6 @@ package dev.idstarter.faults;
 class PostgreSqlTransactionTest extends TransactionContract {
 
     PostgreSqlTransactionTest() {
-        super(Site.Store.POSTGRESQL);
+        super(FaultSite.Store.POSTGRESQL);
     }
 }

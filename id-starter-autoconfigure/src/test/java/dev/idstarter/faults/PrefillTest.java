@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.CounterRewoundException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer.Kind;
@@ -40,9 +40,9 @@ class PrefillTest {
     }
 
     /** Runs the change just before the one statement that holds the text. */
-    private static Node restartBefore(Site site, String statement, Runnable change) {
+    private static Node restartBefore(FaultSite site, String statement, Runnable change) {
         node(site.sql()).start().close();
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         HikariDataSource pool = new HikariDataSource();
         pool.setDataSource(Intercepted.statements(tap, sql -> {
             if (sql.contains(statement)) {
@@ -103,7 +103,7 @@ class PrefillTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void nodesThatStartTogetherGetRangesOfTheirOwn(Store store) {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             node(site.sql()).start().close();
 
             List<Node> nodes = together(3, i -> node(site.sql()).start());
@@ -118,7 +118,7 @@ class PrefillTest {
 
     @Test
     void aCounterThatAnotherNodeHasMovedGoesOnFromThere() {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             Node node = restartBefore(site, SHARED_READ, () -> site.sql().setCounter("t10", 500));
 
             assertThat(node.tag("t10").nextLong()).isEqualTo(501);
@@ -129,7 +129,7 @@ class PrefillTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aTagThatWasStoppedOrSetBackMeanwhileGetsNothingAndCostsTheOthersNothing(boolean stopped) {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             Node node = restartBefore(
                     site,
                     SHARED_READ,
@@ -145,7 +145,7 @@ class PrefillTest {
 
     @Test
     void aCounterThatMovesBetweenTheReadAndTheUpdateCostsEachTagOneRangeAndRepeatsNothing() {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             Node node = restartBefore(site, SHARED_UPDATE, () -> site.sql().setCounter("t10", 20));
 
             assertThat(node.tag("t10").nextLong()).isEqualTo(21);
@@ -156,12 +156,12 @@ class PrefillTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void tagsReserveOneByOneInATableWithoutAKeyAndOnBorrowedConnections(boolean keyless) {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             if (keyless) {
                 site.sql().createExistingTables();
             }
             node(site.sql()).start().close();
-            Tap tap = new Tap(site.database);
+            TappedDataSource tap = new TappedDataSource(site.database);
 
             Node node = node(site.sql())
                     .bean("dataSource", DataSource.class, () -> keyless ? tap.behindHikari() : tap)
@@ -175,9 +175,9 @@ class PrefillTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aCommitOfUnknownOutcomeGivesNoRange(boolean committed) {
-        try (Site site = new Site(Store.MYSQL)) {
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
             node(site.sql()).start().close();
-            Tap tap = new Tap(site.database);
+            TappedDataSource tap = new TappedDataSource(site.database);
             tap.atCommitOf(SHARED_UPDATE, real -> {
                 if (committed) {
                     real.commit();
@@ -199,7 +199,7 @@ class PrefillTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
     void lockedRowsAreLeftOutAndNoLockOutlastsItsStatement(Store store) throws SQLException {
-        try (Site site = new Site(store);
+        try (FaultSite site = new FaultSite(store);
                 Connection locker = site.database.connect();
                 Statement statement = locker.createStatement()) {
             node(site.sql()).start().close();
@@ -208,7 +208,7 @@ class PrefillTest {
             for (String row : List.of("t10", "t15a")) {
                 statement.execute("UPDATE leafsegment SET step = 7 WHERE biz_tag = '" + row + "'");
             }
-            Tap tap = new Tap(site.database);
+            TappedDataSource tap = new TappedDataSource(site.database);
 
             Node node = node(site.sql(), "timeout=1s")
                     .bean("dataSource", DataSource.class, tap::behindHikari)
@@ -218,7 +218,7 @@ class PrefillTest {
                     .filteredOn(sent ->
                             sent.sql().contains(SHARED_READ) || sent.sql().contains(SHARED_UPDATE))
                     .hasSize(2)
-                    .noneMatch(Tap.Sent::inTransaction);
+                    .noneMatch(TappedDataSource.Sent::inTransaction);
             assertThat(TAGS.subList(1, TAGS.size())).allSatisfy(tag -> {
                 assertThat(site.sql().counter(tag)).isEqualTo(20);
                 assertThat(node.status(tag).buffered()).isEqualTo(10);

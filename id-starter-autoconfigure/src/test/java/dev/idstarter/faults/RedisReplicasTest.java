@@ -184,7 +184,7 @@ class RedisReplicasTest {
     @Test
     void setUpsThatMayWaitOnAnotherConnectionAreRefused() {
         int port = RedisServer.shared().port();
-        var cluster = new RedisClusterConfiguration(Site.cluster().addresses());
+        var cluster = new RedisClusterConfiguration(FaultSite.cluster().addresses());
         var fromReplicas =
                 LettuceClientConfiguration.builder().readFrom(ReadFrom.ANY).build();
 

@@ -67,9 +67,9 @@ class RedisSettingsTest {
     @Test
     void theDocumentedRightsSufficeOnACluster() throws IOException {
         String[] user = documentedUser();
-        List<RedisServer> servers = Site.cluster().nodes();
+        List<RedisServer> servers = FaultSite.cluster().nodes();
         servers.forEach(server -> server.call(user));
-        var address = new RedisClusterConfiguration(Site.cluster().addresses());
+        var address = new RedisClusterConfiguration(FaultSite.cluster().addresses());
         address.setUsername("ids");
         address.setPassword("secret");
         try (RedisBackend backend = new RedisBackend(address, () -> RedisBackend.lettuce(address))) {

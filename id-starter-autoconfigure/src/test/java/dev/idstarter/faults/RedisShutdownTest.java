@@ -18,8 +18,8 @@ class RedisShutdownTest {
 
     @ParameterizedTest
     @EnumSource(names = {"REDIS", "REDIS_JEDIS"})
-    void aBeanThatIsDestroyedGetsMoreIdsThanTheTagHolds(Site.Store store) {
-        try (Site site = new Site(store)) {
+    void aBeanThatIsDestroyedGetsMoreIdsThanTheTagHolds(FaultSite.Store store) {
+        try (FaultSite site = new FaultSite(store)) {
             CompletableFuture<IdGenerator> ids = new CompletableFuture<>();
             List<Long> taken = new ArrayList<>();
             Node node = site.node()

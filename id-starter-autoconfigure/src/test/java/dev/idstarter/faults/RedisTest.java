@@ -10,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisCluster;
 import dev.idstarter.testservers.RedisServer;
@@ -40,7 +40,7 @@ class RedisTest {
 
     @Test
     void aTemplatesTransactionAndSerializersDoNotReachTheCounter() {
-        try (Site site = new Site(Store.REDIS);
+        try (FaultSite site = new FaultSite(Store.REDIS);
                 SqlBackend sql = SqlBackend.h2()) {
             Node node = site.node().with("tags[segment].prefill=false").start();
             RedisTemplate<Object, Object> template = new RedisTemplate<>();
@@ -64,7 +64,7 @@ class RedisTest {
 
     @Test
     void theApplicationsUserAndDatabaseAreUsed() {
-        try (Site site = new Site(Store.REDIS)) {
+        try (FaultSite site = new FaultSite(Store.REDIS)) {
             RedisServer server = (RedisServer) site.server;
             server.call("acl", "setuser", "shop", "on", ">secret", "~shop:*", "+@all");
             RedisStandaloneConfiguration address = RedisBackend.address(server.port());
@@ -84,9 +84,9 @@ class RedisTest {
 
     @Test
     void aClusterNodeThatIsKilledStopsOnlyItsOwnTagsAndOnlyUntilItIsBack() {
-        RedisCluster cluster = Site.cluster();
+        RedisCluster cluster = FaultSite.cluster();
         RedisClusterConfiguration address = new RedisClusterConfiguration(cluster.addresses());
-        try (RedisBackend backend = new RedisBackend(address, () -> Site.slowToReconnect(address, false))) {
+        try (RedisBackend backend = new RedisBackend(address, () -> FaultSite.slowToReconnect(address, false))) {
             // Their slots are on the first, second and third node.
             List<String> tags = List.of("b", "c", "a");
             Node.Builder builder = backend.node().with("timeout=1s", "verify-interval=100ms");
@@ -119,7 +119,7 @@ class RedisTest {
                 TcpProxy address = TcpProxy.to(primary.port());
                 RedisBackend backend = new RedisBackend(
                         RedisBackend.address(replica.port()),
-                        () -> Site.slowToReconnect(RedisBackend.address(address.port()), false))) {
+                        () -> FaultSite.slowToReconnect(RedisBackend.address(address.port()), false))) {
             Node.Builder builder = backend.node().with("verify-interval=50ms").tag("segment", "step=10", "headroom=0");
             Node node = builder.start();
             eventually(() -> assertThat(backend.counter("segment")).isEqualTo(10));

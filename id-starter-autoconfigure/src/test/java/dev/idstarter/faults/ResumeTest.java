@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.migration.Recipe;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -141,7 +141,7 @@ class ResumeTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "REDIS"})
     void oneCallResumesThirtyTagsAfterARestoredBackup(Store kind) {
-        try (Site site = new Site(kind)) {
+        try (FaultSite site = new FaultSite(kind)) {
             Node.Builder builder = on(site.backend).with("verify-interval=200ms");
             List<String> tags = IntStream.range(0, 30).mapToObj(i -> "t" + i).toList();
             for (int i = 0; i < 30; i++) {

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.CounterRewoundException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ class RewindTest {
 
     private static final List<String> SEGMENT = List.of("segment");
 
-    private Site site;
+    private FaultSite site;
 
     @AfterEach
     void mend() {
@@ -36,7 +36,7 @@ class RewindTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL", "REDIS"})
     void restoringACopyFromBeforeTodayStopsEveryNodeAndOpensNoSecondCounter(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         MovableClock clock = MovableClock.at("2018-07-30T12:00:00Z");
         Node.Builder builder = site.node()
                 .clock(clock)
@@ -70,7 +70,7 @@ class RewindTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL", "REDIS"})
     void aNodeThatSleptThroughAStopAndItsResumeDropsWhatItHeld(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node sleeper = site.nodeBehindProxy().with("verify-interval=50ms").start();
         Node awake = site.node().with("verify-interval=50ms").start();
         assertThat(sleeper.tag("segment").nextLong()).isEqualTo(1);
@@ -91,7 +91,7 @@ class RewindTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL", "REDIS"})
     void aMarkThatCannotBeWrittenKeepsTheTagStoppedUntilItCan(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.node().with("verify-interval=50ms").tag("other").start();
         allowMarks(false);
         try {
@@ -125,7 +125,7 @@ class RewindTest {
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "REDIS"})
     void withoutRegularChecksAReservationFindsTheRewindAndAResumeIsStillNoticed(Store store) {
-        site = new Site(store);
+        site = new FaultSite(store);
         Node node = site.node().with("verify-interval=0").start();
         site.tags().forEach(tag -> times(3, node.tag(tag)::nextLong));
 

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.UnknownTagException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer;
@@ -32,8 +32,8 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void anUncontendedReservationAndALoneShardedIdAreOneStatementEach(Store store) {
-        try (Site site = new Site(store)) {
-            Tap tap = new Tap(site.database);
+        try (FaultSite site = new FaultSite(store)) {
+            TappedDataSource tap = new TappedDataSource(site.database);
             Node node = site.node()
                     .with("verify-interval=0", "tags[segment].step=1", "tags[segment].max-buffer=1")
                     .bean("dataSource", DataSource.class, tap::behindHikari)
@@ -56,8 +56,8 @@ class RoundTripTest {
 
     @Test
     void aRestartTakesAFewStatementsForAllTags() {
-        try (Site site = new Site(Store.MYSQL)) {
-            Tap tap = new Tap(site.database);
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
+            TappedDataSource tap = new TappedDataSource(site.database);
             Node.Builder builder = site.backend
                     .node()
                     .with("verify-interval=0")
@@ -81,8 +81,8 @@ class RoundTripTest {
 
     @Test
     void tagsThatAreDiscoveredTogetherShareTheirReads() {
-        try (Site site = new Site(Store.MYSQL)) {
-            Tap tap = new Tap(site.database);
+        try (FaultSite site = new FaultSite(Store.MYSQL)) {
+            TappedDataSource tap = new TappedDataSource(site.database);
             Set<Thread> callers = ConcurrentHashMap.newKeySet();
             AtomicBoolean first = new AtomicBoolean(true);
             HikariDataSource pool = new HikariDataSource();
@@ -119,7 +119,7 @@ class RoundTripTest {
         "'', 0, false"
     })
     void mySqlParsesAShardedStepOnceWhereTheStatementCanBeKept(String option, int allowed, boolean prepared) {
-        try (Site site = new Site(Store.MYSQL);
+        try (FaultSite site = new FaultSite(Store.MYSQL);
                 SqlBackend root = SqlBackend.on(((SqlServer) site.server).admin())) {
             JdbcTemplate admin = root.sql();
             admin.execute("SET GLOBAL max_prepared_stmt_count = " + allowed);

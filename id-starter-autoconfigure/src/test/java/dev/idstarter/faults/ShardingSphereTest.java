@@ -12,7 +12,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.SqlServer;

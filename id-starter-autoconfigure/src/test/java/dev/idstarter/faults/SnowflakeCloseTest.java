@@ -2,7 +2,7 @@ package dev.idstarter.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -17,14 +17,14 @@ class SnowflakeCloseTest {
     @RegisterExtension
     final Logs logs = new Logs();
 
-    private static Node.Builder node(Site site) {
+    private static Node.Builder node(FaultSite site) {
         return site.backend.node().tag("t", "strategy=snowflake", "workers=7");
     }
 
     @ParameterizedTest
     @EnumSource(names = {"REDIS_POOLED", "REDIS_JEDIS"})
     void theNumberIsFreedThoughSpringHasStoppedTheRedisClient(Store store) {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             Node first = node(site).start();
             Lifecycle client = first.context().getBean("redis", Lifecycle.class);
             long last = first.tag("t").nextLong();
@@ -40,7 +40,7 @@ class SnowflakeCloseTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "REDIS"})
     void aFrozenStoreDoesNotHoldUpTheClose(Store store) {
-        try (Site site = new Site(store)) {
+        try (FaultSite site = new FaultSite(store)) {
             Node node = node(site).with("timeout=1m").start();
             site.server.freeze();
             long began = System.nanoTime();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.autoconfigure.IdStarterAutoConfiguration;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.testservers.Loopback;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +25,7 @@ class StartupTimeoutTest {
 
     @Test
     void startUpWaitsForAStoreThatComesLaterThanTheTimeout() {
-        try (Site site = new Site(Store.POSTGRESQL)) {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             site.proxy.refuse();
             Node.Builder builder = site.nodeBehindProxy().with("timeout=100ms");
             assertThatThrownBy(builder::start)

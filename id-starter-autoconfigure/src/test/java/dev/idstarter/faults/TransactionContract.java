@@ -13,10 +13,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.faults.Site.Store;
+import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.StoreLink;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.store.StoreExecutor;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.SqlServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,7 +56,7 @@ abstract class TransactionContract {
     final Logs logs = new Logs();
 
     private final Store store;
-    private Site site;
+    private FaultSite site;
 
     TransactionContract(Store store) {
         this.store = store;
@@ -64,7 +64,7 @@ abstract class TransactionContract {
 
     @BeforeEach
     void open() {
-        site = new Site(store);
+        site = new FaultSite(store);
     }
 
     @AfterEach
@@ -97,8 +97,9 @@ abstract class TransactionContract {
     void rollbackOfTheCallerDoesNotReissueIds(String variant) {
         try (HikariDataSource hikari = site.sql().pool()) {
             hikari.setAutoCommit(!variant.equals("auto-commit off"));
-            DataSource source =
-                    variant.startsWith("shared") ? new TransactionAwareDataSourceProxy(new Tap(site.database)) : hikari;
+            DataSource source = variant.startsWith("shared")
+                    ? new TransactionAwareDataSourceProxy(new TappedDataSource(site.database))
+                    : hikari;
             Node a = on(source)
                     .with("tags[segment].step=1", "tags[segment].prefill=false")
                     .start();
@@ -152,7 +153,7 @@ abstract class TransactionContract {
     @ParameterizedTest
     @CsvSource({"throws, private", "reply lost, private", "throws, shared", "reply lost, shared"})
     void aCommitOfUnknownOutcomeIssuesNothingAndLeaksNothing(String fault, String pool) {
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         Node node = on(pool.equals("private") ? tap.behindHikari() : tap).start();
 
         for (String tag : site.tags()) {
@@ -180,7 +181,7 @@ abstract class TransactionContract {
             assertThat(doubtful).hasSize(fault.equals("reply lost") ? 10 : 0);
             assertThat(numbers).doesNotHaveDuplicates().noneMatch(doubtful::contains);
         }
-        assertThat(tap.open).hasSizeLessThanOrEqualTo(StoreLink.THREADS);
+        assertThat(tap.open).hasSizeLessThanOrEqualTo(StoreExecutor.THREADS);
         node.close();
         eventually(() -> assertThat(tap.open).isEmpty());
     }
@@ -220,7 +221,7 @@ abstract class TransactionContract {
     /** A proxy keeps to one server connection for the length of a transaction, and no longer. */
     @Test
     void nothingIsReadFromTheSessionOrOutsideATransaction() {
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         Node node = on(tap.behindHikari()).start();
 
         site.tags().forEach(tag -> times(25, node.tag(tag)::nextLong));
@@ -234,7 +235,7 @@ abstract class TransactionContract {
 
     @Test
     void aStatementThatCommitsItselfMeetsTheSameTraps() {
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         site.database.execute("CREATE TABLE orders (id bigint)");
         JdbcTemplate jdbc = new JdbcTemplate(tap);
 
@@ -283,15 +284,15 @@ abstract class TransactionContract {
     /** The server sees open connections that say nothing more, as when a node freezes or loses its network. */
     @Test
     void nodesThatFallSilentInATransactionLoseTheirLocks() throws InterruptedException {
-        Tap own = new Tap(site.database);
-        Tap shared = new Tap(site.database);
+        TappedDataSource own = new TappedDataSource(site.database);
+        TappedDataSource shared = new TappedDataSource(site.database);
         List<Node> silent = List.of(
                 on(own.behindHikari()).with("timeout=1s").start(),
                 on(shared).with("timeout=1s").start());
         Node other = site.node().start();
         CountDownLatch locked = new CountDownLatch(2);
         CountDownLatch over = new CountDownLatch(1);
-        Tap.Commit never = real -> {
+        TappedDataSource.Commit never = real -> {
             locked.countDown();
             Calls.hang(over);
             throw new SQLException("Gone");
@@ -373,12 +374,12 @@ abstract class TransactionContract {
     @ParameterizedTest
     @ValueSource(strings = {"segment", "sharded"})
     void aCheckWhoseReplyIsOvertakenRaisesNoAlarm(String tag) throws InterruptedException {
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         Node node = on(tap.behindHikari()).with("verify-interval=20ms").start();
         node.tag(tag).nextLong();
         String check = tag.equals("segment") ? "WHERE biz_tag IN" : "WHERE name LIKE";
 
-        Tap.Held stale = tap.holdReplyTo(check);
+        TappedDataSource.Held stale = tap.holdReplyTo(check);
         assertThat(stale.reached().await(5, TimeUnit.SECONDS)).isTrue();
         times(40, node.tag(tag)::nextLong);
         long checks = tap.count(check);
@@ -391,14 +392,14 @@ abstract class TransactionContract {
 
     @Test
     void aReservationWhoseReplyIsOvertakenRaisesNoAlarm() throws InterruptedException {
-        Tap tap = new Tap(site.database);
+        TappedDataSource tap = new TappedDataSource(site.database);
         Node node = on(tap.behindHikari())
                 .with("verify-interval=20ms", "tags[sharded].shards=2")
                 .start();
         Node other = site.node().with("tags[sharded].shards=2").start();
 
         for (String tag : site.tags()) {
-            Tap.Held late = tap.holdReplyTo(RESERVATION.get(tag));
+            TappedDataSource.Held late = tap.holdReplyTo(RESERVATION.get(tag));
             CompletableFuture<List<Long>> first =
                     CompletableFuture.supplyAsync(() -> times(11, node.tag(tag)::nextLong));
             assertThat(late.reached().await(5, TimeUnit.SECONDS)).isTrue();

@@ -1,16 +1,16 @@
 package dev.idstarter.harness;
 
-import dev.idstarter.internal.engine.Mark;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.StoreDriver;
-import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.StoreDriver;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 
-/** The state record of one tag in memory, for a {@link Rig}, and the faults that both kinds of store can have. */
+/** The state record of one tag in memory, for a {@link EngineRig}, and the faults that both kinds of store can have. */
 public abstract class MemoryRecords implements StoreDriver, RecordStore {
 
     /** Later than a rig's clock unless a test says otherwise, so that it sets no limit. */
@@ -38,12 +38,12 @@ public abstract class MemoryRecords implements StoreDriver, RecordStore {
     }
 
     /** Writes the mark, null for none, and the count of stops, as another node or an operator would. */
-    public final synchronized void mark(Mark mark, long stops) {
-        record = record.marked(mark, stops);
+    public final synchronized void mark(StopMark mark, long generation) {
+        record = record.withMark(mark, generation);
     }
 
-    final boolean admits(long stops) {
-        return record != null && record.mark() == null && record.stops() == stops;
+    final boolean admits(long generation) {
+        return record != null && record.mark() == null && record.generation() == generation;
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.idstarter.harness;
 
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.segment.Counter;
-import dev.idstarter.internal.segment.SegmentStore;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.strategy.segment.SegmentCounter;
+import dev.idstarter.internal.strategy.segment.SegmentStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,16 +23,16 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
     /** Runs after a reservation has been made, and may throw. */
     public volatile Runnable afterReserving = () -> {};
 
-    private final Map<String, Counter> counters = new HashMap<>();
+    private final Map<String, SegmentCounter> counters = new HashMap<>();
     private final List<Long> sizes = new ArrayList<>();
 
     /** The counter's value; 0 if there is none. */
     public synchronized long counter(String suffix) {
-        return counters.getOrDefault(suffix, new Counter(0, null)).value();
+        return counters.getOrDefault(suffix, new SegmentCounter(0, null)).value();
     }
 
     public synchronized void set(String suffix, long value) {
-        counters.put(suffix, new Counter(value, null));
+        counters.put(suffix, new SegmentCounter(value, null));
     }
 
     /** The size of each reservation since this was last asked. */
@@ -43,9 +43,9 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(
+    public synchronized Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> read(
             List<Probe> probes, boolean onPrimary) {
-        Map<CounterKey, Counter> found = new HashMap<>();
+        Map<CounterKey, SegmentCounter> found = new HashMap<>();
         for (CounterKey key : probes.get(0).keys()) {
             if (counters.containsKey(key.suffix())) {
                 found.put(key, counters.get(key.suffix()));
@@ -56,13 +56,17 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
     }
 
     @Override
-    public OptionalLong advance(CounterKey key, long stops, long atLeast, long atMost, long n) {
+    public OptionalLong advance(CounterKey key, long generation, long atLeast, long atMost, long n) {
         String suffix = key.suffix();
         long last;
         beforeReserving.run();
         synchronized (this) {
-            Counter counter = counters.get(suffix);
-            if (deaf || !admits(stops) || counter == null || counter.value() < atLeast || counter.value() > atMost) {
+            SegmentCounter counter = counters.get(suffix);
+            if (deaf
+                    || !admits(generation)
+                    || counter == null
+                    || counter.value() < atLeast
+                    || counter.value() > atMost) {
                 return OptionalLong.empty();
             }
             set(suffix, counter.value() + n);
@@ -75,7 +79,7 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
 
     @Override
     public synchronized boolean create(
-            TagRecord expected, TagRecord next, CounterKey key, Counter counter, String description) {
+            TagRecord expected, TagRecord next, CounterKey key, SegmentCounter counter, String description) {
         boolean replaced = replace(expected, next);
         if (replaced) {
             counters.putIfAbsent(key.suffix(), counter);
@@ -85,7 +89,8 @@ public final class MemorySegments extends MemoryRecords implements SegmentStore 
 
     @Override
     public synchronized void raise(CounterKey key, long value) {
-        counters.computeIfPresent(key.suffix(), (suffix, old) -> new Counter(Math.max(old.value(), value), old.step()));
+        counters.computeIfPresent(
+                key.suffix(), (suffix, old) -> new SegmentCounter(Math.max(old.value(), value), old.step()));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.idstarter.harness;
 
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.sharded.Row;
-import dev.idstarter.internal.sharded.ShardStore;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.strategy.sharded.ShardRow;
+import dev.idstarter.internal.strategy.sharded.ShardStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     public volatile Runnable beforeSwapping = () -> {};
 
-    private final List<Row> rows = new ArrayList<>();
+    private final List<ShardRow> rows = new ArrayList<>();
     private final List<Integer> locked = new ArrayList<>();
 
     /** The shard of each transaction since this was last asked. */
@@ -31,43 +31,45 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     }
 
     public synchronized void set(int shard, long value) {
-        Row row = rows.get(shard);
-        rows.set(shard, new Row(shard, value, row.increment(), row.date(), row.first(), row.digits(), row.prefix()));
+        ShardRow row = rows.get(shard);
+        rows.set(
+                shard,
+                new ShardRow(shard, value, row.increment(), row.date(), row.first(), row.digits(), row.prefix()));
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading<List<Row>>>> read(List<Probe> probes, boolean onPrimary) {
+    public synchronized Map<String, Supplier<Reading<List<ShardRow>>>> read(List<Probe> probes, boolean onPrimary) {
         var reading = new Reading<>(record, List.copyOf(rows));
         return Map.of("t", () -> reading);
     }
 
     @Override
-    public Optional<Change> change(String tag, int shard, OptionalLong stops, UnaryOperator<Row> change) {
+    public Optional<RowChange> change(String tag, int shard, OptionalLong generation, UnaryOperator<ShardRow> change) {
         beforeReserving.run();
         synchronized (this) {
-            if (stops.isPresent() && !admits(stops.getAsLong())) {
+            if (generation.isPresent() && !admits(generation.getAsLong())) {
                 return Optional.empty();
             }
             locked.add(shard);
-            Row after = change.apply(rows.get(shard));
-            return Optional.of(new Change(rows.set(shard, after), after));
+            ShardRow after = change.apply(rows.get(shard));
+            return Optional.of(new RowChange(rows.set(shard, after), after));
         }
     }
 
     @Override
-    public boolean swap(String tag, long stops, Change guess) {
+    public boolean swap(String tag, long generation, RowChange guess) {
         beforeSwapping.run();
         return change(
                         tag,
                         guess.before().shard(),
-                        OptionalLong.of(stops),
+                        OptionalLong.of(generation),
                         row -> row.equals(guess.before()) ? guess.after() : row)
                 .filter(guess::equals)
                 .isPresent();
     }
 
     @Override
-    public synchronized boolean create(TagRecord expected, TagRecord next, List<Row> newRows) {
+    public synchronized boolean create(TagRecord expected, TagRecord next, List<ShardRow> newRows) {
         boolean replaced = replace(expected, next);
         if (replaced) {
             rows.addAll(newRows);
@@ -79,7 +81,7 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     public void inspect(TagSettings settings) {}
 
     @Override
-    public void requireRoom(String tag, List<Row> newRows) {}
+    public void requireRoom(String tag, List<ShardRow> newRows) {}
 
     @Override
     public String resumeSteps(CounterKey key, int shards) {

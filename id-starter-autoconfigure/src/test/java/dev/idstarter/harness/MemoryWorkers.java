@@ -1,16 +1,16 @@
 package dev.idstarter.harness;
 
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.snowflake.WorkerRow;
-import dev.idstarter.internal.snowflake.WorkerRows;
-import dev.idstarter.internal.snowflake.WorkerStore;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.strategy.snowflake.WorkerRow;
+import dev.idstarter.internal.strategy.snowflake.WorkerRows;
+import dev.idstarter.internal.strategy.snowflake.WorkerStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** One snowflake tag's store in memory, which several {@link Rig}s may share. */
+/** One snowflake tag's store in memory, which several {@link EngineRig}s may share. */
 public final class MemoryWorkers extends MemoryRecords implements WorkerStore {
 
     /** Runs after each committed write of a row, and may throw. */
@@ -34,15 +34,18 @@ public final class MemoryWorkers extends MemoryRecords implements WorkerStore {
     }
 
     @Override
-    public synchronized boolean claim(String tag, long stops, long floor, WorkerRow found, WorkerRow next) {
-        return floor == this.floor && replace(tag, stops, found, found.until(), next);
+    public synchronized boolean claim(String tag, long generation, long floor, WorkerRow found, WorkerRow next) {
+        return floor == this.floor && replace(tag, generation, found, found.until(), next);
     }
 
     @Override
-    public synchronized boolean replace(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
+    public synchronized boolean replace(String tag, long generation, WorkerRow held, long atMost, WorkerRow next) {
         beforeReserving.run();
         WorkerRow row = row(held.worker());
-        if (!admits(stops) || row.claims() != held.claims() || row.until() < held.until() || row.until() > atMost) {
+        if (!admits(generation)
+                || row.claims() != held.claims()
+                || row.until() < held.until()
+                || row.until() > atMost) {
             return false;
         }
         put(next);

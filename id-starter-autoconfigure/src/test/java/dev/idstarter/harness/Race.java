@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Queue;
 
 /** A rig that starts no thread: {@link Interleavings} plays its callers and its store on the model checker's threads. */
-public final class Race extends Rig {
+public final class Race extends EngineRig {
 
     private final Queue<Runnable> work = new ArrayDeque<>();
     private int playing;

@@ -10,7 +10,7 @@ import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.actuate.IdsEndpoint;
-import dev.idstarter.internal.engine.OpenTags;
+import dev.idstarter.internal.engine.tag.OpenTags;
 import java.util.ArrayList;
 import java.util.List;
 import org.assertj.core.util.Throwables;

@@ -15,7 +15,7 @@ import dev.idstarter.harness.RangeServer;
 import dev.idstarter.harness.RangeServer.Handler;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.internal.remote.RangeRoute;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisServer;

@@ -16,7 +16,7 @@ import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.engine.TagStatus.State;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,8 +1,8 @@
 package dev.idstarter.internal.actuate;
 
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.OpenTags;
-import dev.idstarter.internal.engine.TagStatus;
+import dev.idstarter.internal.engine.tag.OpenTags;
+import dev.idstarter.internal.engine.tag.TagStatus;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;

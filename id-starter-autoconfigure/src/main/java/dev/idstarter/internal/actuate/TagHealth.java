@@ -1,7 +1,7 @@
 package dev.idstarter.internal.actuate;
 
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.TagStatus;
+import dev.idstarter.internal.engine.tag.TagStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -4,15 +4,15 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.SegmentSource;
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.StoreDriver;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.segment.Counter;
-import dev.idstarter.internal.segment.SegmentStore;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.StoreDriver;
+import dev.idstarter.internal.strategy.segment.SegmentCounter;
+import dev.idstarter.internal.strategy.segment.SegmentStore;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class CustomStore implements StoreDriver, RecordStore, SegmentStore
     }
 
     @Override
-    public OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n) {
+    public OptionalLong advance(CounterKey key, long generation, long seen, long atMost, long n) {
         long last = source.reserve(key.name(), n);
         if (last < n) {
             throw new IllegalStateException("The SegmentSource returned " + last + " after adding " + n + " to "
@@ -55,15 +55,15 @@ public final class CustomStore implements StoreDriver, RecordStore, SegmentStore
     }
 
     @Override
-    public synchronized Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(
+    public synchronized Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> read(
             List<Probe> probes, boolean onPrimary) {
-        Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
+        Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> readings = new HashMap<>();
         for (Probe probe : probes) {
-            Map<CounterKey, Counter> counters = new HashMap<>();
+            Map<CounterKey, SegmentCounter> counters = new HashMap<>();
             probe.keys()
                     .forEach(key -> counters.put(
-                            key, new Counter(setBack.getOrDefault(key, values.getOrDefault(key, 0L)), null)));
-            Reading<Map<CounterKey, Counter>> reading = new Reading<>(records.get(probe.tag()), counters);
+                            key, new SegmentCounter(setBack.getOrDefault(key, values.getOrDefault(key, 0L)), null)));
+            Reading<Map<CounterKey, SegmentCounter>> reading = new Reading<>(records.get(probe.tag()), counters);
             readings.put(probe.tag(), () -> reading);
         }
         return readings;
@@ -74,7 +74,7 @@ public final class CustomStore implements StoreDriver, RecordStore, SegmentStore
             @Nullable TagRecord expected,
             TagRecord next,
             CounterKey key,
-            Counter counter,
+            SegmentCounter counter,
             @Nullable String description) {
         LocalDate over = expected == null ? null : expected.previous();
         if (over != null) {

@@ -55,7 +55,7 @@ public final class EntityFiller {
     }
 
     /** Returns the value, or its filled copy. */
-    public Object fill(Object value, Inserter inserter) {
+    public Object fill(Object value, OrmSession inserter) {
         return Objects.requireNonNull(filling(inserter).visit(value));
     }
 
@@ -63,17 +63,17 @@ public final class EntityFiller {
      * Of the entity's own members and fields, fills only the chosen ones. A revoked number is replaced all the same,
      * since a copy that is made here could hide it.
      */
-    public Object fill(Object entity, Inserter inserter, Predicate<SequenceMember> members, Predicate<Field> parts) {
+    public Object fill(Object entity, OrmSession inserter, Predicate<SequenceMember> members, Predicate<Field> parts) {
         Source chosen = (member, owner) ->
                 members.test(member) || ids.isRevoked(member, owner) ? next(member, owner, inserter) : null;
         return filling(inserter).visitEntity(entity, chosen, parts);
     }
 
-    private Pass filling(Inserter inserter) {
+    private Pass filling(OrmSession inserter) {
         return new Pass((member, entity) -> next(member, entity, inserter));
     }
 
-    private @Nullable Object next(SequenceMember member, Object entity, Inserter inserter) {
+    private @Nullable Object next(SequenceMember member, Object entity, OrmSession inserter) {
         return ids.needsId(member, entity) ? ids.next(member, entity, inserter) : null;
     }
 

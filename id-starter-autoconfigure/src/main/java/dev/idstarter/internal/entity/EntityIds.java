@@ -72,7 +72,7 @@ public final class EntityIds {
      *
      * @param entity null for a row that a statement makes without one
      */
-    public Object next(SequenceMember member, @Nullable Object entity, Inserter inserter) {
+    public Object next(SequenceMember member, @Nullable Object entity, OrmSession inserter) {
         Series series = seriesByTag.get(member.tag());
         if (series == null || (!series.gapless() && member.paths().isEmpty())) {
             return member.takeFrom(generators.obtain().get(member.tag()));
@@ -97,7 +97,7 @@ public final class EntityIds {
     }
 
     /** A row that commits apart from its counter would keep a number that a rollback gives back. */
-    private void requireSameTransaction(SequenceMember member, Inserter inserter) {
+    private void requireSameTransaction(SequenceMember member, OrmSession inserter) {
         DataSource bean = primary.get();
         DataSource dataSource =
                 bean instanceof TransactionAwareDataSourceProxy proxy ? proxy.getTargetDataSource() : bean;

@@ -22,10 +22,10 @@ import org.springframework.util.StringUtils;
  *
  * @param type of the last step, boxed
  */
-record PropertyPath(String text, List<Member> steps, Class<?> type) {
+record PropertyPath(String text, List<Member> counterStore, Class<?> type) {
 
     static PropertyPath resolve(Class<?> entity, String text, SequenceMember wantedBy) {
-        List<Member> steps = new ArrayList<>();
+        List<Member> counterStore = new ArrayList<>();
         ResolvableType type = ResolvableType.forClass(entity);
         for (String name : text.split("\\.", -1)) {
             Member step = name.isEmpty() ? null : find(type.toClass(), name);
@@ -37,12 +37,13 @@ record PropertyPath(String text, List<Member> steps, Class<?> type) {
                                 + quote(name) + ".",
                         "Name a field or getter of the entity, or a path of them such as tenant.id.");
             }
-            steps.add(step);
+            counterStore.add(step);
             Type declared =
                     step instanceof Method getter ? getter.getGenericReturnType() : ((Field) step).getGenericType();
             type = ResolvableType.forType(declared, type.as(step.getDeclaringClass()));
         }
-        return new PropertyPath(text, List.copyOf(steps), ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
+        return new PropertyPath(
+                text, List.copyOf(counterStore), ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
     }
 
     private static @Nullable Member find(Class<?> owner, String name) {
@@ -52,9 +53,9 @@ record PropertyPath(String text, List<Member> steps, Class<?> type) {
 
     /** Null if any step is. */
     @Nullable
-    Object read(Object entity, Inserter inserter) {
+    Object read(Object entity, OrmSession inserter) {
         Object value = entity;
-        for (Member step : steps) {
+        for (Member step : counterStore) {
             if (value == null) {
                 return null;
             }

@@ -78,7 +78,7 @@ final class SeriesPaths {
     }
 
     /** The entity's scope values and then its date, each null if the entity has none. */
-    List<@Nullable Object> read(Object entity, Inserter inserter, ZoneId zone) {
+    List<@Nullable Object> read(Object entity, OrmSession inserter, ZoneId zone) {
         List<@Nullable Object> values = new ArrayList<>();
         for (PropertyPath path : scope) {
             Object value = path.read(entity, inserter);

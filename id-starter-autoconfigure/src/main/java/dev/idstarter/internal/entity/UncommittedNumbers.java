@@ -31,12 +31,12 @@ final class UncommittedNumbers implements TransactionSynchronization {
         final Object value;
         final @Nullable Object unset;
         final List<@Nullable Object> paths;
-        final Inserter inserter;
+        final OrmSession inserter;
         final IdentityHashMap<Object, SequenceMember> holders = new IdentityHashMap<>(2);
         boolean checkedBySession;
         boolean inserted;
 
-        Taken(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, Inserter inserter) {
+        Taken(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession inserter) {
             this.member = member;
             this.value = value;
             this.unset = member.get(entity);
@@ -90,7 +90,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return numbers;
     }
 
-    void add(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, Inserter inserter) {
+    void add(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession inserter) {
         Taken number = new Taken(member, entity, value, paths, inserter);
         taken.add(number);
         byValue.computeIfAbsent(number.key(), key -> new ArrayList<>()).add(number);

@@ -196,12 +196,12 @@ public record IdFormat(
     }
 
     /** For the day of a clock, and a format without a scope. */
-    public Stamp stamp(LocalDate day) {
+    public IdPrinter printer(LocalDate day) {
         return unchecked(day, List.of());
     }
 
     /** Throws {@link IllegalArgumentException} for a day or a scope whose IDs could equal another's. */
-    public Stamp stamp(LocalDate day, List<String> values) {
+    public IdPrinter printer(LocalDate day, List<String> values) {
         if (!scope.isEmpty() || !values.isEmpty()) {
             requireScope(values);
         }
@@ -209,7 +209,7 @@ public record IdFormat(
         return unchecked(day, values);
     }
 
-    private Stamp unchecked(LocalDate day, List<String> values) {
+    private IdPrinter unchecked(LocalDate day, List<String> values) {
         return template.shortForm() != null && numbering.isPlain()
                 ? new ShortFormStamp(this, day)
                 : TemplateStamp.of(this, day, values);

@@ -27,7 +27,7 @@ final class IdReader {
     private final TypedText typed;
     private final List<TypedText> partTexts;
     private final Set<String> candidates = new LinkedHashSet<>();
-    private int steps;
+    private int counterStore;
 
     IdReader(IdParser parser) {
         this.parser = parser;
@@ -97,7 +97,7 @@ final class IdReader {
      * few would move between a value and the number, and give another ID.
      */
     private void lay(int index, int at, String id, boolean separated) {
-        if (++steps > MOST_STEPS) {
+        if (++counterStore > MOST_STEPS) {
             throw parser.rejected("it can be divided in too many ways; type it with its separators");
         }
         if (index == parts.size()) {

@@ -11,20 +11,20 @@ import java.util.List;
 final class Overlap {
 
     /** A place in an ID and the characters that it takes; none listed means any. */
-    private record Place(String characters, boolean optional, boolean repeats) {
-        static Place of(String characters) {
-            return new Place(characters, false, false);
+    private record Position(String characters, boolean optional, boolean repeats) {
+        static Position of(String characters) {
+            return new Position(characters, false, false);
         }
 
-        boolean sharesACharacterWith(Place other) {
+        boolean sharesACharacterWith(Position other) {
             return characters.isEmpty()
                     || other.characters.isEmpty()
                     || characters.chars().anyMatch(character -> other.characters.indexOf(character) >= 0);
         }
     }
 
-    private final List<Place> mine;
-    private final List<Place> theirs;
+    private final List<Position> mine;
+    private final List<Position> theirs;
     private final BitSet tried = new BitSet();
 
     private Overlap(IdFormat one, IdFormat other) {
@@ -36,25 +36,25 @@ final class Overlap {
         return new Overlap(one, other).bothEndFrom(0, 0);
     }
 
-    private static List<Place> places(IdFormat format) {
+    private static List<Position> places(IdFormat format) {
         List<Part> parts = new ArrayList<>(format.template().parts());
         parts.add(0, new Literal(format.prefix()));
-        List<Place> places = new ArrayList<>();
+        List<Position> places = new ArrayList<>();
         for (Part part : parts) {
             if (part instanceof Literal) {
-                part.written().chars().forEach(character -> places.add(Place.of(Character.toString(character))));
+                part.written().chars().forEach(character -> places.add(Position.of(Character.toString(character))));
             } else if (part instanceof DateField field) {
-                places.addAll(Collections.nCopies(field.width(), Place.of(Alphabet.DECIMAL.characters)));
+                places.addAll(Collections.nCopies(field.width(), Position.of(Alphabet.DECIMAL.characters)));
             } else if (part instanceof ScopeField) {
-                places.addAll(List.of(Place.of(""), new Place("", true, true)));
+                places.addAll(List.of(Position.of(""), new Position("", true, true)));
             } else {
                 Numbering number = format.numbering();
                 String characters = number.alphabet().characters;
                 boolean unpadded = number.digits() == 0;
                 int spare = unpadded ? 1 : number.widest() - number.narrowest();
                 places.addAll(Collections.nCopies(
-                        Math.max(1, number.narrowest()) + number.checkWidth(), Place.of(characters)));
-                places.addAll(Collections.nCopies(spare, new Place(characters, true, unpadded)));
+                        Math.max(1, number.narrowest()) + number.checkWidth(), Position.of(characters)));
+                places.addAll(Collections.nCopies(spare, new Position(characters, true, unpadded)));
             }
         }
         return places;

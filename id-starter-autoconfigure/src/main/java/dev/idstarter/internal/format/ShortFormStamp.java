@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The quick way to print a prefix, a date, a plain decimal number and perhaps a Luhn digit. */
-final class ShortFormStamp extends Stamp {
+final class ShortFormStamp extends IdPrinter {
 
     /** What a thousand consecutive IDs have in common: all but their last three digits. */
     private record Stem(long first, String text) {}
@@ -50,7 +50,7 @@ final class ShortFormStamp extends Stamp {
     }
 
     @Override
-    public Stamp copy() {
+    public IdPrinter copy() {
         return new ShortFormStamp(this);
     }
 

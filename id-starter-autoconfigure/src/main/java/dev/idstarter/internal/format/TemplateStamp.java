@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Prints any format. It is immutable. */
-final class TemplateStamp extends Stamp {
+final class TemplateStamp extends IdPrinter {
 
     private final Numbering numbering;
     private final Scrambler.@Nullable Permutation permutation;
@@ -28,12 +28,12 @@ final class TemplateStamp extends Stamp {
     }
 
     /** Keeps this class unloaded where all formats are short, so that the JIT calls their stamps without a type check. */
-    static Stamp of(IdFormat format, LocalDate day, List<String> scope) {
+    static IdPrinter of(IdFormat format, LocalDate day, List<String> scope) {
         return new TemplateStamp(format, day, scope);
     }
 
     @Override
-    public Stamp copy() {
+    public IdPrinter copy() {
         return this;
     }
 

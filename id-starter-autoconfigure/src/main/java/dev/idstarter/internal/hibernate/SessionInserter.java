@@ -1,6 +1,6 @@
 package dev.idstarter.internal.hibernate;
 
-import dev.idstarter.internal.entity.Inserter;
+import dev.idstarter.internal.entity.OrmSession;
 import jakarta.persistence.Id;
 import jakarta.transaction.Synchronization;
 import java.lang.reflect.Field;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** A Hibernate session, stateful or stateless, as a series sees it. */
-record SessionInserter(SharedSessionContractImplementor session) implements Inserter {
+record SessionInserter(SharedSessionContractImplementor session) implements OrmSession {
 
     @Override
     public Connection connection() {
@@ -31,7 +31,7 @@ record SessionInserter(SharedSessionContractImplementor session) implements Inse
             return proxy.getInternalIdentifier();
         }
         Hibernate.initialize(owner);
-        return Inserter.super.read(field, Hibernate.unproxy(owner));
+        return OrmSession.super.read(field, Hibernate.unproxy(owner));
     }
 
     /** A stateful session flushes after Spring's callbacks have run, and before its own. */

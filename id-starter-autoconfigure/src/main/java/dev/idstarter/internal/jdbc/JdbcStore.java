@@ -1,8 +1,19 @@
 package dev.idstarter.internal.jdbc;
 
-import dev.idstarter.internal.engine.CounterStore;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.StoreDriver;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.store.StoreDriver;
+import dev.idstarter.internal.jdbc.connection.Database;
+import dev.idstarter.internal.jdbc.counters.CounterTable;
+import dev.idstarter.internal.jdbc.counters.JdbcSegmentStore;
+import dev.idstarter.internal.jdbc.counters.JdbcSeriesStore;
+import dev.idstarter.internal.jdbc.counters.JdbcShardStore;
+import dev.idstarter.internal.jdbc.counters.JdbcWorkerStore;
+import dev.idstarter.internal.jdbc.counters.StateTable;
+import dev.idstarter.internal.jdbc.schema.JdbcSettings;
+import dev.idstarter.internal.jdbc.schema.RowNames;
+import dev.idstarter.internal.jdbc.schema.Schema;
+import dev.idstarter.internal.jdbc.schema.TableKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The counters in one SQL database. {@link #connect} comes first; it and all that follows run on a store thread. */
 public final class JdbcStore implements StoreDriver {
 
-    private record Parts(Schema schema, StateTable states, RowNames names, List<JdbcSteps> steps) {}
+    private record Parts(Schema schema, StateTable states, RowNames names, List<CounterTable> counterStore) {}
 
     private final Database database;
     private final JdbcSettings settings;
@@ -78,12 +89,12 @@ public final class JdbcStore implements StoreDriver {
     }
 
     @Override
-    public <S extends CounterStore<?>> @Nullable S steps(Class<S> type, String neededBy) {
-        for (JdbcSteps steps : parts().steps()) {
-            if (type.isInstance(steps)) {
-                steps.requireTable(neededBy);
+    public <S extends CounterStore<?>> @Nullable S counterStore(Class<S> type, String neededBy) {
+        for (CounterTable counterStore : parts().counterStore()) {
+            if (type.isInstance(counterStore)) {
+                counterStore.requireTable(neededBy);
                 records().requireRecords(neededBy);
-                return type.cast(steps);
+                return type.cast(counterStore);
             }
         }
         return null;

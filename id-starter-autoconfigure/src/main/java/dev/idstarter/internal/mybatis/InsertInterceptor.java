@@ -2,7 +2,7 @@ package dev.idstarter.internal.mybatis;
 
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
-import dev.idstarter.internal.entity.Inserter;
+import dev.idstarter.internal.entity.OrmSession;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -153,7 +153,7 @@ final class InsertInterceptor implements Interceptor {
         }
     }
 
-    private Object fill(Object parameter, Inserter inserter) {
+    private Object fill(Object parameter, OrmSession inserter) {
         Object filled = filler.fill(parameter, inserter);
         if (parameter instanceof ParamMap<?> && !(filled instanceof ParamMap<?>)) {
             // MyBatis knows named parameters by this class.

@@ -5,19 +5,19 @@ import static dev.idstarter.internal.Text.reason;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.CounterStore;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.RecordFields;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.StoreDriver;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.RecordFields;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.redis.Scripts.Call;
-import dev.idstarter.internal.segment.Counter;
-import dev.idstarter.internal.segment.SegmentStore;
+import dev.idstarter.internal.strategy.segment.SegmentCounter;
+import dev.idstarter.internal.strategy.segment.SegmentStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -91,13 +91,13 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     @Override
-    public <S extends CounterStore<?>> @Nullable S steps(Class<S> type, String neededBy) {
-        return type.isInstance(workers) ? type.cast(workers) : StoreDriver.super.steps(type, neededBy);
+    public <S extends CounterStore<?>> @Nullable S counterStore(Class<S> type, String neededBy) {
+        return type.isInstance(workers) ? type.cast(workers) : StoreDriver.super.counterStore(type, neededBy);
     }
 
     /** Only a primary answers. A tag whose cluster node fails is left out, so that the others are still checked. */
     @Override
-    public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
+    public Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> read(List<Probe> probes, boolean onPrimary) {
         return read(probes, this::readCall, this::reading);
     }
 
@@ -122,13 +122,13 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
         return readings;
     }
 
-    private Reading<Map<CounterKey, Counter>> reading(Probe probe, List<String> reply) {
-        Map<CounterKey, Counter> counters = new HashMap<>();
+    private Reading<Map<CounterKey, SegmentCounter>> reading(Probe probe, List<String> reply) {
+        Map<CounterKey, SegmentCounter> counters = new HashMap<>();
         int at = 0;
         for (CounterKey key : probe.keys()) {
             String value = reply.get(at++);
             if (!value.isEmpty()) {
-                counters.put(key, new Counter(number(key(key.tag(), key.suffix()), value), null));
+                counters.put(key, new SegmentCounter(number(key(key.tag(), key.suffix()), value), null));
             }
         }
         return new Reading<>(
@@ -155,9 +155,9 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     @Override
-    public OptionalLong advance(CounterKey key, long stops, long seen, long atMost, long n) {
-        List<String> reply =
-                run(call(key.tag(), List.of(key.suffix()), List.of("advance", stops, Math.max(0, seen), atMost, n)));
+    public OptionalLong advance(CounterKey key, long generation, long seen, long atMost, long n) {
+        List<String> reply = run(
+                call(key.tag(), List.of(key.suffix()), List.of("advance", generation, Math.max(0, seen), atMost, n)));
         return reply.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(reply.get(0)));
     }
 
@@ -171,7 +171,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
             @Nullable TagRecord expected,
             TagRecord next,
             CounterKey key,
-            Counter counter,
+            SegmentCounter counter,
             @Nullable String description) {
         return replace(expected, next, List.of(key.suffix()), counter.value());
     }

@@ -3,12 +3,12 @@ package dev.idstarter.internal.redis;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.RecordFields;
-import dev.idstarter.internal.snowflake.WorkerRow;
-import dev.idstarter.internal.snowflake.WorkerRows;
-import dev.idstarter.internal.snowflake.WorkerStore;
+import dev.idstarter.internal.engine.record.RecordFields;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.strategy.snowflake.WorkerRow;
+import dev.idstarter.internal.strategy.snowflake.WorkerRows;
+import dev.idstarter.internal.strategy.snowflake.WorkerStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,18 +53,18 @@ record RedisWorkers(RedisStore store) implements WorkerStore {
     }
 
     @Override
-    public boolean claim(String tag, long stops, long floor, WorkerRow found, WorkerRow next) {
-        return write(tag, stops, floor, found, found.until(), next);
+    public boolean claim(String tag, long generation, long floor, WorkerRow found, WorkerRow next) {
+        return write(tag, generation, floor, found, found.until(), next);
     }
 
     @Override
-    public boolean replace(String tag, long stops, WorkerRow held, long atMost, WorkerRow next) {
-        return write(tag, stops, "*", held, atMost, next);
+    public boolean replace(String tag, long generation, WorkerRow held, long atMost, WorkerRow next) {
+        return write(tag, generation, "*", held, atMost, next);
     }
 
-    private boolean write(String tag, long stops, Object floor, WorkerRow row, long atMost, WorkerRow next) {
+    private boolean write(String tag, long generation, Object floor, WorkerRow row, long atMost, WorkerRow next) {
         String value = next.claims() + ":" + next.until();
-        return !run(tag, "worker", stops, floor, row.worker(), row.claims(), row.until(), atMost, value)
+        return !run(tag, "worker", generation, floor, row.worker(), row.claims(), row.until(), atMost, value)
                 .isEmpty();
     }
 

@@ -4,12 +4,12 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.internal.engine.Admission;
-import dev.idstarter.internal.engine.Callers;
-import dev.idstarter.internal.engine.Place;
-import dev.idstarter.internal.engine.Refusals;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.guard.TagRegistration;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.Callers;
+import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.store.Refusals;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,9 +31,9 @@ final class Discovery {
     /** Paced apart from the list, so that a flood of unknown names can't keep a real tag from its next try. */
     private record Opening(CompletableFuture<?> result, long nextTry) {}
 
-    private record Found(TagSpec spec, Admission<?> admission) {}
+    private record Found(TagSpec spec, TagRegistration<?> admission) {}
 
-    private final Store store;
+    private final OpenStore store;
     private final SharedReads reads;
     private final RecordedSpecs recorded;
     private final Consumer<Registry.Entry> serve;
@@ -44,7 +44,7 @@ final class Discovery {
     private int waiting;
     private boolean waitedInVain;
 
-    Discovery(Store store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
+    Discovery(OpenStore store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
         this.store = store;
         this.reads = new SharedReads(store);
         this.recorded = recorded;
@@ -53,7 +53,7 @@ final class Discovery {
 
     /** Serves the tag if the store has it. */
     void look(String tag) {
-        long deadline = System.nanoTime() + store.link().timeout().toNanos();
+        long deadline = System.nanoTime() + store.executor().timeout().toNanos();
         String strategy = await(tag, listingFor(tag), deadline).get(tag);
         if (strategy != null) {
             await(tag, opening(tag, strategy), deadline);
@@ -92,7 +92,7 @@ final class Discovery {
     /** In two steps, since the tag is read before its record is written and again after it. */
     private CompletableFuture<Registry.Entry> open(String tag, String strategy) {
         String purpose = "open tag " + quote(tag);
-        return CompletableFuture.completedFuture(new Place(store.name(), tag))
+        return CompletableFuture.completedFuture(new TagPlace(store.name(), tag))
                 .thenApply(place -> found(recorded.ofRows(place, strategy)))
                 .thenCompose(rows -> reads.start(purpose, rows.admission(), () -> entered(rows)))
                 .thenCompose(found -> reads.start(

@@ -4,11 +4,11 @@ import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.idstarter.internal.engine.Mark;
-import dev.idstarter.internal.engine.Place;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.SortedMap;
@@ -29,13 +29,13 @@ final class Move {
     private static final Log LOG = LogFactory.getLog(Move.class);
 
     /** A fence is also a stop mark, so that a reservation is declined by the record's own row. */
-    private static final Mark FENCE = new Mark(LocalDate.EPOCH, 0);
+    private static final StopMark FENCE = new StopMark(LocalDate.EPOCH, 0);
 
     private final MovePlan plan;
     private final Registry.Surveyed target;
-    private final Place to;
-    private final Place from;
-    private final Store sourceStore;
+    private final TagPlace to;
+    private final TagPlace from;
+    private final OpenStore sourceStore;
 
     Move(MovePlan plan) {
         this.plan = plan;
@@ -47,17 +47,17 @@ final class Move {
 
     /** Each step is safe to repeat, to race and to interrupt. */
     void run() {
-        Store store = target.store();
+        OpenStore store = target.store();
         String purpose = "move tag " + quote(to.tag());
         TagRecord arrived = store.atStartUp(
                 purpose, () -> target.admission().enter(null, this::arriving).record());
         if (arrived.isFenced()) {
-            TagRecord fenced = fence(arrived.stops());
+            TagRecord fenced = fence(arrived.generation());
             if (fenced != null) {
                 SortedMap<LocalDate, Long> floors = plan.floors(fenced, true);
                 store.atStartUp(purpose, () -> {
                     floors.forEach(target.admission().counters()::raise);
-                    return open(arrived.stops(), fenced, floors);
+                    return open(arrived.generation(), fenced, floors);
                 });
                 LOG.info("Tag " + quote(to.tag()) + " continues " + from.inWords() + ", which is now fenced."
                         + floors.entrySet().stream()
@@ -78,10 +78,10 @@ final class Move {
             return next;
         }
         plan.requireMayArrive(found);
-        return next.noting(TagRecord.MOVED_TO, null)
-                .noting(MovePlan.ARRIVAL, null)
-                .noting(TagRecord.MOVING_FROM, from.toString())
-                .marked(FENCE, next.stops() + 1);
+        return next.withNote(TagRecord.MOVED_TO, null)
+                .withNote(MovePlan.ARRIVAL, null)
+                .withNote(TagRecord.MOVING_FROM, from.toString())
+                .withMark(FENCE, next.generation() + 1);
     }
 
     /** Returns the source's fenced record; null if another node has finished the move. */
@@ -99,10 +99,10 @@ final class Move {
                 return found;
             }
             plan.requireMayLeave(found);
-            TagRecord next = found.noting(TagRecord.MOVING_FROM, null)
-                    .noting(TagRecord.MOVED_TO, to.toString())
-                    .noting(MovePlan.ARRIVAL, String.valueOf(arrival))
-                    .marked(FENCE, found.stops() + 1);
+            TagRecord next = found.withNote(TagRecord.MOVING_FROM, null)
+                    .withNote(TagRecord.MOVED_TO, to.toString())
+                    .withNote(MovePlan.ARRIVAL, String.valueOf(arrival))
+                    .withMark(FENCE, found.generation() + 1);
             if (sourceStore.atStartUp(
                     "fence tag " + quote(from.tag()),
                     () -> sourceStore.records().replace(found, next))) {
@@ -116,7 +116,7 @@ final class Move {
         if (MovePlan.isDone(own, from)) {
             return false;
         }
-        if (own == null || own.stops() != arrival) {
+        if (own == null || own.generation() != arrival) {
             throw plan.refusal("another node is moving it elsewhere", "Give all nodes the same configuration.");
         }
         return true;
@@ -134,12 +134,12 @@ final class Move {
                 next = next.withPrefix(prefix);
             }
             next = next.withPrefix(target.found().format().prefix())
-                    .noting(TagRecord.MOVING_FROM, null)
-                    .noting(TagRecord.MOVED_FROM, from.toString())
-                    .noting(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
-                    .marked(null, arrival + 1);
+                    .withNote(TagRecord.MOVING_FROM, null)
+                    .withNote(TagRecord.MOVED_FROM, from.toString())
+                    .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
+                    .withMark(null, arrival + 1);
             if (!floors.isEmpty()) {
-                next = next.noting(
+                next = next.withNote(
                         TagRecord.SINCE, reset().periodOf(floors.firstKey()).toString());
             }
             if (records.replace(own, next)) {

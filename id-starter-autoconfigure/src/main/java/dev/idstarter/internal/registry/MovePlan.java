@@ -5,12 +5,12 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Counters;
-import dev.idstarter.internal.engine.Place;
-import dev.idstarter.internal.engine.Shape;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.engine.TagClock;
-import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.RecordedFormat;
 import dev.idstarter.internal.format.Reset;
@@ -35,13 +35,13 @@ final class MovePlan {
     static final String ARRIVAL = "arrival";
 
     final Registry.Surveyed target;
-    final Place to;
-    final Place from;
-    final Store sourceStore;
+    final TagPlace to;
+    final TagPlace from;
+    final OpenStore sourceStore;
     private final TagSpec source;
     private final Counters<?> sourceCounters;
 
-    private MovePlan(Registry.Surveyed target, Store sourceStore, TagSpec source) {
+    private MovePlan(Registry.Surveyed target, OpenStore sourceStore, TagSpec source) {
         this.target = target;
         this.to = target.spec().place();
         this.from = source.place();
@@ -52,11 +52,11 @@ final class MovePlan {
 
     /** Refuses what the configuration alone shows to be wrong. */
     static void requireDistinct(List<TagSpec> specs) {
-        Map<Place, String> claimed = new HashMap<>();
+        Map<TagPlace, String> claimed = new HashMap<>();
         specs.forEach(spec -> claimed.put(
                 spec.place(), "this node still lists it, so the moves would make a circle or fence a tag in use"));
         for (TagSpec spec : specs) {
-            Place from = spec.movedFrom();
+            TagPlace from = spec.movedFrom();
             String obstacle = from == null
                     ? null
                     : from.equals(spec.place())
@@ -73,9 +73,9 @@ final class MovePlan {
     }
 
     /** The move that a tag is due for, checked without writing; null if there is none, or it is done. */
-    static @Nullable MovePlan survey(Registry.Surveyed tag, Stores stores, RecordedSpecs recorded) {
-        Place to = tag.spec().place();
-        Place from = tag.spec().movedFrom();
+    static @Nullable MovePlan survey(Registry.Surveyed tag, StoreOpener stores, RecordedSpecs recorded) {
+        TagPlace to = tag.spec().place();
+        TagPlace from = tag.spec().movedFrom();
         TagRecord surveyed = tag.found().record();
         if (from == null) {
             Optional.ofNullable(surveyed).ifPresent(TagRecord::requireInPlace);
@@ -85,7 +85,7 @@ final class MovePlan {
             return null;
         }
         String neededBy = property(to.tag(), "moved-from");
-        Store store = stores.get(from.store(), neededBy);
+        OpenStore store = stores.get(from.store(), neededBy);
         if (!store.records().isShared() || !tag.store().records().isShared()) {
             throw refusal(
                     to,
@@ -113,7 +113,7 @@ final class MovePlan {
         move.requireMayArrive(own);
         move.requireMayLeave(source);
         String arrival = source.notes().get(ARRIVAL);
-        if (arrival != null && (own == null || own.stops() < Long.parseLong(arrival))) {
+        if (arrival != null && (own == null || own.generation() < Long.parseLong(arrival))) {
             throw move.refusal(
                     "it has moved here before, and this store has no record of that",
                     "This node may be pointed at the wrong place. If the store was restored, make a new tag that starts above the highest number in your own data.");
@@ -124,22 +124,22 @@ final class MovePlan {
         return move;
     }
 
-    static @Nullable TagRecord record(Store store, Place place) {
+    static @Nullable TagRecord record(OpenStore store, TagPlace place) {
         return store.atStartUp(
                         "read the record of tag " + quote(place.tag()),
                         () -> Optional.ofNullable(store.records().record(place.tag())))
                 .orElse(null);
     }
 
-    static boolean isDone(@Nullable TagRecord target, Place from) {
+    static boolean isDone(@Nullable TagRecord target, TagPlace from) {
         return target != null && !target.isFenced() && names(target, TagRecord.MOVED_FROM, from);
     }
 
-    static boolean names(TagRecord record, String note, Place place) {
+    static boolean names(TagRecord record, String note, TagPlace place) {
         return place.toString().equals(record.notes().get(note));
     }
 
-    private static boolean isFencedToward(TagRecord record, Place other) {
+    private static boolean isFencedToward(TagRecord record, TagPlace other) {
         return names(record, TagRecord.MOVED_TO, other) || names(record, TagRecord.MOVING_FROM, other);
     }
 
@@ -175,8 +175,8 @@ final class MovePlan {
     /** Higher numbers keep IDs apart only where both tags print a number alike, and no period begins again sooner. */
     private void requireSameOrApart(TagRecord record) {
         IdFormat format = target.found().format();
-        Shape before = record.shape();
-        Shape after = Shape.of(before.strategy(), format, 0);
+        RecordedSettings before = record.shape();
+        RecordedSettings after = RecordedSettings.of(before.strategy(), format, 0);
         Reset old = source.settings().reset();
         Map<String, String> ofFormat = new HashMap<>(before.fixed());
         ofFormat.keySet().retainAll(RecordedFormat.NAMES);
@@ -209,7 +209,7 @@ final class MovePlan {
     SortedMap<LocalDate, Long> floors(TagRecord record, boolean seal) {
         SortedMap<LocalDate, Long> highest = sourceStore.atStartUp(
                 "read the counters of tag " + quote(from.tag()), () -> sourceCounters.highestStored(record, seal));
-        TagClock clock = target.spec().settings().clock(target.store().link());
+        TagClock clock = target.spec().settings().clock(target.store().executor());
         LocalDate today = clock.today();
         LocalDate current = source.settings().reset().periodOf(today);
         if ((highest.isEmpty() && record.shape().shards() > 0)
@@ -240,7 +240,7 @@ final class MovePlan {
         return refusal(to, from, obstacle, fix);
     }
 
-    private static SetupException refusal(Place to, Place from, String obstacle, String fix) {
+    private static SetupException refusal(TagPlace to, TagPlace from, String obstacle, String fix) {
         return new SetupException(
                 property(to.tag(), "moved-from") + " says that tag " + quote(to.tag()) + " continues " + from.inWords()
                         + ", but " + obstacle + ".",

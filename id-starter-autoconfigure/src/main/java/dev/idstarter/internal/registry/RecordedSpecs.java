@@ -3,16 +3,16 @@ package dev.idstarter.internal.registry;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Place;
-import dev.idstarter.internal.engine.Strategy;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.format.FormatSettings;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.ZoneId;
 
 /** Describes a tag that no configuration lists, from what its store has. */
-record RecordedSpecs(Application application, ZoneId zone) {
+record RecordedSpecs(RegistryHost application, ZoneId zone) {
 
     /** In order to issue from it. */
     TagSpec of(String store, TagRecord record) {
@@ -25,7 +25,7 @@ record RecordedSpecs(Application application, ZoneId zone) {
     }
 
     /** For rows that older code has left: the strategy's defaults. */
-    TagSpec ofRows(Place place, String name) {
+    TagSpec ofRows(TagPlace place, String name) {
         Strategy strategy = named(name, place.tag());
         IdFormat format = IdFormat.of(FormatSettings.shortForm(place.tag(), strategy.datePattern()));
         return new TagSpec(TagSettings.found(format, true, true, zone), strategy, place.store(), null, null, false);

@@ -3,13 +3,13 @@ package dev.idstarter.internal.registry;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.StoreUnavailableException;
-import dev.idstarter.internal.engine.Admission;
-import dev.idstarter.internal.engine.Counters;
-import dev.idstarter.internal.engine.Floor;
-import dev.idstarter.internal.engine.Guard;
-import dev.idstarter.internal.engine.Issuer;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.TagRegistration;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.tag.Floor;
+import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.format.IdFormat;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,14 +33,14 @@ public final class Registry implements AutoCloseable {
     private static final Log LOG = LogFactory.getLog(Registry.class);
 
     /** A listed tag whose survey has passed. */
-    record Surveyed(TagSpec spec, Store store, Admission<?> admission, Admission.Survey found) {}
+    record Surveyed(TagSpec spec, OpenStore store, TagRegistration<?> admission, TagRegistration.Survey found) {}
 
     /** A tag that is open. */
-    record Entry(TagSpec spec, Store store, Guard<?> guard) {}
+    record Entry(TagSpec spec, OpenStore store, Guard<?> guard) {}
 
-    private final Application application;
-    private final Options options;
-    private final Stores stores;
+    private final RegistryHost application;
+    private final RegistryOptions options;
+    private final StoreOpener stores;
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
     private final @Nullable Discovery discovery;
 
@@ -49,10 +49,11 @@ public final class Registry implements AutoCloseable {
      *
      * @param discoverIn the store in which further tags are looked for; null for none
      */
-    public Registry(Application application, Options options, List<TagSpec> specs, @Nullable String discoverIn) {
+    public Registry(
+            RegistryHost application, RegistryOptions options, List<TagSpec> specs, @Nullable String discoverIn) {
         this.application = application;
         this.options = options;
-        this.stores = new Stores(application, options);
+        this.stores = new StoreOpener(application, options);
         try {
             MovePlan.requireDistinct(specs);
             List<Surveyed> tags = survey(completed(specs));
@@ -68,7 +69,7 @@ public final class Registry implements AutoCloseable {
 
     /** With the settings that only a tag's store knows. */
     private List<TagSpec> completed(List<TagSpec> specs) {
-        Map<Store, List<TagSettings>> byStore = new LinkedHashMap<>();
+        Map<OpenStore, List<TagSettings>> byStore = new LinkedHashMap<>();
         specs.forEach(spec -> byStore.computeIfAbsent(
                         stores.get(spec.store(), "tag " + quote(spec.tag())), same -> new ArrayList<>())
                 .add(spec.settings()));
@@ -81,24 +82,24 @@ public final class Registry implements AutoCloseable {
     }
 
     private List<Surveyed> survey(List<TagSpec> specs) {
-        Map<String, Store> storeOf = new HashMap<>();
-        Map<String, Admission<?>> admissions = new HashMap<>();
-        Map<Store, List<Admission<?>>> byStore = new LinkedHashMap<>();
+        Map<String, OpenStore> storeOf = new HashMap<>();
+        Map<String, TagRegistration<?>> admissions = new HashMap<>();
+        Map<OpenStore, List<TagRegistration<?>>> byStore = new LinkedHashMap<>();
         for (TagSpec spec : specs) {
-            Store store = stores.get(spec.store(), "tag " + quote(spec.tag()));
-            Admission<?> admission = admission(spec, store);
+            OpenStore store = stores.get(spec.store(), "tag " + quote(spec.tag()));
+            TagRegistration<?> admission = admission(spec, store);
             storeOf.put(spec.tag(), store);
             admissions.put(spec.tag(), admission);
             byStore.computeIfAbsent(store, same -> new ArrayList<>()).add(admission);
         }
         byStore.forEach((store, tags) -> store.atStartUp("read the tags", () -> {
-            Admission.readAhead(tags);
+            TagRegistration.readAhead(tags);
             return true;
         }));
         List<Supplier<Surveyed>> surveys = new ArrayList<>();
         for (TagSpec spec : specs) {
-            Store store = Objects.requireNonNull(storeOf.get(spec.tag()));
-            Admission<?> admission = Objects.requireNonNull(admissions.get(spec.tag()));
+            OpenStore store = Objects.requireNonNull(storeOf.get(spec.tag()));
+            TagRegistration<?> admission = Objects.requireNonNull(admissions.get(spec.tag()));
             surveys.add(store.beginAtStartUp(
                     "check tag " + quote(spec.tag()), () -> new Surveyed(spec, store, admission, admission.survey())));
         }
@@ -107,12 +108,12 @@ public final class Registry implements AutoCloseable {
         return surveyed;
     }
 
-    static Admission<?> admission(TagSpec spec, Store store) {
-        return new Admission<>(spec.settings(), store, spec.strategy().counters(spec.settings(), store));
+    static TagRegistration<?> admission(TagSpec spec, OpenStore store) {
+        return new TagRegistration<>(spec.settings(), store, spec.strategy().counters(spec.settings(), store));
     }
 
     private Discovery discoveryIn(String name) {
-        Store store = stores.get(name, "id-starter.discover-tags");
+        OpenStore store = stores.get(name, "id-starter.discover-tags");
         store.records().requireRecords("id-starter.discover-tags");
         return new Discovery(store, new RecordedSpecs(application, options.zone()), this::serve);
     }
@@ -132,7 +133,7 @@ public final class Registry implements AutoCloseable {
                             tag.admission().counters()))
                     .ifPresent(floor -> floors.put(tag.spec().tag(), floor));
         }
-        new Twins(tags, stores, application).check();
+        new CollidingFormatCheck(tags, stores, application).check();
 
         stores.prepare();
         moves.forEach(Move::run);
@@ -171,7 +172,7 @@ public final class Registry implements AutoCloseable {
 
     /** Runs the tag's floor query, if it has one. */
     @Nullable
-    Floor floorOf(TagSpec spec, Store store, IdFormat format, Counters<?> counters) {
+    Floor floorOf(TagSpec spec, OpenStore store, IdFormat format, Counters<?> counters) {
         String query = spec.floorQuery();
         return query == null
                 ? null
@@ -179,7 +180,7 @@ public final class Registry implements AutoCloseable {
                         application.floor(spec.tag(), query),
                         spec.settings(),
                         format,
-                        spec.settings().clock(store.link()),
+                        spec.settings().clock(store.executor()),
                         counters.store().ceiling(false));
     }
 

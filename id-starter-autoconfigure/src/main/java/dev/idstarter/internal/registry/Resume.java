@@ -5,14 +5,14 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.Counters;
-import dev.idstarter.internal.engine.Floor;
-import dev.idstarter.internal.engine.Guard;
-import dev.idstarter.internal.engine.Loss;
-import dev.idstarter.internal.engine.Mark;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.Tag;
-import dev.idstarter.internal.engine.TagRecord;
+import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.record.Loss;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.tag.Floor;
+import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class Resume {
             @Nullable String nextId,
             @Nullable String refusal) {}
 
-    private record Plan(Result result, @Nullable Mark mark, SortedMap<LocalDate, Long> floors) {}
+    private record Plan(Result result, @Nullable StopMark mark, SortedMap<LocalDate, Long> floors) {}
 
     private final Registry registry;
     private final @Nullable String tag;
@@ -103,7 +103,7 @@ public final class Resume {
     /** Null if the tag is not stopped. */
     private @Nullable Plan plan(Registry.Entry entry) {
         Guard<?> guard = entry.guard();
-        Tag open = guard.tag();
+        TagContext open = guard.tag();
         Floor named = highestId == null ? null : parsed(open, highestId);
         Optional<TagRecord> found = entry.store().call("check tag " + quote(open.name()), () -> {
             guard.verify(true);
@@ -151,13 +151,13 @@ public final class Resume {
         if (named == null || record == null) {
             return null;
         }
-        Tag open = entry.guard().tag();
+        TagContext open = entry.guard().tag();
         LocalDate period = open.format().reset().periodOf(named.day());
         long stored = stored(entry, record).getOrDefault(period, 0L);
         return period.isBefore(open.clock().period()) || stored >= named.number()
                 ? null
                 : new Loss(
-                        new Mark(period, stored),
+                        new StopMark(period, stored),
                         true,
                         "its counter stands at " + grouped(stored) + ", below highestId");
     }
@@ -171,15 +171,15 @@ public final class Resume {
 
     private Plan plan(
             Registry.Entry entry, TagRecord record, Loss stop, @Nullable Floor named, @Nullable Floor queried) {
-        Tag open = entry.guard().tag();
+        TagContext open = entry.guard().tag();
         Counters<?> counters = entry.guard().counters();
         Reset reset = open.format().reset();
         LocalDate current = open.clock().period();
-        Mark mark = record.mark() != null ? record.mark() : stop.mark();
+        StopMark mark = record.mark() != null ? record.mark() : stop.mark();
 
         SortedMap<LocalDate, Long> floors = new TreeMap<>(counters.highestSeen());
         floors.headMap(current).clear();
-        for (Mark known : List.of(mark, stop.mark())) {
+        for (StopMark known : List.of(mark, stop.mark())) {
             floors.merge(reset.periodOf(known.period()), known.number(), Math::max);
         }
         for (Floor floor : Stream.of(named, queried).filter(Objects::nonNull).toList()) {
@@ -204,11 +204,11 @@ public final class Resume {
         floors.forEach((period, number) -> after.merge(period, number, Math::max));
         long next =
                 Math.max(entry.spec().settings().start() - 1, Math.min(most - 1, after.getOrDefault(current, 0L))) + 1;
-        String nextId = open.format().stamp(open.clock().today()).toText(next);
+        String nextId = open.format().printer(open.clock().today()).toText(next);
         return new Plan(result(open, stop, queried, skip, nextId, null), record.mark(), floors);
     }
 
-    private static Floor parsed(Tag tag, String id) {
+    private static Floor parsed(TagContext tag, String id) {
         ParsedId parsed = tag.format().parseEitherForm(id.strip());
         LocalDate day = parsed.date().orElse(tag.clock().today());
         if (day.isAfter(tag.clock().dayAt(tag.clock().store().limit()))) {
@@ -218,7 +218,7 @@ public final class Resume {
         return new Floor(day, parsed.number());
     }
 
-    private Plan refused(Tag open, Loss stop, String why) {
+    private Plan refused(TagContext open, Loss stop, String why) {
         if (tag != null) {
             throw new IllegalArgumentException("Tag " + quote(tag) + " can't be resumed. " + why);
         }
@@ -226,7 +226,7 @@ public final class Resume {
     }
 
     private static Result result(
-            Tag tag,
+            TagContext tag,
             Loss stop,
             @Nullable Floor queried,
             long margin,
@@ -275,7 +275,8 @@ public final class Resume {
                 || record.isFenced()
                 || !Objects.equals(record.mark(), plan.mark())
                 // Without a mark, only a new count of stops makes the nodes drop what they hold.
-                || !records.replace(record, record.marked(null, record.stops() + (record.mark() == null ? 1 : 0)))) {
+                || !records.replace(
+                        record, record.withMark(null, record.generation() + (record.mark() == null ? 1 : 0)))) {
             return false;
         }
         entry.guard().verify(true);

@@ -1,7 +1,7 @@
 package dev.idstarter.internal.registry;
 
-import dev.idstarter.internal.engine.Admission;
-import dev.idstarter.internal.engine.Store;
+import dev.idstarter.internal.engine.guard.TagRegistration;
+import dev.idstarter.internal.engine.store.OpenStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,15 +17,15 @@ import java.util.function.Supplier;
  */
 final class SharedReads {
 
-    private final Store store;
-    private final Set<Admission<?>> unread = ConcurrentHashMap.newKeySet();
+    private final OpenStore store;
+    private final Set<TagRegistration<?>> unread = ConcurrentHashMap.newKeySet();
 
-    SharedReads(Store store) {
+    SharedReads(OpenStore store) {
         this.store = store;
     }
 
-    /** As {@link Store#start}, for a step that begins by reading the tag. */
-    <T> CompletableFuture<T> start(String purpose, Admission<?> tag, Supplier<T> step) {
+    /** As {@link OpenStore#start}, for a step that begins by reading the tag. */
+    <T> CompletableFuture<T> start(String purpose, TagRegistration<?> tag, Supplier<T> step) {
         unread.add(tag);
         return store.start(purpose, () -> {
             read(tag);
@@ -33,11 +33,11 @@ final class SharedReads {
         });
     }
 
-    private synchronized void read(Admission<?> tag) {
+    private synchronized void read(TagRegistration<?> tag) {
         if (unread.contains(tag)) {
-            List<Admission<?>> all = new ArrayList<>(unread);
+            List<TagRegistration<?>> all = new ArrayList<>(unread);
             all.forEach(unread::remove);
-            Admission.readAhead(all);
+            TagRegistration.readAhead(all);
         }
     }
 }

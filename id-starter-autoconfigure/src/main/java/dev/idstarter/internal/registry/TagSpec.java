@@ -1,8 +1,8 @@
 package dev.idstarter.internal.registry;
 
-import dev.idstarter.internal.engine.Place;
-import dev.idstarter.internal.engine.Strategy;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ public record TagSpec(
         Strategy strategy,
         String store,
         @Nullable String floorQuery,
-        @Nullable Place movedFrom,
+        @Nullable TagPlace movedFrom,
         boolean declaredNew) {
 
     public String tag() {
@@ -28,7 +28,7 @@ public record TagSpec(
         return new TagSpec(other, strategy, store, floorQuery, movedFrom, declaredNew);
     }
 
-    Place place() {
-        return new Place(store, tag());
+    TagPlace place() {
+        return new TagPlace(store, tag());
     }
 }

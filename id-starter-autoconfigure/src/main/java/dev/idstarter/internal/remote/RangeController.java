@@ -18,7 +18,7 @@ public final class RangeController {
         this.route = route;
     }
 
-    @PostMapping(Offer.ROUTE)
+    @PostMapping(RangeResponse.ROUTE)
     void ranges(HttpServletRequest request, HttpServletResponse response) throws IOException {
         RangeRoute.Response answer = route.answer(request.getQueryString());
         byte[] body = answer.body().getBytes(UTF_8);

@@ -7,8 +7,8 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.UnknownTagException;
-import dev.idstarter.internal.segment.LeaseReply;
-import dev.idstarter.internal.segment.Lessor;
+import dev.idstarter.internal.strategy.segment.LeaseReply;
+import dev.idstarter.internal.strategy.segment.RangeGrantor;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;
@@ -31,13 +31,18 @@ public final class RangeRoute {
 
         public Map<String, String> headers() {
             return Map.of(
-                    "Content-Type", Form.MEDIA_TYPE, "Cache-Control", "no-store", "X-Content-Type-Options", "nosniff");
+                    "Content-Type",
+                    FormFields.MEDIA_TYPE,
+                    "Cache-Control",
+                    "no-store",
+                    "X-Content-Type-Options",
+                    "nosniff");
         }
     }
 
     private final IdGenerators generators;
     private final Predicate<String> served;
-    private final Map<String, Lessor> lessors = new ConcurrentHashMap<>();
+    private final Map<String, RangeGrantor> lessors = new ConcurrentHashMap<>();
 
     /** Refuses a store that has no place for what a leased tag records. */
     public RangeRoute(IdGenerators generators, Predicate<String> served) {
@@ -50,7 +55,7 @@ public final class RangeRoute {
     public Response answer(@Nullable String query) {
         String tag = "";
         try {
-            Form request = Form.parse(Objects.requireNonNullElse(query, "tag"));
+            FormFields request = FormFields.parse(Objects.requireNonNullElse(query, "tag"));
             tag = request.text("tag");
             return new Response(200, lease(tag, request).encoded());
         } catch (IllegalArgumentException malformed) {
@@ -69,7 +74,7 @@ public final class RangeRoute {
         }
     }
 
-    private Form lease(String tag, Form request) {
+    private FormFields lease(String tag, FormFields request) {
         for (String name : request.fields().keySet()) {
             if (!FIELDS.contains(name)) {
                 throw new IllegalArgumentException(
@@ -84,23 +89,24 @@ public final class RangeRoute {
         LocalDate period = request.has("period") ? request.day("period") : null;
         long count = request.has("count") ? request.number("count") : 0;
         long seen = request.has("seen") ? request.number("seen") : 0;
-        Lessor lessor = served.test(tag) ? lessor(tag) : null;
+        RangeGrantor lessor = served.test(tag) ? lessor(tag) : null;
         if (lessor == null) {
             throw new UnknownTagException("The tag is not leased.");
         }
         LeaseReply reply = lessor.lease(period, count, seen);
         // The echo comes last, so that a client notices a reply that was cut.
-        return new Offer(lessor.settings(), lessor.counterId(), lessor.storeMillis(), lessor.largestLease(), reply)
+        return new RangeResponse(
+                        lessor.settings(), lessor.counterId(), lessor.storeMillis(), lessor.largestLease(), reply)
                 .toForm()
                 .with("request", echo);
     }
 
-    private @Nullable Lessor lessor(String tag) {
+    private @Nullable RangeGrantor lessor(String tag) {
         IdGenerator generator = generators.get(tag);
-        return lessors.computeIfAbsent(tag, first -> Lessor.of(generator));
+        return lessors.computeIfAbsent(tag, first -> RangeGrantor.of(generator));
     }
 
     private static Response refusal(int status, String detail) {
-        return new Response(status, new Form().with("detail", detail).encoded());
+        return new Response(status, new FormFields().with("detail", detail).encoded());
     }
 }

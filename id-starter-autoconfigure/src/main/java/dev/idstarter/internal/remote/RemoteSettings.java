@@ -31,7 +31,7 @@ public record RemoteSettings(List<URI> urls, Map<String, String> headers) {
 
     private static URI url(int index, String written) {
         try {
-            URI url = new URI(written.replaceFirst("(" + Offer.ROUTE + ")?/*$", ""));
+            URI url = new URI(written.replaceFirst("(" + RangeResponse.ROUTE + ")?/*$", ""));
             if (String.valueOf(url.getScheme()).matches("(?i)https?")
                     && url.getHost() != null
                     && url.getRawUserInfo() == null

@@ -3,19 +3,19 @@ package dev.idstarter.internal.remote;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.CounterKey;
-import dev.idstarter.internal.engine.Probe;
-import dev.idstarter.internal.engine.Reading;
-import dev.idstarter.internal.engine.RecordStore;
-import dev.idstarter.internal.engine.Store;
-import dev.idstarter.internal.engine.StoreDriver;
-import dev.idstarter.internal.engine.StoreLink;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
-import dev.idstarter.internal.segment.Counter;
-import dev.idstarter.internal.segment.LeaseReply;
-import dev.idstarter.internal.segment.LeaseReply.Outcome;
-import dev.idstarter.internal.segment.LeaseStore;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.StoreDriver;
+import dev.idstarter.internal.engine.store.StoreExecutor;
+import dev.idstarter.internal.strategy.segment.LeaseReply;
+import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
+import dev.idstarter.internal.strategy.segment.LeaseStore;
+import dev.idstarter.internal.strategy.segment.SegmentCounter;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -38,23 +38,23 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     private static final int CHECKS_AT_ONCE = 8;
 
     private final ExecutorService checks =
-            Executors.newFixedThreadPool(CHECKS_AT_ONCE, StoreLink.daemons("remote-check"));
-    private final Servers servers;
+            Executors.newFixedThreadPool(CHECKS_AT_ONCE, StoreExecutor.daemons("remote-check"));
+    private final ServerGroup servers;
     private final Duration timeout;
     private final Map<String, RemoteTag> tags = new ConcurrentHashMap<>();
     private volatile OptionalLong timeMinusTicks = OptionalLong.empty();
 
     public RemoteStore(RemoteSettings settings, Duration timeout) {
-        this.servers = new Servers(settings);
+        this.servers = new ServerGroup(settings);
         this.timeout = timeout;
     }
 
     @Override
     public List<TagSettings> complete(List<TagSettings> listed) {
-        List<Server> answering = new ArrayList<>(servers.all());
+        List<ServerEndpoint> answering = new ArrayList<>(servers.all());
         List<TagSettings> complete = new ArrayList<>();
         for (TagSettings settings : listed) {
-            Offer offer = describe(settings.tag());
+            RangeResponse offer = describe(settings.tag());
             RemoteTag tag = new RemoteTag(offer);
             if (answering.size() > 1) {
                 compare(tag, offer.lease().period(), answering);
@@ -65,9 +65,10 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
         return complete;
     }
 
-    private Offer describe(String tag) {
+    private RangeResponse describe(String tag) {
         try {
-            return timed(servers.ask(Store.firstReply(timeout).dividedBy(2), server -> server.ask(tag, null, 0, 0)));
+            return timed(
+                    servers.ask(OpenStore.firstReply(timeout).dividedBy(2), server -> server.ask(tag, null, 0, 0)));
         } catch (NoReplyException e) {
             if (!e.lasting) {
                 throw e;
@@ -83,9 +84,9 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
      * Refuses servers that don't share one counter, since either may be the wrong one. Of two copies of a database, the
      * one that is behind shows on the second pass at the latest.
      */
-    private void compare(RemoteTag tag, LocalDate period, List<Server> answering) {
+    private void compare(RemoteTag tag, LocalDate period, List<ServerEndpoint> answering) {
         for (int pass = 0; pass < 2; pass++) {
-            for (Server server : List.copyOf(answering)) {
+            for (ServerEndpoint server : List.copyOf(answering)) {
                 try {
                     servers.ask(List.of(server), timeout.dividedBy(2), same -> tag.ask(same, period, 0));
                 } catch (NoReplyException e) {
@@ -112,14 +113,14 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
 
     /** Each tag is a request of its own. Several go out side by side, since a whole round has only one timeout. */
     @Override
-    public Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> read(List<Probe> probes, boolean onPrimary) {
+    public Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> read(List<Probe> probes, boolean onPrimary) {
         if (probes.size() == 1) {
             return Map.of(probes.get(0).tag(), () -> read(probes.get(0)));
         }
-        Map<String, Supplier<Reading<Map<CounterKey, Counter>>>> readings = new HashMap<>();
+        Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> readings = new HashMap<>();
         List<Future<?>> round = new ArrayList<>();
         for (Probe probe : probes) {
-            Future<Reading<Map<CounterKey, Counter>>> reading = checks.submit(() -> read(probe));
+            Future<Reading<Map<CounterKey, SegmentCounter>>> reading = checks.submit(() -> read(probe));
             round.add(reading);
             readings.put(probe.tag(), () -> await(reading, round));
         }
@@ -139,23 +140,23 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
         }
     }
 
-    private Reading<Map<CounterKey, Counter>> read(Probe probe) {
-        Map<CounterKey, Counter> counters = new HashMap<>();
+    private Reading<Map<CounterKey, SegmentCounter>> read(Probe probe) {
+        Map<CounterKey, SegmentCounter> counters = new HashMap<>();
         TagRecord record = null;
         for (CounterKey key : probe.keys()) {
             LeaseReply reply = lease(key, 0);
             record = Objects.requireNonNull(tags.get(probe.tag())).record(reply);
-            if (reply.outcome() == Outcome.STOPPED) {
+            if (reply.outcome() == Status.STOPPED) {
                 break;
             }
             if (reply.outcome().showsCounter()) {
-                counters.put(key, new Counter(reply.last(), null));
+                counters.put(key, new SegmentCounter(reply.last(), null));
             }
         }
         return new Reading<>(record, counters);
     }
 
-    private Offer timed(Offer offer) {
+    private RangeResponse timed(RangeResponse offer) {
         timeMinusTicks = OptionalLong.of(offer.time() - System.nanoTime() / 1_000_000);
         return offer;
     }

@@ -3,15 +3,15 @@ package dev.idstarter.internal.remote;
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.engine.Mark;
-import dev.idstarter.internal.engine.Shape;
-import dev.idstarter.internal.engine.TagRecord;
-import dev.idstarter.internal.engine.TagSettings;
+import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.segment.HighestSeen;
-import dev.idstarter.internal.segment.LeaseReply;
-import dev.idstarter.internal.segment.LeaseReply.Outcome;
-import dev.idstarter.internal.segment.SegmentStrategy;
+import dev.idstarter.internal.strategy.segment.HighestSeen;
+import dev.idstarter.internal.strategy.segment.LeaseReply;
+import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
+import dev.idstarter.internal.strategy.segment.SegmentStrategy;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteTag {
 
-    private final Offer first;
+    private final RangeResponse first;
     private final TagRecord record;
     private final HighestSeen seen = new HighestSeen();
-    private final Map<Server, LeaseReply> setBack = new ConcurrentHashMap<>();
+    private final Map<ServerEndpoint, LeaseReply> setBack = new ConcurrentHashMap<>();
     private volatile long largestLease;
     private volatile @Nullable String mismatch;
 
-    RemoteTag(Offer first) {
+    RemoteTag(RangeResponse first) {
         this.first = first;
         this.record = recordOf(first);
         this.largestLease = first.largestLease();
@@ -50,30 +50,30 @@ final class RemoteTag {
     }
 
     /** The record as far as a client needs it. */
-    static TagRecord recordOf(Offer offer) {
+    static TagRecord recordOf(RangeResponse offer) {
         IdFormat format = offer.settings().format();
         IdFormat widest = format.withDigits(format.recorded().digits())
                 .withWidths(format.narrowest(), format.recorded().digits());
-        TagRecord record = TagRecord.of(format.tag(), Shape.of(SegmentStrategy.NAME, widest, 0));
+        TagRecord record = TagRecord.of(format.tag(), RecordedSettings.of(SegmentStrategy.NAME, widest, 0));
         for (String prefix : format.prefixes()) {
             record = record.withPrefix(prefix);
         }
-        return record.withPrefix(format.prefix()).noting(TagRecord.COUNTER_ID, offer.counterId());
+        return record.withPrefix(format.prefix()).withNote(TagRecord.COUNTER_ID, offer.counterId());
     }
 
     TagRecord record(LeaseReply reply) {
-        return reply.outcome() == Outcome.STOPPED
-                ? record.marked(new Mark(reply.period(), reply.last()), reply.stops())
-                        .stoppedFor(reply.reason())
-                : record.marked(null, reply.stops());
+        return reply.outcome() == Status.STOPPED
+                ? record.withMark(new StopMark(reply.period(), reply.last()), reply.generation())
+                        .withStopCause(reply.reason())
+                : record.withMark(null, reply.generation());
     }
 
     /** Asks for up to {@code count} numbers, or with 0 for the counter's value. */
-    Offer ask(Server server, LocalDate period, long count) throws InterruptedException {
+    RangeResponse ask(ServerEndpoint server, LocalDate period, long count) throws InterruptedException {
         long before = seen.in(period);
         long size = Math.min(count, largestLease);
         LeaseReply earlier = setBack.get(server);
-        Offer offer = server.ask(first.settings().tag(), period, earlier == null ? size : 0, before);
+        RangeResponse offer = server.ask(first.settings().tag(), period, earlier == null ? size : 0, before);
         LeaseReply reply = offer.lease();
         if (!offer.counterId().equals(first.counterId())) {
             // The first database may be lost, and this one lease anew what is held here.
@@ -81,24 +81,24 @@ final class RemoteTag {
                     + " is on another database than the first server that answered: its counter-id for tag "
                     + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not " + quote(first.counterId());
             mismatch = what + ".";
-            return offer.with(new LeaseReply(Outcome.STOPPED, reply.stops(), period, 0, Math.max(0, before), what));
+            return offer.with(new LeaseReply(Status.STOPPED, reply.generation(), period, 0, Math.max(0, before), what));
         }
-        if (reply.outcome() == Outcome.STOPPED) {
+        if (reply.outcome() == Status.STOPPED) {
             return offer;
         }
         if (earlier != null) {
-            if (earlier.stops() == reply.stops()) {
+            if (earlier.generation() == reply.generation()) {
                 return offer.with(earlier);
             }
             setBack.remove(server, earlier);
             return ask(server, period, count);
         }
         requireAnswer(server, reply, period, size);
-        long value = reply.outcome() == Outcome.LEASED ? reply.first() - 1 : reply.last();
+        long value = reply.outcome() == Status.LEASED ? reply.first() - 1 : reply.last();
         if (reply.outcome().showsCounter() && value < before) {
             String what = "its counter on " + server + " stands at " + grouped(value) + ", below the " + grouped(before)
                     + " that this node has seen (that server is on a restored database, or on a copy)";
-            LeaseReply stop = new LeaseReply(Outcome.STOPPED, reply.stops(), period, 0, before, what);
+            LeaseReply stop = new LeaseReply(Status.STOPPED, reply.generation(), period, 0, before, what);
             setBack.put(server, stop);
             mismatch = what + ".";
             return offer.with(stop);
@@ -110,14 +110,14 @@ final class RemoteTag {
         return offer;
     }
 
-    private static void requireAnswer(Server server, LeaseReply reply, LocalDate period, long count) {
+    private static void requireAnswer(ServerEndpoint server, LeaseReply reply, LocalDate period, long count) {
         boolean fits = switch (reply.outcome()) {
             case LEASED -> reply.first() > 0 && count > 0 && reply.last() - reply.first() == count - 1;
             case CHECKED -> count == 0;
             default -> true;
         };
         if (!fits
-                || (reply.outcome() == Outcome.PASSED
+                || (reply.outcome() == Status.PASSED
                         ? !reply.period().isAfter(period)
                         : !reply.period().equals(period))) {
             throw server.failure("was asked for " + count + " numbers of " + period + ", but answered " + reply, false);

@@ -3,7 +3,7 @@ package dev.idstarter.internal.springdata;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
-import dev.idstarter.internal.entity.Inserter;
+import dev.idstarter.internal.entity.OrmSession;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -30,7 +30,7 @@ enum DataModule {
     UNSERVED("Spring Data");
 
     /** A callback is not told which data source it serves. */
-    static final Inserter TEMPLATE = () -> null;
+    static final OrmSession TEMPLATE = () -> null;
 
     /**
      * Behind auditing, which has 100 and takes an entity with a key for a stored one. Ahead of the application's

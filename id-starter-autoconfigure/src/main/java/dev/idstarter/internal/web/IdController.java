@@ -11,7 +11,7 @@ import dev.idstarter.internal.NotANumberException;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.Text;
-import dev.idstarter.internal.engine.Issuer;
+import dev.idstarter.internal.engine.tag.Issuer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -37,10 +37,11 @@ class CodeVectorsTest {
                     .check(CheckDigit.DAMM)
                     .key(key.group(1))
                     .format();
-            Stamp stamp = format.stamp(LocalDate.parse(row.group(3)), scoped ? List.of(row.group(4)) : List.of());
+            IdPrinter printer =
+                    format.printer(LocalDate.parse(row.group(3)), scoped ? List.of(row.group(4)) : List.of());
             long number = Long.parseLong(row.group(5));
 
-            assertThat(stamp.toText(number)).isEqualTo(row.group(6));
+            assertThat(printer.toText(number)).isEqualTo(row.group(6));
             assertThat(format.parse(row.group(6)).number()).isEqualTo(number);
             assertThat(format.fixedSettings()).containsEntry("scramble-key", key.group(2));
         });

@@ -35,13 +35,13 @@ class CodesTest {
     @EnumSource
     void everyCodeOfAWidthAppearsOnceAndLeadsBackToItsNumber(Alphabet alphabet) {
         IdFormat format = aMillion(alphabet);
-        Stamp stamp = format.stamp(DAY);
+        IdPrinter printer = format.printer(DAY);
         Scrambler.Permutation permutation = format.numbering().permutation(LocalDate.EPOCH, List.of());
 
         int[] codes = LongStream.rangeClosed(1, format.maxNumber())
                 .parallel()
                 .mapToInt(number -> {
-                    String id = stamp.toText(number);
+                    String id = printer.toText(number);
                     long code = alphabet.parse(id);
                     long back = number % 50 == 0 ? format.parse(id).number() : permutation.unscramble(code);
                     return back == number ? (int) code : 0;
@@ -56,13 +56,13 @@ class CodesTest {
     @ParameterizedTest
     @EnumSource
     void consecutiveCodesShowNoOrder(Alphabet alphabet) {
-        Stamp stamp = template("{number:7}")
+        IdPrinter printer = template("{number:7}")
                 .alphabet(alphabet)
                 .key(Written.KEY)
                 .format()
-                .stamp(DAY);
+                .printer(DAY);
         List<String> codes =
-                LongStream.rangeClosed(1, 100_000).mapToObj(stamp::toText).toList();
+                LongStream.rangeClosed(1, 100_000).mapToObj(printer::toText).toList();
 
         assertThat(IntStream.range(1, codes.size())
                         .filter(i -> codes.get(i).compareTo(codes.get(i - 1)) > 0)
@@ -88,7 +88,7 @@ class CodesTest {
         Random random = new Random(16);
         for (int round = 0; round < 25; round++) {
             String id =
-                    format.stamp(DAY.plusDays(random.nextInt(9000))).toText(1 + random.nextLong(format.maxNumber()));
+                    format.printer(DAY.plusDays(random.nextInt(9000))).toText(1 + random.nextLong(format.maxNumber()));
             assertThat(format.parse(id).id()).isEqualTo(id);
             List<String> typos = new ArrayList<>();
             for (int at = 0; at < id.length(); at++) {
@@ -124,11 +124,11 @@ class CodesTest {
     void eachPeriodAndScopeHasItsOwnCodes() {
         IdFormat format =
                 template("{yy}-{number:9}").scope("tenant").key(Written.KEY).format();
-        String id = format.stamp(DAY, List.of("a")).toText(1);
+        String id = format.printer(DAY, List.of("a")).toText(1);
 
-        assertThat(format.stamp(DAY.plusDays(1), List.of("a")).toText(1)).isEqualTo(id);
-        assertThat(format.stamp(DAY.plusYears(1), List.of("a")).toText(1)).doesNotEndWith(id.substring(3));
-        assertThat(format.stamp(DAY, List.of("b")).toText(1)).isNotEqualTo(id);
+        assertThat(format.printer(DAY.plusDays(1), List.of("a")).toText(1)).isEqualTo(id);
+        assertThat(format.printer(DAY.plusYears(1), List.of("a")).toText(1)).doesNotEndWith(id.substring(3));
+        assertThat(format.printer(DAY, List.of("b")).toText(1)).isNotEqualTo(id);
         assertThat(format.parse(id, List.of("a")).number()).isEqualTo(1);
         assertThatIllegalArgumentException().isThrownBy(() -> format.parse(id)).withMessageContaining("[tenant]");
     }
@@ -139,11 +139,11 @@ class CodesTest {
                 .check(CheckDigit.DAMM)
                 .key(Written.KEY)
                 .format();
-        Stamp stamp = format.stamp(DAY);
+        IdPrinter printer = format.printer(DAY);
 
         assertThat(format.whyNotLong()).isNull();
-        assertThat("7" + stamp.toLong(42)).isEqualTo(stamp.toText(42));
-        assertThat(format.parseLongForm("" + stamp.toLong(42)).number()).isEqualTo(42);
+        assertThat("7" + printer.toLong(42)).isEqualTo(printer.toText(42));
+        assertThat(format.parseLongForm("" + printer.toLong(42)).number()).isEqualTo(42);
         assertThat(aMillion(Alphabet.DECIMAL).isBareNumber()).isFalse();
         assertThat(aMillion(Alphabet.BASE32).whyNotLong()).contains("letters");
     }

@@ -38,11 +38,11 @@ class IdFormatTest {
     })
     void anIdIsPrefixDateNumberAndCheckDigit(
             String prefix, String pattern, int digits, boolean luhn, long number, String text, Long asLong) {
-        Stamp stamp = format(prefix, pattern, digits, luhn).stamp(DAY);
+        IdPrinter printer = format(prefix, pattern, digits, luhn).printer(DAY);
 
-        assertThat(stamp.toText(number)).isEqualTo(text);
+        assertThat(printer.toText(number)).isEqualTo(text);
         if (asLong != null) {
-            assertThat(stamp.toLong(number)).isEqualTo(asLong);
+            assertThat(printer.toLong(number)).isEqualTo(asLong);
         }
     }
 
@@ -63,14 +63,15 @@ class IdFormatTest {
                     : DateTimeFormatter.ofPattern(pattern).format(day);
             String digits = String.format(Locale.ROOT, "%0" + Math.max(1, format.digits()) + "d", number);
 
-            String id = format.stamp(day).toText(number);
+            String id = format.printer(day).toText(number);
 
             assertThat(id.substring(0, id.length() - (format.luhn() ? 1 : 0))).isEqualTo(prefix + date + digits);
             String body = id.substring(prefix.length());
             assertThat(!format.luhn() || passesLuhn(body)).as(id).isTrue();
             assertThat(format.parse(id)).isEqualTo(new ParsedId(prefix, date.isEmpty() ? null : day, number));
             if (format.whyNotLong() == null) {
-                assertThat(BigInteger.valueOf(format.stamp(day).toLong(number))).isEqualTo(new BigInteger(body));
+                assertThat(BigInteger.valueOf(format.printer(day).toLong(number)))
+                        .isEqualTo(new BigInteger(body));
             }
         }
     }
@@ -78,12 +79,12 @@ class IdFormatTest {
     @ParameterizedTest
     @CsvSource({"0, 单%d", "4, 单%04d", "7, 单%07d"})
     void consecutiveIdsAreRightAcrossEachThousand(int digits, String plain) {
-        Stamp stamp = format("单", "none", digits, false).stamp(DAY);
+        IdPrinter printer = format("单", "none", digits, false).printer(DAY);
 
         for (int number = 1; number <= 9999; number++) {
-            assertThat(stamp.toText(number)).isEqualTo(String.format(Locale.ROOT, plain, number));
+            assertThat(printer.toText(number)).isEqualTo(String.format(Locale.ROOT, plain, number));
         }
-        assertThat(stamp.toText(1234)).isEqualTo(String.format(Locale.ROOT, plain, 1234));
+        assertThat(printer.toText(1234)).isEqualTo(String.format(Locale.ROOT, plain, 1234));
     }
 
     private static boolean passesLuhn(String text) {
@@ -101,7 +102,7 @@ class IdFormatTest {
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.forLanguageTag("th-TH-u-ca-buddhist-nu-thai"));
         try {
-            assertThat(format("", "yyyyMMdd", 3, false).stamp(DAY).toText(5)).isEqualTo("20180730005");
+            assertThat(format("", "yyyyMMdd", 3, false).printer(DAY).toText(5)).isEqualTo("20180730005");
         } finally {
             Locale.setDefault(before);
         }

@@ -37,7 +37,7 @@ class TemplateTest {
     void printsItsFieldsAndParsesThemBack(String text, Month fiscal, LocalDate day, String id, LocalDate first) {
         IdFormat format = template(text).fiscal(fiscal).scope("a", "b").format();
 
-        assertThat(format.stamp(day, List.of("acme", "MUM")).toText(42)).isEqualTo(id);
+        assertThat(format.printer(day, List.of("acme", "MUM")).toText(42)).isEqualTo(id);
         assertThat(format.parse(id)).isEqualTo(new ParsedId(id, format.prefix(), first, Map.of("b", "MUM"), 42));
         assertThat(format.reset().periodOf(day)).isEqualTo(first);
         assertThat(format.unprintedScope()).containsExactly("a");
@@ -96,7 +96,7 @@ class TemplateTest {
             long number = pick(random, 1, 11, 10, 42);
             String id;
             try {
-                id = node.stamp(day, scope).toText(number);
+                id = node.printer(day, scope).toText(number);
             } catch (IllegalArgumentException e) {
                 assertThat(e).hasMessageContaining("marks its end");
                 continue;
@@ -175,21 +175,21 @@ class TemplateTest {
                         List.of("😀".repeat(64), "😀".repeat(64)), "longer than 256 characters. Pass shorter values.",
                         List.of("N/W", "y"), "Pass a value without '/'.")
                 .forEach((values, cause) -> assertThatIllegalArgumentException()
-                        .isThrownBy(() -> format.stamp(DAY, values))
+                        .isThrownBy(() -> format.printer(DAY, values))
                         .withMessageContaining(cause));
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> format.stamp(DAY, List.of()))
+                .isThrownBy(() -> format.printer(DAY, List.of()))
                 .withMessageContaining("[a, b]");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> template("{number}").format().stamp(DAY, List.of("x")))
+                .isThrownBy(() -> template("{number}").format().printer(DAY, List.of("x")))
                 .withMessageContainingAll("has no scope", "Pass none");
         for (int year : List.of(1926, 2100)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> format.stamp(DAY.withYear(year), List.of("x", "y")))
+                    .isThrownBy(() -> format.printer(DAY.withYear(year), List.of("x", "y")))
                     .withMessageContaining("2000 to 2099");
         }
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> template("{yyyy}{number}").format().stamp(LocalDate.MAX, List.of()))
+                .isThrownBy(() -> template("{yyyy}{number}").format().printer(LocalDate.MAX, List.of()))
                 .withMessageContaining("0 to 9999");
     }
 
@@ -209,7 +209,7 @@ class TemplateTest {
         assertThat(format.fixedSettings()).isEmpty();
         assertThat(format.recorded().datePattern()).isEqualTo(pattern);
         assertThat(format.isBareNumber()).isEqualTo(pattern.equals("none"));
-        assertThat(format.stamp(DAY)).isInstanceOf(ShortFormStamp.class);
+        assertThat(format.printer(DAY)).isInstanceOf(ShortFormStamp.class);
     }
 
     @Test
@@ -251,7 +251,7 @@ class TemplateTest {
 
         assertThat(format.parse("AB-007")).isEqualTo(new ParsedId("AB-", null, 7));
         assertThat(format.read("ab 007").id()).isEqualTo("AB-007");
-        assertThat(format.stamp(DAY).toText(7)).isEqualTo("A007");
+        assertThat(format.printer(DAY).toText(7)).isEqualTo("A007");
     }
 
     @ParameterizedTest

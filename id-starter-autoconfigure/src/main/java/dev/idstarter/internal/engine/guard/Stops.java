@@ -1,0 +1,90 @@
+package dev.idstarter.internal.engine.guard;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.engine.record.Loss;
+import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.tag.Capacity;
+import dev.idstarter.internal.format.IdFormat;
+import java.time.LocalDate;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How stops add up, how they are worded, and how the mark gets into the record. */
+final class Stops {
+
+    private Stops() {}
+
+    /** The higher mark, and the earlier account of what happened unless the later one is about a later period. */
+    static @Nullable Loss merge(@Nullable Loss earlier, @Nullable Loss later) {
+        if (earlier == null || later == null) {
+            return earlier != null ? earlier : later;
+        }
+        boolean news = earlier.what().isEmpty()
+                || (!later.what().isEmpty()
+                        && later.mark().scope().equals(earlier.mark().scope())
+                        && later.mark().period().isAfter(earlier.mark().period()));
+        return new Loss(
+                earlier.mark().orHigher(later.mark()),
+                earlier.witnessed() || later.witnessed(),
+                news ? later.what() : earlier.what());
+    }
+
+    static Loss raised(Loss loss, Map<LocalDate, Long> seen) {
+        LocalDate period = loss.mark().period();
+        return new Loss(
+                loss.mark().orHigher(new StopMark(period, seen.getOrDefault(period, 0L))),
+                loss.witnessed(),
+                loss.what());
+    }
+
+    static String problem(IdFormat format, Loss loss) {
+        String what = loss.what().isEmpty()
+                ? "its counter" + format.reset().during(loss.mark().period())
+                        + " or its state record was lost or set back"
+                : loss.what();
+        return "Tag " + quote(format.tag())
+                + (loss.witnessed()
+                        ? " is stopped: " + what + ", so IDs could repeat."
+                        : " is stopped on this node: " + what + ". This node may be pointed at the wrong place:"
+                                + " compare its database, schema, tables and key prefix with the other nodes'.")
+                + " The highest number known is " + grouped(loss.mark().number()) + ".";
+    }
+
+    static String advice(Loss loss, Capacity capacity, boolean shared, String steps) {
+        return (loss.witnessed() ? " To resume" : " Only if the place is right and the counter is really lost")
+                + ", take that number or the highest in your own data, whichever is greater, and add "
+                + grouped(capacity.resumeMargin()) + " to get N. "
+                + (shared ? "The actuator endpoint idsresume does that and the rest for you. Or run: " : "")
+                + steps;
+    }
+
+    /**
+     * Writes the mark, or raises the one that is there.
+     *
+     * @return false if an operator has cleared the mark since it was read; the next check compares the counter itself
+     */
+    static boolean write(RecordStore records, TagRecord known, @Nullable TagRecord lastRead, Loss loss) {
+        boolean discovery = lastRead == null || lastRead.mark() == null || lastRead.isOutdatedFence(known);
+        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+            TagRecord found = tries == 0 ? lastRead : records.record(known.tag());
+            TagRecord valid = found == null || found.isOutdatedFence(known) ? null : found;
+            StopMark stored = valid == null ? null : valid.mark();
+            if ((stored == null && !discovery) || (valid != null && valid.isFenced())) {
+                return false;
+            }
+            TagRecord base = valid == null ? known : valid.withPastOf(known);
+            TagRecord next = stored == null
+                    ? base.withMark(loss.mark(), Math.max(base.generation(), known.generation()) + 1)
+                            .withStopCause(loss.what())
+                    : base.withMark(stored.orHigher(loss.mark()), base.generation());
+            if (next.equals(found) || records.replace(found, records.keepsDetails() ? next : next.withoutNotes())) {
+                return true;
+            }
+        }
+        throw TagRecord.declined(known.tag());
+    }
+}

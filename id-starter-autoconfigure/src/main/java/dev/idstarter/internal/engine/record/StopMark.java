@@ -1,0 +1,22 @@
+package dev.idstarter.internal.engine.record;
+
+import java.time.LocalDate;
+
+/**
+ * A stop mark: the highest number that any node has reported for the period whose counter was lost or set back.
+ *
+ * @param scope as in {@link CounterKey}
+ */
+public record StopMark(LocalDate period, long number, String scope) {
+
+    public StopMark(LocalDate period, long number) {
+        this(period, number, "");
+    }
+
+    /** By period first, since the steps to resume mend the period that the mark names. It keeps its scope. */
+    public StopMark orHigher(StopMark other) {
+        int byPeriod = other.period.compareTo(period);
+        boolean higher = byPeriod > 0 || (byPeriod == 0 && other.number > number);
+        return higher && other.scope.equals(scope) ? other : this;
+    }
+}

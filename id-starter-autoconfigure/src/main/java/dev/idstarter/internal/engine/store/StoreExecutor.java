@@ -1,0 +1,243 @@
+package dev.idstarter.internal.engine.store;
+
+import static dev.idstarter.internal.Text.reason;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idstarter.StoreUnavailableException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The few threads on which all tags talk to one store. Callers never do store I/O themselves, so no driver can hold one
+ * past its timeout, and no reservation can join a caller's transaction.
+ */
+public final class StoreExecutor implements AutoCloseable {
+
+    /** Also the most connections that the starter opens to a database. */
+    public static final int THREADS = 4;
+
+    private final String store;
+    private final Duration timeout;
+    private final StoreClock clock;
+    private final Executor workers;
+    private final ScheduledExecutorService timer;
+    private final boolean interrupts;
+    private final Notices notices = new Notices();
+    private final Outage outage;
+    private final Map<Long, Queue<Runnable>> repeated = new ConcurrentHashMap<>();
+
+    /** Work that ends after this fails because of the close, which says nothing about the store. */
+    private volatile boolean closed;
+
+    /** How an attempt ended: with a value, or with a failure. */
+    public record Outcome<T>(@Nullable T value, @Nullable Throwable failure, long nanos) {}
+
+    public StoreExecutor(
+            String store,
+            Duration timeout,
+            Clock own,
+            Duration maxSkew,
+            Executor workers,
+            ScheduledExecutorService timer,
+            boolean interrupts) {
+        this.store = store;
+        this.timeout = timeout;
+        this.clock = new StoreClock(own, maxSkew, notices);
+        this.workers = workers;
+        this.timer = timer;
+        this.interrupts = interrupts;
+        this.outage = new Outage(store, notices);
+    }
+
+    /**
+     * Starts the threads of a store.
+     *
+     * @param interrupts whether overdue work is interrupted
+     */
+    public static StoreExecutor start(String store, Duration timeout, Clock own, Duration maxSkew, boolean interrupts) {
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons(store + "-timer"));
+        timer.setRemoveOnCancelPolicy(true);
+        // The timer's thread is woken for each task that is due first. This one keeps that from being every watchdog.
+        Future<?> unused = timer.scheduleWithFixedDelay(() -> {}, 500, 500, MILLISECONDS);
+        return new StoreExecutor(
+                store, timeout, own, maxSkew, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
+    }
+
+    public static ThreadFactory daemons(String name) {
+        AtomicInteger count = new AtomicInteger();
+        return work -> {
+            // Inherited thread-locals would bring one caller's tenant or transaction into every reservation.
+            Thread thread = new Thread(null, work, "id-starter-" + name + "-" + count.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    public String store() {
+        return store;
+    }
+
+    public Duration timeout() {
+        return timeout;
+    }
+
+    public StoreClock clock() {
+        return clock;
+    }
+
+    /** Writes the queued log lines now. The calling thread must hold no lock of the starter's. */
+    public void log() {
+        notices.write();
+    }
+
+    public Notices notices() {
+        return notices;
+    }
+
+    public Outage outage() {
+        return outage;
+    }
+
+    /**
+     * Runs work on a store thread and reports once: when it ends, or when it has run for the limit. The value of work that
+     * was reported as overdue goes to {@code late}. After {@link #close} nothing is reported.
+     */
+    <T> void attempt(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
+        unlessClosed(() -> workers.execute(thenLog(() -> unlessClosed(() -> run(work, limit, report, late)))));
+    }
+
+    private <T> void run(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
+        long began = System.nanoTime();
+        Race race = new Race(Thread.currentThread());
+        Runnable giveUp = () -> {
+            if (race.win(interrupts)) {
+                report.accept(new Outcome<>(null, noReply(limit), limit.toNanos()));
+            }
+        };
+        Future<?> watchdog = timer.schedule(thenLog(giveUp), limit.toNanos(), NANOSECONDS);
+        Outcome<T> outcome;
+        try {
+            outcome = new Outcome<>(work.get(), null, System.nanoTime() - began);
+        } catch (Throwable e) {
+            outcome = new Outcome<>(null, e, System.nanoTime() - began);
+        }
+        watchdog.cancel(false);
+        if (race.win(false)) {
+            report.accept(outcome);
+        } else if (outcome.value() != null) {
+            late.accept(outcome.value());
+        }
+    }
+
+    /** Between work and its watchdog. The monitor keeps an interrupt from reaching the thread's next work. */
+    private static final class Race {
+        private final Thread worker;
+        private boolean over;
+
+        Race(Thread worker) {
+            this.worker = worker;
+        }
+
+        synchronized boolean win(boolean interrupt) {
+            if (over) {
+                return false;
+            }
+            over = true;
+            if (interrupt) {
+                worker.interrupt();
+            }
+            return true;
+        }
+    }
+
+    StoreUnavailableException failedTo(String purpose, Throwable cause) {
+        String why = cause instanceof InterruptedException
+                ? "the thread was interrupted while it waited. Try again, unless the application is shutting down."
+                : reason(cause).replaceFirst("[.\\s]+$", "")
+                        + ". Check the store and the connection to it, and try again.";
+        return new StoreUnavailableException("Could not " + purpose + " on the " + store + " store: " + why, cause);
+    }
+
+    private Runnable thenLog(Runnable task) {
+        return () -> {
+            task.run();
+            if (!closed) {
+                notices.write();
+            }
+        };
+    }
+
+    /** Runs a task that does no I/O on the timer thread. */
+    public void after(long millis, Runnable task) {
+        unlessClosed(() -> {
+            Future<?> unused = timer.schedule(thenLog(task), millis, MILLISECONDS);
+        });
+    }
+
+    /** Runs such a task again and again. Tasks of one interval share one entry in the timer. */
+    public void every(long millis, Runnable task) {
+        repeated.computeIfAbsent(millis, interval -> {
+                    Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+                    repeat(interval, tasks);
+                    return tasks;
+                })
+                .add(task);
+    }
+
+    private void repeat(long millis, Queue<Runnable> tasks) {
+        after(millis, () -> {
+            repeat(millis, tasks);
+            tasks.forEach(Runnable::run);
+        });
+    }
+
+    static TimeoutException noReply(Duration limit) {
+        return new TimeoutException("No reply from the store within " + limit.toMillis() + " ms");
+    }
+
+    private void unlessClosed(Runnable submission) {
+        try {
+            submission.run();
+        } catch (RejectedExecutionException e) {
+            // Closing has already failed the callers that waited for this work.
+        }
+    }
+
+    /** Gives work that is under way a moment to end, and leaves any that a driver holds to its daemon thread. */
+    @Override
+    public void close() {
+        closed = true;
+        notices.write();
+        timer.shutdownNow();
+        if (workers instanceof ExecutorService pool) {
+            if (interrupts) {
+                pool.shutdownNow();
+            } else {
+                pool.shutdown();
+            }
+            try {
+                pool.awaitTermination(500, MILLISECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.idstarter.internal.entity;
+
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** What a series must know of the framework's session that is about to insert an entity. */
+public interface OrmSession {
+
+    /** The connection that the row goes to, or null if the framework does not tell. */
+    @Nullable
+    Connection connection() throws SQLException;
+
+    /** Reads a field of an object that may be one of the framework's proxies. */
+    default @Nullable Object read(Field field, Object owner) {
+        return ReflectionUtils.getField(field, owner);
+    }
+
+    /** If the session still inserts during the commit, has the check run after that, and returns true. */
+    default boolean checkAfterLastInsert(Runnable check) {
+        return false;
+    }
+}

@@ -1,0 +1,216 @@
+package dev.idstarter.internal.jdbc.connection;
+
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.DatabaseDriver;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** What differs between the supported databases. */
+public enum Dialect {
+
+    /** Also MariaDB. */
+    MYSQL("mysql", "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000") {
+        @Override
+        public String quoted(String column) {
+            return "`" + column + "`";
+        }
+
+        @Override
+        public String widen(String table, String column, boolean nullable) {
+            return "ALTER TABLE " + table + " MODIFY " + column + " bigint" + (nullable ? "" : " NOT NULL")
+                    + " DEFAULT 0";
+        }
+
+        /** Only MariaDB can time out an idle transaction alone. On MySQL any session ends when its node falls silent. */
+        @Override
+        Map<String, Integer> sessionLimits(Connection connection, Timeouts timeouts, boolean mayDisconnect)
+                throws SQLException {
+            Map<String, Integer> limits = new TreeMap<>(Map.of(
+                    "innodb_lock_wait_timeout", timeouts.statementSeconds(),
+                    "lock_wait_timeout", timeouts.statementSeconds()));
+            if (mayDisconnect) {
+                limits.put("wait_timeout", timeouts.idleSeconds() + 2);
+                if (connection.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+                    limits.put("idle_transaction_timeout", timeouts.statementSeconds() + 1);
+                }
+            }
+            return limits;
+        }
+
+        @Override
+        void requireUsableServer(JdbcTemplate jdbc) {
+            jdbc.query("SELECT @@log_bin, @@sql_log_bin, @@binlog_format", row -> {
+                if (row.getBoolean(1) && row.getBoolean(2) && "STATEMENT".equals(row.getString(3))) {
+                    throw new SetupException(
+                            "The database's binlog_format is STATEMENT, under which InnoDB refuses the READ COMMITTED"
+                                    + " writes that reserve numbers.",
+                            "Set binlog_format to ROW or MIXED, on the server or for the sessions of an"
+                                    + " @IdDataSource.");
+                }
+            });
+        }
+
+        @Override
+        public List<String> risks(JdbcTemplate jdbc) {
+            List<String> risks = new ArrayList<>();
+            jdbc.query("SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog", row -> {
+                if (row.getInt(1) != 1 && row.getInt(1) != 3) {
+                    risks.add("The database can lose acknowledged commits in a crash."
+                            + " Set innodb_flush_log_at_trx_commit to 1.");
+                }
+                if (row.getBoolean(2) && row.getLong(3) != 1) {
+                    risks.add(
+                            "The database can roll back acknowledged commits after a power cut. Set sync_binlog to 1.");
+                }
+            });
+            return risks;
+        }
+
+        @Override
+        @Nullable
+        public String plainEngine(JdbcTemplate jdbc, String table) {
+            int dot = table.indexOf('.');
+            String name = table.substring(dot + 1);
+            String from = dot < 0 ? "" : " FROM " + table.substring(0, dot);
+            for (Map<String, @Nullable Object> row :
+                    jdbc.queryForList("SHOW TABLE STATUS" + from + " LIKE '" + name + "'")) {
+                String engine = String.valueOf(row.get("Engine"));
+                if (name.equalsIgnoreCase(String.valueOf(row.get("Name")))
+                        && engine.matches("(?i)MyISAM|MRG_MyISAM|Aria|MEMORY|CSV")) {
+                    return engine;
+                }
+            }
+            return null;
+        }
+    },
+
+    POSTGRESQL("postgresql", "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS bigint)") {
+        /** Behind PgBouncer a session's settings would reach the application. */
+        @Override
+        boolean isolatesSession(int isolation) {
+            return false;
+        }
+
+        @Override
+        void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {
+            if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+                jdbc.execute("SET LOCAL transaction_isolation = 'read committed'");
+            }
+            jdbc.execute("SELECT set_config('statement_timeout', '" + timeouts.statementSeconds() * 1000
+                    + "', true), set_config('idle_in_transaction_session_timeout', '" + timeouts.networkMillis()
+                    + "', true)");
+        }
+
+        @Override
+        int queryTimeout(Timeouts timeouts) {
+            return timeouts.statementSeconds();
+        }
+
+        @Override
+        public List<String> tableRisks(JdbcTemplate jdbc, String table) {
+            String persistence = jdbc.queryForObject(
+                    "SELECT relpersistence FROM pg_class WHERE oid = to_regclass(?)", String.class, table);
+            return "u".equals(persistence)
+                    ? List.of("Table " + table + " is UNLOGGED, so a crash or a failover empties it. Run: ALTER TABLE "
+                            + table + " SET LOGGED;")
+                    : List.of();
+        }
+
+        @Override
+        public List<String> risks(JdbcTemplate jdbc) {
+            return jdbc.queryForList("""
+                    SELECT 'The database can lose acknowledged commits in a crash. Set ' || name || ' to on.'
+                    FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'""", String.class);
+        }
+    },
+
+    H2("h2", "SELECT CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS bigint)") {
+        @Override
+        public List<String> risks(JdbcTemplate jdbc) {
+            return jdbc.queryForList("""
+                    SELECT DISTINCT 'H2 loses recent commits when its process is killed. Add ;WRITE_DELAY=0 to its URL.'
+                    FROM INFORMATION_SCHEMA.SETTINGS
+                    WHERE SETTING_NAME = 'WRITE_DELAY' AND SETTING_VALUE <> '0' AND DATABASE_PATH() IS NOT NULL""", String.class);
+        }
+    };
+
+    public final String script;
+    public final String timeQuery;
+
+    Dialect(String platform, String timeQuery) {
+        this.script = "dev/idstarter/jdbc/schema-" + platform + ".sql";
+        this.timeQuery = timeQuery;
+    }
+
+    public static Dialect of(Connection connection) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (DatabaseDriver.fromProductName(product)) {
+            case MYSQL, MARIADB -> MYSQL;
+            case POSTGRESQL -> POSTGRESQL;
+            case H2 -> H2;
+            default ->
+                throw new SetupException(
+                        "The database " + quote(product) + " is not supported for counters.",
+                        "Use MySQL, MariaDB, PostgreSQL or H2, through @IdDataSource if need be; or give segment tags"
+                                + " store: redis, or store: custom with a SegmentSource bean.");
+        };
+    }
+
+    public String quoted(String column) {
+        return "\"" + column + "\"";
+    }
+
+    /** It keeps NULLs, since a lost value that became 0 would be issued again. */
+    public String widen(String table, String column, boolean nullable) {
+        return "ALTER TABLE " + table + " ALTER COLUMN " + column + " SET DATA TYPE bigint";
+    }
+
+    /**
+     * The session variables that make the server end this node's waits for locks, and free its locks if it is cut off in
+     * a transaction.
+     *
+     * @param mayDisconnect whether to include those that end the session
+     */
+    Map<String, Integer> sessionLimits(Connection connection, Timeouts timeouts, boolean mayDisconnect)
+            throws SQLException {
+        return Map.of();
+    }
+
+    /** Whether a session of this isolation level is to be switched to READ COMMITTED as a whole. */
+    boolean isolatesSession(int isolation) {
+        return isolation != Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    /** Sets, for one transaction, the limits and the isolation that are not set on the session. */
+    void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {}
+
+    /** The seconds after which the driver cancels a statement outside a transaction; -1 if the session has a limit. */
+    int queryTimeout(Timeouts timeouts) {
+        return -1;
+    }
+
+    /** Refuses a server that would reject every reservation. */
+    void requireUsableServer(JdbcTemplate jdbc) {}
+
+    /** How an existing table can lose a commit, each way as a sentence. */
+    public List<String> tableRisks(JdbcTemplate jdbc, String table) {
+        return List.of();
+    }
+
+    /** The settings that can lose a commit, each as a sentence. */
+    public abstract List<String> risks(JdbcTemplate jdbc);
+
+    /** The table's storage engine if that has no transactions; otherwise null. */
+    @Nullable
+    public String plainEngine(JdbcTemplate jdbc, String table) {
+        return null;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.idstarter.internal.jdbc.counters;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.store.Ceiling;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.jdbc.connection.CallersTransaction;
+import dev.idstarter.internal.jdbc.connection.Connections.Session;
+import dev.idstarter.internal.jdbc.connection.Database;
+import dev.idstarter.internal.jdbc.connection.Sql;
+import dev.idstarter.internal.jdbc.schema.RowNames;
+import dev.idstarter.internal.jdbc.schema.Schema;
+import dev.idstarter.internal.jdbc.schema.SimilarRowNames;
+import dev.idstarter.internal.jdbc.schema.Table;
+import dev.idstarter.internal.jdbc.schema.TableKind;
+import dev.idstarter.internal.strategy.segment.SegmentStrategy;
+import dev.idstarter.internal.strategy.series.SeriesStore;
+import dev.idstarter.internal.strategy.series.SeriesStrategy;
+import dev.idstarter.internal.strategy.sharded.ShardedStrategy;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ConnectionCallback;
+
+/**
+ * Series in the series table.
+ *
+ * @param documents the application's primary data source
+ */
+public record JdbcSeriesStore(
+        Database database,
+        Schema schema,
+        StateTable states,
+        RowNames listed,
+        @Nullable DataSource documents,
+        Duration timeout)
+        implements SeriesStore, CounterTable {
+
+    @Override
+    public void requireTable(String neededBy) {
+        schema.require(TableKind.SERIES, neededBy);
+        table().requireUsable(List.of("tag", "scope_key", "period_start", "last_number"));
+    }
+
+    private Table table() {
+        return schema.table(TableKind.SERIES);
+    }
+
+    @Override
+    public Map<String, Supplier<Reading<Map<CounterKey, Long>>>> read(List<Probe> probes, boolean onPrimary) {
+        return states.read(probes, onPrimary, TableKind.SERIES, SeriesStrategy.NAME, "tag", (session, ending) -> {
+            Map<String, Map<CounterKey, Long>> byTag = new HashMap<>();
+            probes.forEach(probe -> byTag.put(probe.tag(), counters(session, probe.keys(), ending)));
+            return probe -> byTag.getOrDefault(probe.tag(), Map.of());
+        });
+    }
+
+    private Map<CounterKey, Long> counters(Session session, List<CounterKey> keys, String ending) {
+        Map<CounterKey, Long> counters = new HashMap<>();
+        if (keys.isEmpty()) {
+            return counters;
+        }
+        if (!ending.isEmpty()) {
+            // One by one and in one order, so that only these rows are locked, and two nodes can't deadlock.
+            keys.stream()
+                    .sorted(Comparator.comparing(CounterKey::scope).thenComparing(CounterKey::period))
+                    .forEach(key -> counters.put(key, lock(session, key)));
+            return counters;
+        }
+        CounterKey any = keys.get(0);
+        session.jdbc.query(
+                "SELECT scope_key, period_start, last_number FROM " + table().name() + " WHERE "
+                        + String.join(
+                                " OR ",
+                                Collections.nCopies(keys.size(), "(tag = ? AND scope_key = ? AND period_start = ?)")),
+                row -> {
+                    LocalDate period = LocalDate.parse(row.getString(2));
+                    counters.put(new CounterKey(any.tag(), any.reset(), period, row.getString(1)), row.getLong(3));
+                },
+                keys.stream().flatMap(key -> Stream.of(SeriesRows.values(key))).toArray());
+        return counters;
+    }
+
+    private long lock(Session session, CounterKey key) {
+        return first(session.jdbc.query(
+                SeriesRows.select(table().name()) + Sql.LOCKING, (row, i) -> row.getLong(1), SeriesRows.values(key)));
+    }
+
+    static long first(List<Long> rows) {
+        return rows.isEmpty() ? NONE : rows.get(0);
+    }
+
+    @Override
+    public Optional<CounterChange> change(CounterKey key, long generation, LongUnaryOperator change) {
+        return database.transact(session -> {
+            long before = lock(session, key);
+            long after = before == NONE ? NONE : change.applyAsLong(before);
+            boolean done = after == before
+                    || session.jdbc.update(
+                                    "UPDATE " + table().name() + " SET last_number = ?" + SeriesRows.KEY
+                                            + " AND last_number = ? AND " + states.generationWhileClear() + " = ?",
+                                    after,
+                                    key.tag(),
+                                    key.scope(),
+                                    key.period().toString(),
+                                    before,
+                                    key.tag(),
+                                    generation)
+                            == 1;
+            return done ? Optional.of(new CounterChange(before, after)) : Optional.<CounterChange>empty();
+        });
+    }
+
+    @Override
+    public void raise(CounterKey key, long number) {
+        database.transact(session -> session.jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+            new SeriesRows(schema.dialect, table().name(), connection, 0).raise(key, number);
+            return true;
+        }));
+    }
+
+    @Override
+    public long last(CounterKey key) {
+        return first(
+                database.query(SeriesRows.select(table().name()), (row, i) -> row.getLong(1), SeriesRows.values(key)));
+    }
+
+    @Override
+    public SortedMap<LocalDate, Long> from(CounterKey key) {
+        return database.transact(session -> {
+            SortedMap<LocalDate, Long> counters = new TreeMap<>();
+            session.jdbc.query(
+                    "SELECT period_start, last_number FROM " + table().name()
+                            + " WHERE tag = ? AND scope_key = ? AND period_start >= ?" + Sql.LOCKING,
+                    row -> {
+                        counters.put(LocalDate.parse(row.getString(1)), row.getLong(2));
+                    },
+                    SeriesRows.values(key));
+            return counters;
+        });
+    }
+
+    @Override
+    public void inspect(String tag) {
+        SimilarRowNames lookalikes = new SimilarRowNames(database, schema, listed, tag);
+        lookalikes.requireNone(lookalikes.counters(), schema.segments(), SegmentStrategy.NAME);
+        lookalikes.requireNone(lookalikes.shards(), schema.sequences(), ShardedStrategy.NAME);
+        table().requireFits(tag, "tag", tag);
+    }
+
+    @Override
+    public Ceiling ceiling(boolean askAgain) {
+        return table().ceiling("last_number");
+    }
+
+    @Override
+    public CallersRows callersRows(String tag) {
+        if (documents == null) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " is gapless, so it joins the transactions of the application's DataSource,"
+                            + " but there is none, or several and no primary one.",
+                    "Mark the DataSource of the documents as @Primary, or remove " + property(tag, "gapless") + ".");
+        }
+        return new TransactionRows(new CallersTransaction(documents), table().name(), timeout);
+    }
+
+    @Override
+    public String resumeSteps(CounterKey key) {
+        String tag = Sql.literal(schema.dialect, key.tag());
+        String scope = Sql.literal(schema.dialect, key.scope());
+        return "UPDATE " + table().name() + " SET last_number = GREATEST(last_number, <N>) WHERE tag = " + tag
+                + " AND scope_key = " + scope + " AND period_start = '" + key.period() + "'; "
+                + states.clearMark(key.tag()) + " If the row is lost, first run: INSERT INTO " + table().name()
+                + " (tag, scope_key, period_start, last_number) VALUES (" + tag + ", " + scope + ", '" + key.period()
+                + "', <N>);";
+    }
+}

@@ -1,0 +1,124 @@
+package dev.idstarter.internal.jdbc.counters;
+
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.reason;
+
+import dev.idstarter.IdGenerationException;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.jdbc.connection.CallersTransaction;
+import dev.idstarter.internal.jdbc.connection.Dialect;
+import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import org.springframework.dao.CannotAcquireLockException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+
+/** A gapless series' rows, on the caller's own connection, in whichever database and schema that leads to. */
+record TransactionRows(CallersTransaction transaction, String table, Duration timeout) implements CallersRows {
+
+    /** A deadlock or a lost race; then PostgreSQL's deadlock, lock timeout and cancelled statement; then H2's timeout. */
+    private static final Set<String> CONTENDED = Set.of("40001", "40P01", "55P03", "57014", "HYT00");
+
+    /** The wait of MySQL and MariaDB for a lock has ended at the server's limit, by a kill, or at the statement's limit. */
+    private static final Set<Integer> CONTENDED_ON_MYSQL = Set.of(1205, 1317, 1969);
+
+    private interface Write {
+        long to(SeriesRows rows) throws SQLException;
+    }
+
+    @Override
+    public long add(CounterKey key, int count, long unused, long highest) {
+        return write(key, rows -> rows.add(key, count, unused, highest));
+    }
+
+    @Override
+    public void raise(CounterKey key, long number) {
+        write(key, rows -> {
+            rows.raise(key, number);
+            return number;
+        });
+    }
+
+    @Override
+    public long last(CounterKey key) {
+        try {
+            return JdbcSeriesStore.first(new JdbcTemplate(transaction.source())
+                    .query(SeriesRows.select(table), (row, i) -> row.getLong(1), SeriesRows.values(key)));
+        } catch (DataAccessException e) {
+            throw new StoreUnavailableException(
+                    "Tag " + quote(key.tag()) + " could not read its counter" + key.inWords()
+                            + ". Check the database, and try again. Cause: " + reason(e),
+                    e);
+        }
+    }
+
+    /** After any failure the counter may have moved, so the transaction must not commit. */
+    private long write(CounterKey key, Write write) {
+        ConnectionHolder holder = transaction.connection();
+        if (holder == null || transaction.isReadOnly()) {
+            throw noTransaction(key, holder == null ? "none is open" : "the open one is read-only");
+        }
+        int seconds = (int) Math.max(1, (timeout.toMillis() + 999) / 1000);
+        if (holder.hasTimeout()) {
+            seconds = Math.min(seconds, holder.getTimeToLiveInSeconds());
+        }
+        try {
+            Connection connection = holder.getConnection();
+            if (connection.getAutoCommit()) {
+                throw noTransaction(key, "its connection commits each statement by itself");
+            }
+            return write.to(new SeriesRows(Dialect.of(connection), table, connection, seconds));
+        } catch (SQLException e) {
+            transaction.markForRollback(holder);
+            throw failure(key, e, seconds);
+        }
+    }
+
+    private static IdGenerationException noTransaction(CounterKey key, String why) {
+        return new IdGenerationException(
+                "Tag " + quote(key.tag()) + " is gapless, so it needs a writable transaction on"
+                        + " the application's primary DataSource, but " + why
+                        + ". Call it from the @Transactional method that saves the document.");
+    }
+
+    private RuntimeException failure(CounterKey key, SQLException e, int seconds) {
+        String state = Objects.toString(e.getSQLState(), "");
+        String what = "Tag " + quote(key.tag()) + " got no number" + key.inWords()
+                + ", and the transaction is marked for rollback. ";
+        if (e instanceof SQLTimeoutException
+                || CONTENDED.contains(state)
+                || CONTENDED_ON_MYSQL.contains(e.getErrorCode())) {
+            return new CannotAcquireLockException(
+                    what + "Another transaction has the counter, for more than " + seconds
+                            + " s (id-starter.timeout) or in conflict with this one. Run the whole transaction again."
+                            + " A REQUIRES_NEW transaction can't take from a series that the outer one has used.",
+                    e);
+        }
+        if (state.equals(SeriesRows.NO_PRIMARY_KEY)) {
+            return new IdGenerationException(
+                    what + "The table " + table
+                            + " in the database and schema of this transaction lacks its primary key,"
+                            + " without which numbers would repeat. A copy made by CREATE TABLE ... AS SELECT has none. Run: ALTER TABLE "
+                            + table + " ADD PRIMARY KEY (tag, scope_key, period_start)",
+                    e);
+        }
+        return state.startsWith("42") || state.startsWith("25")
+                ? new IdGenerationException(
+                        what + "It needs to write to the table " + table
+                                + " in the database and schema of this transaction. Check that the table is there, that"
+                                + " the user may select, insert and update, and that the database is not read-only. The database said: "
+                                + quote(String.valueOf(e.getMessage())) + ".",
+                        e)
+                : new StoreUnavailableException(
+                        what + "Check the database, and run the whole transaction again. Cause: " + quote(e.toString())
+                                + ".",
+                        e);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.idstarter.internal.strategy.series;
+
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.store.CounterStore;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.LongUnaryOperator;
+
+/** The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out. */
+public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
+
+    /** In place of a counter that has no row. It is lower than any that has. */
+    long NONE = -1;
+
+    /** The most characters that a scope has as it is stored. */
+    int LONGEST_SCOPE = 600;
+
+    record CounterChange(long before, long after) {}
+
+    /** The counters as the calling thread's transaction sees them. All methods run on that thread. */
+    interface CallersRows {
+
+        /**
+         * Adds to a counter, and leaves it locked.
+         *
+         * @param unused the value of a counter that has no row yet
+         * @return the new value; {@link SeriesStore#NONE}, with no change, if that would lie above {@code highest}
+         */
+        long add(CounterKey key, int count, long unused, long highest);
+
+        /** Creates the counter if need be, and never lowers it. */
+        void raise(CounterKey key, long number);
+
+        /** Takes no lock, and needs no transaction. */
+        long last(CounterKey key);
+    }
+
+    /**
+     * Locks one counter, and commits what the function makes of it. One that has no row is left so.
+     *
+     * @param generation the count that the record must have, with no mark
+     * @return empty if nothing was done, because the record is not as expected
+     */
+    Optional<CounterChange> change(CounterKey key, long generation, LongUnaryOperator change);
+
+    /** Creates the counter if need be, and never lowers it. */
+    void raise(CounterKey key, long number);
+
+    /** Takes no lock, so a copy that lags may answer. */
+    long last(CounterKey key);
+
+    /** The counters of this key's scope, from its period on, once the transactions that have changed them have ended. */
+    SortedMap<LocalDate, Long> from(CounterKey key);
+
+    /** Throws if a tag without a record can't begin here. */
+    void inspect(String tag);
+
+    /** Throws if the application has no transactions to join. Does no I/O. */
+    CallersRows callersRows(String tag);
+
+    /** The commands that raise a counter to N and clear its tag's mark. Does no I/O. */
+    String resumeSteps(CounterKey key);
+}

@@ -1,0 +1,38 @@
+package dev.idstarter.internal.strategy.series;
+
+import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.OpenStore;
+
+/**
+ * Keeps one row per scope and period, and no number in memory.
+ *
+ * @param gapless whether a number is part of the caller's transaction
+ */
+public record SeriesStrategy(boolean gapless) implements Strategy {
+
+    public static final String NAME = "series";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean isMovable(TagSettings settings) {
+        return !gapless && settings.format().scope().isEmpty();
+    }
+
+    @Override
+    public boolean numbersOtherDays() {
+        return true;
+    }
+
+    @Override
+    public Counters<?> counters(TagSettings settings, OpenStore store) {
+        SeriesStore counterStore = store.counterStore(SeriesStore.class, settings.tag(), this);
+        return new SeriesCounters(
+                settings, store, counterStore, gapless ? counterStore.callersRows(settings.tag()) : null);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.idstarter.internal.strategy.sharded;
+
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.format.Reset;
+import java.time.LocalDate;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/** The latest sound state of each row that this node has seen, and whose turn it is. A row here never moves back. */
+final class SeenRows {
+
+    private final Reset reset;
+    private final NavigableMap<Integer, ShardRow> rows = new TreeMap<>();
+    private LocalDate turnPeriod = LocalDate.MIN;
+    private int turn;
+    private volatile int shards;
+
+    /** The rows on which a transaction of this node is open, and those on which the last one failed. */
+    private final BitSet busy = new BitSet();
+
+    private final BitSet failed = new BitSet();
+
+    SeenRows(Reset reset) {
+        this.reset = reset;
+    }
+
+    void expect(int shards) {
+        this.shards = shards;
+    }
+
+    int shards() {
+        return shards;
+    }
+
+    synchronized void saw(ShardRow row) {
+        rows.merge(row.shard(), row, (known, latest) -> latest.isBehind(known, reset) ? known : latest);
+    }
+
+    synchronized void began(int shard) {
+        busy.set(shard);
+    }
+
+    synchronized void ended(int shard, boolean well) {
+        busy.clear(shard);
+        failed.set(shard, !well);
+    }
+
+    synchronized List<Integer> failed() {
+        return failed.stream().boxed().toList();
+    }
+
+    synchronized ShardRow row(int shard) {
+        return Objects.requireNonNull(rows.get(shard));
+    }
+
+    synchronized List<ShardRow> rows() {
+        return List.copyOf(rows.values());
+    }
+
+    /**
+     * How far the tag is known to have come, counting these rows too. The steps to resume give every row the mark's period,
+     * so it is the latest in which any node may have issued.
+     */
+    synchronized StopMark lowestStopMark(LocalDate today, List<ShardRow> read) {
+        List<ShardRow> all =
+                Stream.concat(rows.values().stream(), read.stream()).toList();
+        LocalDate period = all.stream()
+                .map(row -> row.period(reset))
+                .filter(Objects::nonNull)
+                .reduce(reset.periodOf(today), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return new StopMark(period, highest(all, period));
+    }
+
+    synchronized long highestIn(LocalDate period) {
+        return highest(rows.values(), period);
+    }
+
+    private long highest(Collection<ShardRow> among, LocalDate period) {
+        return among.stream()
+                .filter(row -> period.equals(row.period(reset)))
+                .mapToLong(ShardRow::current)
+                .max()
+                .orElse(0);
+    }
+
+    /** At most how many numbers the rows have left. */
+    synchronized long room(LocalDate today, long highest) {
+        return rows.values().stream()
+                .mapToLong(row -> Math.min(Integer.MAX_VALUE, row.room(today, reset, highest)))
+                .sum();
+    }
+
+    /**
+     * The next shard that is not known to be full; -1 if there is none. A period's first turn goes to the lowest number:
+     * shard 0 in a new period, and after a restart the one that is due. A row that may be locked is the last resort.
+     */
+    synchronized int nextTurn(LocalDate today, long highest) {
+        if (reset.periodOf(today).isAfter(turnPeriod)) {
+            turnPeriod = reset.periodOf(today);
+            turn = rows.values().stream()
+                    .min(lowestFirst(today))
+                    .map(ShardRow::shard)
+                    .orElse(0);
+        }
+        int best = -1;
+        for (int i = 0; i < shards; i++) {
+            int shard = (turn + i) % shards;
+            if (row(shard).room(today, reset, highest) > 0 && (best < 0 || doubt(shard) < doubt(best))) {
+                best = shard;
+            }
+        }
+        turn = (best + 1) % shards;
+        return best;
+    }
+
+    private int doubt(int shard) {
+        return failed.get(shard) ? 2 : busy.get(shard) ? 1 : 0;
+    }
+
+    /** How many numbers each shard gives to a batch, so that it gets the lowest ones. */
+    synchronized int[] share(int count, LocalDate today, long highest) {
+        int[] shares = new int[shards];
+        // Arrays follow the rows as they advance, since a new Row for each number would cost seven times the batch.
+        long[] bases = new long[shards];
+        long[] rooms = new long[shards];
+        for (ShardRow row : rows.values()) {
+            bases[row.shard()] = row.base(today, reset);
+            rooms[row.shard()] = row.room(today, reset, highest);
+        }
+        PriorityQueue<ShardRow> open = new PriorityQueue<>(Comparator.comparingLong(row -> bases[row.shard()]));
+        long sound = rows.values().stream()
+                .filter(row -> !failed.get(row.shard()))
+                .mapToLong(row -> Math.min(count, rooms[row.shard()]))
+                .sum();
+        rows.values().stream()
+                .filter(row -> rooms[row.shard()] > 0 && (sound < count || !failed.get(row.shard())))
+                .forEach(open::add);
+        for (int i = 0; i < count && !open.isEmpty(); i++) {
+            ShardRow row = open.remove();
+            bases[row.shard()] += row.increment();
+            if (++shares[row.shard()] < rooms[row.shard()]) {
+                open.add(row);
+            }
+        }
+        turnPeriod = reset.periodOf(today);
+        turn = open.isEmpty() ? 0 : open.element().shard();
+        return shares;
+    }
+
+    private Comparator<ShardRow> lowestFirst(LocalDate today) {
+        return Comparator.comparingLong((ShardRow row) -> row.base(today, reset));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.idstarter.internal.strategy.snowflake;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.ParsedId;
+import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.Run;
+import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.IdPrinter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A snowflake tag's generator. The hot path is one clock read and one increment. */
+final class SnowflakeIssuer extends Issuer {
+
+    private final WorkerClaimKeeper time;
+    private final BitLayout layout;
+    private final WorkerRange range;
+    private final IdPrinter printer;
+    private final Duration timeout;
+
+    SnowflakeIssuer(TagContext tag, SnowflakeCounters counters, WorkerClaimKeeper time) {
+        super(tag, SnowflakeStrategy.NAME);
+        this.time = time;
+        this.layout = counters.layout;
+        this.range = counters.range;
+        this.printer = tag.format().printer(LocalDate.EPOCH);
+        this.timeout = tag.reservations().executor().timeout();
+    }
+
+    @Override
+    public long nextLong() {
+        long id = time.ticks.next(1);
+        return id != Ticks.NONE ? id : time.next(1, System.nanoTime());
+    }
+
+    @Override
+    public String nextString() {
+        return Long.toString(nextLong());
+    }
+
+    @Override
+    protected List<Run> take(int count) {
+        if (count / layout.perTick() > timeout.toMillis()) {
+            throw new IllegalArgumentException("Tag " + quote(tag()) + " makes " + grouped(layout.perTick())
+                    + " IDs a millisecond, so a batch of " + grouped(count)
+                    + " would take longer than id-starter.timeout. Ask for less at once.");
+        }
+        long began = System.nanoTime();
+        List<Run> runs = new ArrayList<>();
+        int left = count;
+        while (left > 0) {
+            long first = time.next(left, began);
+            int taken = Math.min(left, layout.leftFrom(first));
+            runs.add(new Run(printer, first, 1, taken));
+            left -= taken;
+        }
+        return runs;
+    }
+
+    @Override
+    public ParsedId parse(String id) {
+        return timed(super.parse(id));
+    }
+
+    @Override
+    public ParsedId read(String text) {
+        return timed(super.read(text));
+    }
+
+    private ParsedId timed(ParsedId id) {
+        if (id.number() > layout.highest()) {
+            throw new IllegalArgumentException(quote(id.id()) + " is not an ID of tag " + quote(tag())
+                    + ": it has more than " + (BitLayout.TIME_BITS + layout.timeShift()) + " bits.");
+        }
+        return new ParsedId(id.number(), Instant.ofEpochMilli(layout.tickOf(id.number())));
+    }
+
+    @Override
+    public void start() {
+        time.start();
+    }
+
+    @Override
+    public void awaitReady() {
+        time.awaitReady();
+    }
+
+    @Override
+    public void checked(boolean sound) {
+        time.checked();
+    }
+
+    @Override
+    protected Figures figures() {
+        return time.figures();
+    }
+
+    @Override
+    public void retire() {
+        time.retire(super::retire);
+    }
+
+    @Override
+    public String toString() {
+        return super.toString() + ", workers " + range + ", " + grouped(layout.perTick())
+                + " IDs a millisecond each, until the year "
+                + Instant.ofEpochMilli(layout.lastTick()).atZone(ZoneOffset.UTC).getYear();
+    }
+}

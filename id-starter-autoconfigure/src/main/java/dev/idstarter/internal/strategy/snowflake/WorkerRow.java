@@ -1,0 +1,34 @@
+package dev.idstarter.internal.strategy.snowflake;
+
+/**
+ * What is stored of one worker number. A row only rises, by {@code claims} and then by {@code until}.
+ *
+ * @param claims rises with each claim and each release, and is odd while a node holds the number; 0 if there is no row
+ * @param until the last tick that may have been used with this number
+ */
+public record WorkerRow(int worker, long claims, long until) {
+
+    static WorkerRow unused(int worker) {
+        return new WorkerRow(worker, 0, 0);
+    }
+
+    boolean isHeld() {
+        return claims % 2 == 1;
+    }
+
+    boolean isBelow(WorkerRow other) {
+        return claims < other.claims || (claims == other.claims && until < other.until);
+    }
+
+    WorkerRow claimedUntil(long tick) {
+        return new WorkerRow(worker, (claims + 1) | 1, tick);
+    }
+
+    WorkerRow extendedTo(long tick) {
+        return new WorkerRow(worker, claims, tick);
+    }
+
+    WorkerRow releasedAfter(long tick) {
+        return new WorkerRow(worker, claims + 1, tick);
+    }
+}

@@ -16,8 +16,7 @@ public record Database(Kind kind, int port, String name, String user, String pas
 
     /** The JDBC URL by way of a proxy, with every statement sent as text for the proxy to match. */
     public String urlThrough(TcpProxy proxy) {
-        return kind.url(proxy.port(), name)
-                + (kind == Kind.POSTGRESQL ? "&prepareThreshold=0" : "&useServerPrepStmts=false");
+        return kind.url(proxy.port(), name) + (kind == Kind.POSTGRESQL ? "&prepareThreshold=0" : "");
     }
 
     public Connection connect() throws SQLException {

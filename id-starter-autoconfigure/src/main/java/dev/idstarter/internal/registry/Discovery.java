@@ -34,7 +34,7 @@ final class Discovery {
     private record Found(TagSpec spec, TagRegistration<?> admission) {}
 
     private final OpenStore store;
-    private final SharedReads reads;
+
     private final RecordedSpecs recorded;
     private final Consumer<Registry.Entry> serve;
     private final Map<String, Opening> openings = new HashMap<>();
@@ -46,7 +46,6 @@ final class Discovery {
 
     Discovery(OpenStore store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
         this.store = store;
-        this.reads = new SharedReads(store);
         this.recorded = recorded;
         this.serve = serve;
     }
@@ -89,27 +88,17 @@ final class Discovery {
         return opening.result();
     }
 
-    /** In two steps, since the tag is read before its record is written and again after it. */
     private CompletableFuture<Registry.Entry> open(String tag, String strategy) {
-        String purpose = "open tag " + quote(tag);
-        return CompletableFuture.completedFuture(new TagPlace(store.name(), tag))
-                .thenApply(place -> found(recorded.ofRows(place, strategy)))
-                .thenCompose(rows -> reads.start(purpose, rows.admission(), () -> entered(rows)))
-                .thenCompose(found -> reads.start(
-                        purpose,
-                        found.admission(),
-                        () -> new Registry.Entry(
-                                found.spec(), store, found.admission().open(null))));
+        return store.start("open tag " + quote(tag), () -> {
+            Found found = described(found(recorded.ofRows(new TagPlace(store.name(), tag), strategy)));
+            return new Registry.Entry(found.spec(), store, found.admission().open(null));
+        });
     }
 
-    /** The tag as its record describes it, or as its rows do once they are adopted. */
-    private Found entered(Found rows) {
+    /** The tag as its record describes it, or else as its rows do. */
+    private Found described(Found rows) {
         TagRecord record = rows.admission().record();
-        if (record != null) {
-            return found(recorded.of(store.name(), record.requireInPlace()));
-        }
-        rows.admission().enter();
-        return rows;
+        return record == null ? rows : found(recorded.of(store.name(), record.requireInPlace()));
     }
 
     private Found found(TagSpec spec) {

@@ -2,7 +2,6 @@ package dev.idstarter.internal.registry;
 
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.TagRegistration;
@@ -148,26 +147,8 @@ public final class Registry implements AutoCloseable {
                                                 .open(floors.get(tag.spec().tag())))))
                 .toList();
         List<Entry> entries = openings.stream().map(Supplier::get).toList();
-        entries.stream()
-                .collect(Collectors.groupingBy(entry ->
-                        List.of(entry.store().name(), entry.spec().strategy().name())))
-                .values()
-                .forEach(Registry::prefill);
         entries.forEach(this::serve);
         entries.forEach(entry -> entry.guard().issuer().awaitReady());
-    }
-
-    private static void prefill(List<Entry> like) {
-        List<Issuer> issuers =
-                like.stream().map(entry -> entry.guard().issuer()).toList();
-        try {
-            like.get(0).store().once("prefill the tags", () -> {
-                issuers.get(0).prefill(issuers);
-                return true;
-            });
-        } catch (StoreUnavailableException e) {
-            LOG.debug("Each tag is left to its own first request", e);
-        }
     }
 
     /** Runs the tag's floor query, if it has one. */

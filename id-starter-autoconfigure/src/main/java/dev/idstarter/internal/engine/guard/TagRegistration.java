@@ -136,11 +136,6 @@ public final class TagRegistration<C> {
         return guard;
     }
 
-    /** Makes the write of {@link #open} ahead of it. */
-    public void enter() {
-        enter(clock.period());
-    }
-
     private Counters.Plan enter(LocalDate period) {
         return enter(period, (found, next) -> next.requireInPlace());
     }

@@ -38,12 +38,6 @@ public abstract class Issuer implements IdGenerator {
 
     protected abstract Figures figures();
 
-    /**
-     * Does at once, for all tags of this one's store and strategy, what each would do by itself when it starts. Runs on a
-     * store thread.
-     */
-    public void prefill(List<Issuer> like) {}
-
     /** Begins the work in the background, once all tags are open. */
     public abstract void start();
 

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
@@ -39,11 +38,6 @@ public interface Connections extends AutoCloseable {
          * @return whether a transaction is open, which the caller must commit
          */
         abstract boolean begin(boolean oneStatement) throws SQLException;
-
-        /** Runs a write that is sent again and again with other arguments, and returns its row count. */
-        int updateOften(String sql, @Nullable Object... args) {
-            return jdbc.update(sql, args);
-        }
 
         /** Ends the use of the session, and with it any transaction that was not committed. */
         abstract void release(boolean committed);

@@ -90,28 +90,14 @@ public final class Database implements AutoCloseable {
      *     concurrent one
      */
     public int update(String sql, @Nullable Object... args) {
-        return write(session -> session.jdbc.update(sql, args));
-    }
-
-    /** As {@link #update}, for a statement that callers wait for all day. The connection may keep it, so few may exist. */
-    public int updateOften(String sql, @Nullable Object... args) {
-        return write(session -> session.updateOften(sql, args));
-    }
-
-    private int write(Function<Session, Integer> statement) {
         try {
-            return run(true, statement);
+            return run(true, session -> session.jdbc.update(sql, args));
         } catch (DataAccessException e) {
             if (lostToConcurrentWrite(e)) {
                 return 0;
             }
             throw e;
         }
-    }
-
-    /** Whether the locks of {@link #update} and {@link #query} end without another word from this node. */
-    public boolean commitsInOneStep() {
-        return connections instanceof PrivatePool;
     }
 
     /** One plain read, as cheap as {@link #update}. Middleware may answer it from a copy that lags. */

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.jdbc.connection;
 
+import dev.idstarter.internal.jdbc.connection.Connections.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -9,10 +10,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.support.JdbcUtils;
-import org.springframework.util.ClassUtils;
 
 /**
  * The starter's own connections, so that a reservation never waits for one that a waiting caller holds. There is one per
@@ -24,8 +22,6 @@ import org.springframework.util.ClassUtils;
 final class PrivatePool implements Connections {
 
     private static final int GOODBYE_MILLIS = 100;
-    private static final boolean MYSQL_DRIVER =
-            ClassUtils.isPresent("com.mysql.cj.jdbc.ConnectionImpl", PrivatePool.class.getClassLoader());
 
     private final Timeouts timeouts;
     private final Connector connector;
@@ -132,14 +128,13 @@ final class PrivatePool implements Connections {
         private final HikariConnections origin;
         private final long opened = System.nanoTime();
         private final int isolation;
-        private final @Nullable ServerStatements prepared;
+
         private boolean autoCommit = true;
         private long lastUsed;
 
         Own(Connection connection, HikariConnections origin) throws SQLException {
             super(connection, PrivatePool.this.timeouts);
             this.origin = origin;
-            this.prepared = MYSQL_DRIVER ? ServerStatements.of(connection) : null;
             limitNetworkWaits();
             connection.setAutoCommit(true);
             origin.prepare(connection);
@@ -161,16 +156,6 @@ final class PrivatePool implements Connections {
                 dialect.beginTransaction(jdbc, timeouts, isolation);
             }
             return !oneStatement;
-        }
-
-        @Override
-        int updateOften(String sql, @Nullable Object... args) {
-            try {
-                return prepared != null ? prepared.update(sql, args) : super.updateOften(sql, args);
-            } catch (SQLException e) {
-                DataAccessException known = jdbc.getExceptionTranslator().translate("Reservation", sql, e);
-                throw known != null ? known : new UncategorizedSQLException("Reservation", sql, e);
-            }
         }
 
         boolean isStale(long now) {

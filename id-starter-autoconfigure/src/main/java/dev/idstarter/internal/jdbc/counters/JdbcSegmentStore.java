@@ -24,7 +24,6 @@ import dev.idstarter.internal.strategy.segment.SegmentStore;
 import dev.idstarter.internal.strategy.segment.SegmentStrategy;
 import dev.idstarter.internal.strategy.sharded.ShardedStrategy;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -162,42 +161,6 @@ public final class JdbcSegmentStore implements SegmentStore, CounterTable {
             }
             return OptionalLong.empty();
         });
-    }
-
-    /**
-     * Both statements commit themselves, so a node that freezes here holds no lock. The first only finds the rows that are
-     * free, so that the second does not keep the others locked while it waits for one. A row count that falls short does
-     * not say which rows have moved, and drops all their ranges.
-     */
-    @Override
-    public Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long generation, long atMost, long n) {
-        // Without the key, a doubled row could make up the count for one that another node has moved.
-        if (!database.commitsInOneStep() || !segments().hasPrimaryKey(database, "biz_tag")) {
-            return Map.of();
-        }
-        Map<String, Long> free = new HashMap<>();
-        database.query(
-                        "SELECT biz_tag, COALESCE(max_id, -1) FROM " + table() + " WHERE biz_tag IN ("
-                                + Sql.marks(seen.size()) + ")" + Sql.LOCKING + " SKIP LOCKED",
-                        (row, i) -> Map.entry(segments().unpadded("biz_tag", row.getString(1)), row.getLong(2)),
-                        seen.keySet().stream().map(CounterKey::name).toArray())
-                .forEach(row -> free.put(row.getKey(), row.getValue()));
-        Map<CounterKey, Long> advanced = new HashMap<>();
-        List<Object> args = new ArrayList<>(List.of(n));
-        seen.forEach((key, least) -> {
-            long stored = free.getOrDefault(key.name(), -1L);
-            if (stored >= 0 && stored - offset >= least && stored - offset <= atMost) {
-                advanced.put(key, stored - offset + n);
-                args.addAll(List.of(key.name(), stored));
-            }
-        });
-        int count = advanced.size();
-        advanced.keySet().forEach(key -> args.add(key.tag()));
-        args.addAll(List.of(generation, count));
-        String sql = "UPDATE " + table() + " SET max_id = max_id + ?" + touch() + " WHERE (biz_tag, max_id) IN ("
-                + String.join(", ", Collections.nCopies(count, "(?, ?)")) + ") AND " + states.countWhileClear(count)
-                + " = ?";
-        return count > 0 && database.update(sql, args.toArray()) == count ? advanced : Map.of();
     }
 
     /** With -1 for NULL. */

@@ -22,6 +22,7 @@ import dev.idstarter.internal.jdbc.schema.TableKind;
 import dev.idstarter.internal.strategy.segment.SegmentStrategy;
 import dev.idstarter.internal.strategy.sharded.ShardRow;
 import dev.idstarter.internal.strategy.sharded.ShardStore;
+import dev.idstarter.internal.strategy.sharded.ShardStore.RowChange;
 import dev.idstarter.internal.strategy.sharded.ShardedStrategy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -179,7 +180,7 @@ public final class JdbcShardStore implements ShardStore, CounterTable {
 
     @Override
     public boolean swap(String tag, long generation, RowChange change) {
-        return move(database::updateOften, tag, OptionalLong.of(generation), change);
+        return move(database::update, tag, OptionalLong.of(generation), change);
     }
 
     /** Writes the change if the row and the record are as it expects. */

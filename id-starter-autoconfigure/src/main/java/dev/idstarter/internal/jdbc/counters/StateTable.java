@@ -76,12 +76,6 @@ public final class StateTable implements RecordStore {
         return "(SELECT stops FROM " + table() + " WHERE tag = ? AND " + CLEAR + ")";
     }
 
-    /** The same for how many such records there are. Its parameters are that many tags, and their count of stops. */
-    String countWhileClear(int tags) {
-        return "(SELECT COUNT(*) FROM " + table() + " WHERE tag IN (" + Sql.marks(tags) + ") AND stops = ? AND " + CLEAR
-                + ")";
-    }
-
     /**
      * Reads the tags' records and then their counters.
      *

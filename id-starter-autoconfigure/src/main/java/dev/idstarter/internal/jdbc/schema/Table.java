@@ -6,7 +6,6 @@ import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.jdbc.connection.Database;
 import dev.idstarter.internal.jdbc.connection.Dialect;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -19,8 +18,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.BadSqlGrammarException;
-import org.springframework.jdbc.core.ConnectionCallback;
-import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 
 /**
  * A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why.
@@ -86,27 +83,6 @@ public record Table(
 
     public boolean exists() {
         return !columns.isEmpty();
-    }
-
-    /** Whether the driver's catalog shows that column alone as the primary key. A table that it can't find has none. */
-    public boolean hasPrimaryKey(Database database, String column) {
-        ConnectionCallback<List<String>> key = connection -> {
-            DatabaseMetaData meta = connection.getMetaData();
-            String stored = meta.storesUpperCaseIdentifiers()
-                    ? name.toUpperCase(Locale.ROOT)
-                    : meta.storesLowerCaseIdentifiers() ? name.toLowerCase(Locale.ROOT) : name;
-            int dot = stored.indexOf('.');
-            String place = dot < 0 ? null : stored.substring(0, dot);
-            try (ResultSet rows = meta.getPrimaryKeys(
-                    place != null && dialect == Dialect.MYSQL ? place : connection.getCatalog(),
-                    place != null ? place : connection.getSchema(),
-                    stored.substring(dot + 1))) {
-                return new RowMapperResultSetExtractor<>(
-                                (row, i) -> row.getString("COLUMN_NAME").toLowerCase(Locale.ROOT))
-                        .extractData(rows);
-            }
-        };
-        return database.transact(session -> List.of(column).equals(session.jdbc.execute(key)));
     }
 
     boolean has(String column) {

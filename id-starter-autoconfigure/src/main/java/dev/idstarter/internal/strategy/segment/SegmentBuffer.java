@@ -53,25 +53,7 @@ final class SegmentBuffer {
         this.numbers = new HeldNumbers(tag.format(), tag.clock());
     }
 
-    /** What {@link #start} would ask for. */
-    Ask firstAsk() {
-        return locked(() -> new Ask(
-                tag.gate().permit(),
-                numbers.current().period,
-                Math.min(left(numbers.current()), sizing.after(0).refill(0, 0, 0))));
-    }
-
-    /** Takes the committed reply to {@link #firstAsk}. */
-    void filled(Ask ask, Reply reply, long nanos) {
-        tag.reservations().record(new Outcome<>(reply, null, nanos));
-        change(() -> {
-            if (numbers.current().period.equals(ask.period())) {
-                accept(numbers.current(), ask, reply);
-            }
-        });
-    }
-
-    /** Starts the first reservation, unless the buffer is filled. */
+    /** Starts the first reservation. */
     void start() {
         tag.gate().onChange(this::gateChanged);
         change(() -> numbers.current().wanted = true);

@@ -2,6 +2,7 @@ package dev.idstarter.internal.strategy.segment;
 
 import dev.idstarter.internal.engine.store.StoreClock;
 import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.Issuer.Figures;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
@@ -62,15 +63,6 @@ class SegmentIssuer extends Issuer {
     @Override
     protected List<Run> take(int count) {
         return buffer.take(count);
-    }
-
-    @Override
-    public final void prefill(List<Issuer> like) {
-        Prefill.fill(like.stream()
-                .map(SegmentIssuer.class::cast)
-                .filter(issuer -> issuer.prefill)
-                .map(issuer -> issuer.buffer)
-                .toList());
     }
 
     @Override

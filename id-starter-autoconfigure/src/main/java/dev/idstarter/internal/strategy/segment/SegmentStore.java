@@ -1,6 +1,7 @@
 package dev.idstarter.internal.strategy.segment;
 
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.CounterStore;
@@ -19,15 +20,6 @@ public interface SegmentStore extends CounterStore<Map<CounterKey, SegmentCounte
      * @return the new value, committed; empty if nothing was changed
      */
     OptionalLong advance(CounterKey key, long generation, long seen, long atMost, long n);
-
-    /**
-     * As {@link #advance}, for counters of several tags in one commit, if that saves the store work.
-     *
-     * @return the new values of those that are known to have advanced, committed
-     */
-    default Map<CounterKey, Long> advanceAll(Map<CounterKey, Long> seen, long generation, long atMost, long n) {
-        return Map.of();
-    }
 
     /** As {@link RecordStore#replace}, and in the same atomic step creates the counter unless it exists. */
     boolean create(

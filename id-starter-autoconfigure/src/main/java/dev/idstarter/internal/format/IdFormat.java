@@ -9,21 +9,31 @@ import dev.idstarter.internal.format.Part.ScopeField;
 import java.time.LocalDate;
 import java.time.Month;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of a tag's IDs: a prefix, and a template from which printing, parsing and the overlap check follow.
  *
- * @param prefixes the prefix or leading text, and then the former ones that parsing also accepts
+ * @param prefix the prefix, or a template's text before its first field
  * @param scope the names of the scope's parts
+ * @param former the formats that the tag has had, whose IDs parsing also accepts. None of them has former formats itself
  */
 public record IdFormat(
-        String tag, List<String> prefixes, Template template, Numbering numbering, Reset reset, List<String> scope) {
+        String tag,
+        String prefix,
+        Template template,
+        Numbering numbering,
+        Reset reset,
+        List<String> scope,
+        List<IdFormat> former) {
 
     public static final int MOST_DIGITS = 18;
 
@@ -64,9 +74,8 @@ public record IdFormat(
                             + property(tag, "fiscal-year-starts") + ".");
         }
         Scrambler scrambler = settings.scrambleKey() == null ? null : new Scrambler(settings.scrambleKey());
-        Numbering numbering =
-                new Numbering(settings.alphabet(), settings.checkDigit(), scrambler, digits, digits, digits);
-        return new IdFormat(tag, List.of(prefix), template, numbering, reset, settings.scope()).checked();
+        Numbering numbering = new Numbering(settings.alphabet(), settings.checkDigit(), scrambler, digits);
+        return new IdFormat(tag, prefix, template, numbering, reset, settings.scope(), List.of()).checked();
     }
 
     private static Template shortForm(DatePattern pattern, Month yearStarts) {
@@ -80,22 +89,51 @@ public record IdFormat(
         return this;
     }
 
-    /** With this prefix and no former ones. */
+    /** The inverse of {@link #properties()}. The result is never scrambled, because the properties don't hold the key. */
+    public static IdFormat ofProperties(String tag, Map<String, String> properties) {
+        return FormatProperties.read(tag, properties);
+    }
+
+    /** This format as property values, sorted by name. The value of {@code scramble-key} is the key's fingerprint. */
+    public Map<String, String> properties() {
+        return FormatProperties.of(this);
+    }
+
+    /** With this prefix and no former formats. */
     public IdFormat withPrefix(String prefix) {
-        return new IdFormat(tag, List.of(prefix), template, numbering, reset, scope);
+        return new IdFormat(tag, prefix, template, numbering, reset, scope, List.of());
+    }
+
+    /** With these former formats in place of any others. If this format is scrambled, they are read with its key. */
+    public IdFormat withFormer(Collection<IdFormat> formats) {
+        IdFormat current = with(numbering);
+        List<IdFormat> others = formats.stream()
+                .flatMap(IdFormat::currentAndFormer)
+                .map(format -> format.with(format.numbering.scrambledLike(numbering)))
+                .filter(format -> !format.equals(current))
+                .distinct()
+                .toList();
+        return new IdFormat(tag, prefix, template, numbering, reset, scope, others);
+    }
+
+    private IdFormat with(Numbering other) {
+        return new IdFormat(tag, prefix, template, other, reset, scope, List.of());
+    }
+
+    Stream<IdFormat> currentAndFormer() {
+        return Stream.concat(Stream.of(this), former.stream());
     }
 
     /** With prefixes that parsing also accepts. See {@link #whyNotAfter}. */
-    public IdFormat withFormerPrefixes(Collection<String> former) {
-        List<String> all =
-                Stream.concat(Stream.of(prefix()), former.stream()).distinct().toList();
-        return new IdFormat(tag, all, template, numbering, reset, scope);
+    public IdFormat withFormerPrefixes(Collection<String> prefixes) {
+        return withFormer(Stream.concat(Stream.of(prefix), prefixes.stream())
+                .flatMap(other -> currentAndFormer().map(format -> format.withPrefix(other)))
+                .toList());
     }
 
-    /** With this width and no other; 0 for unpadded. */
+    /** With this width, which is 0 for unpadded, and no former formats. */
     public IdFormat withDigits(int digits) {
-        return new IdFormat(tag, prefixes, template, numbering.withWidths(digits, digits, digits), reset, scope)
-                .checked();
+        return with(numbering.withDigits(digits)).checked();
     }
 
     /** With the least and the greatest width that the tag has had; parsing accepts that range. */
@@ -109,16 +147,24 @@ public record IdFormat(
                                     : "it alone tells number from scope."),
                     "Restore that width, or add a new tag with another prefix for the new format.");
         }
-        return new IdFormat(tag, prefixes, template, numbering.withWidths(digits(), narrowest, widest), reset, scope);
+        return withFormer(IntStream.rangeClosed(narrowest, widest)
+                        .mapToObj(digits -> with(numbering.withDigits(digits)))
+                        .toList())
+                .withFormerPrefixes(prefixes());
     }
 
-    boolean hasFixedWidth() {
+    /** True if the width can never change: numbers are scrambled within it, or only the width tells number from scope. */
+    public boolean hasFixedWidth() {
         return isScrambled() || template.numberTouchesScope(numbering.alphabet());
     }
 
-    /** The prefix, or a template's text before its first field. */
-    public String prefix() {
-        return prefixes.get(0);
+    /** The prefix, and then the former prefixes of the same template. */
+    public List<String> prefixes() {
+        return currentAndFormer()
+                .filter(this::hasTemplateOf)
+                .map(IdFormat::prefix)
+                .distinct()
+                .toList();
     }
 
     /** The date pattern of a short form; of another template, its calendar fields. */
@@ -138,8 +184,21 @@ public record IdFormat(
         return numbering.digits();
     }
 
+    /** The least width to which the tag has padded in this template; 0 if this format is unpadded. */
     public int narrowest() {
-        return numbering.narrowest();
+        return widths().min().orElseThrow();
+    }
+
+    /** The greatest width to which the tag has padded in this template; 0 if this format is unpadded. */
+    public int widest() {
+        return widths().max().orElseThrow();
+    }
+
+    private IntStream widths() {
+        return currentAndFormer()
+                .filter(this::hasTemplateOf)
+                .mapToInt(IdFormat::digits)
+                .filter(width -> (width == 0) == (digits() == 0));
     }
 
     public CheckDigit checkDigit() {
@@ -243,7 +302,7 @@ public record IdFormat(
 
     /** Why the prefix can't follow a former one, at the widths that the tag has had, with the fix; null if it can. */
     public @Nullable String whyNotAfter(String formerPrefix) {
-        if (formerPrefix.equals(prefix()) || !overlaps(withPrefix(formerPrefix))) {
+        if (formerPrefix.equals(prefix()) || !overlaps(withPrefix(formerPrefix).withWidths(narrowest(), widest()))) {
             return null;
         }
         return "Tag " + quote(tag) + " (" + shape() + ") has had the prefix " + quote(formerPrefix)
@@ -259,7 +318,7 @@ public record IdFormat(
 
     /** With the scope's values, or none if they aren't known. Only scrambling by a part that isn't printed needs them. */
     public ParsedId parse(String id, List<String> values) {
-        return new IdParser(this, id, values).parse(id);
+        return firstAccepted(currentAndFormer(), format -> new IdParser(format, id, values).parse(id));
     }
 
     /** Parses an ID as a person has typed it. */
@@ -268,25 +327,78 @@ public record IdFormat(
     }
 
     public ParsedId read(String text, List<String> values) {
-        return new IdReader(new IdParser(this, text, values)).read();
+        return IdReader.read(this, text, values);
     }
 
     /** Parses an ID that may also be in the form of {@code nextLong}: without its prefix and leading zeros. */
     public ParsedId parseEitherForm(String id) {
-        boolean bare = template.shortForm() != null
-                && numbering.alphabet() == Alphabet.DECIMAL
-                && id.matches("[0-9]+")
-                && prefixes.stream().noneMatch(prefix -> prefix.matches("[0-9]+") && id.startsWith(prefix));
-        return bare ? parseLongForm(id) : parse(id);
+        boolean bare = id.matches("[0-9]+")
+                && currentAndFormer().noneMatch(format -> !format.prefix.isEmpty() && id.startsWith(format.prefix));
+        return bare ? parseDigits(id) : parse(id);
     }
 
+    /** Parses an ID in the form of {@code nextLong}. */
     public ParsedId parseLongForm(String id) {
-        if (template.shortForm() == null || numbering.alphabet() != Alphabet.DECIMAL) {
+        if (currentAndFormer().noneMatch(IdFormat::hasLongForm)) {
             throw new IllegalArgumentException(whyNotLong());
         }
-        String significant = id.replaceFirst("^0+(?=.)", "");
-        int width = template.fixedWidth() + narrowest() + numbering.checkWidth();
-        return parse(prefix() + "0".repeat(Math.max(0, width - significant.length())) + significant);
+        return parseDigits(id);
+    }
+
+    /** Tries the narrowest width first: padded to a greater width than its own, an ID could pass for one of another date. */
+    private ParsedId parseDigits(String digits) {
+        return firstAccepted(
+                currentAndFormer()
+                        .sorted(Comparator.comparingInt(
+                                format -> hasTemplateOf(format) ? format.digits() : Integer.MAX_VALUE)),
+                format -> {
+                    String id = format.hasLongForm() ? format.textOfLong(digits) : digits;
+                    return new IdParser(format, id, List.of()).parse(id);
+                });
+    }
+
+    private boolean hasLongForm() {
+        return template.shortForm() != null && numbering.alphabet() == Alphabet.DECIMAL;
+    }
+
+    private String textOfLong(String digits) {
+        String significant = digits.replaceFirst("^0+(?=.)", "");
+        int width = template.fixedWidth() + digits() + numbering.checkWidth();
+        return prefix + "0".repeat(Math.max(0, width - significant.length())) + significant;
+    }
+
+    /** The result of the first format that accepts the ID. If none does, throws the current format's refusal. */
+    private ParsedId firstAccepted(Stream<IdFormat> formats, Function<IdFormat, ParsedId> parse) {
+        IllegalArgumentException refusal = null;
+        for (IdFormat format : formats.toList()) {
+            try {
+                return parse.apply(format);
+            } catch (IllegalArgumentException e) {
+                refusal = format.equals(this) ? e : refusal;
+            }
+        }
+        throw Objects.requireNonNull(refusal);
+    }
+
+    /** True if equal texts of the two formats mean the same number, date and scope. Reset and scrambling are not compared. */
+    public boolean printsAlike(IdFormat other) {
+        return prefix.equals(other.prefix) && hasTemplateOf(other);
+    }
+
+    /** As {@link #printsAlike}, without comparing the prefixes. */
+    public boolean hasTemplateOf(IdFormat other) {
+        return template.equals(other.template)
+                && scope.equals(other.scope)
+                && numbering.alphabet() == other.numbering.alphabet()
+                && checkDigit() == other.checkDigit()
+                && (digits() == other.digits() || !template.numberTouchesScope(numbering.alphabet()));
+    }
+
+    /** True if both formats can be longs at their own widths, and some long has the form of an ID of both. */
+    public boolean overlapsAsLong(IdFormat other) {
+        return withPrefix("").whyNotLong() == null
+                && other.withPrefix("").whyNotLong() == null
+                && Overlap.existsAsLong(this, other);
     }
 
     /** Whether some text has the form of an ID of both formats. */

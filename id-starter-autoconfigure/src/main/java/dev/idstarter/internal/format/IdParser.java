@@ -43,18 +43,10 @@ record IdParser(IdFormat format, String given, List<String> scope) {
     }
 
     ParsedId parse(String id) {
-        IllegalArgumentException first = null;
-        for (String prefix : format.prefixes().stream().filter(id::startsWith).toList()) {
-            try {
-                return parse(id, prefix);
-            } catch (IllegalArgumentException e) {
-                first = first != null ? first : e;
-            }
+        String prefix = format.prefix();
+        if (!id.startsWith(prefix)) {
+            throw rejected("it does not start with the prefix " + quote(prefix));
         }
-        throw first != null ? first : withoutPrefix();
-    }
-
-    private ParsedId parse(String id, String prefix) {
         Template template = format.template();
         Numbering numbering = format.numbering();
         String body = id.substring(prefix.length());
@@ -139,10 +131,11 @@ record IdParser(IdFormat format, String given, List<String> scope) {
 
     private long number(String text) {
         Numbering numbering = format.numbering();
-        int narrowest = numbering.narrowest();
-        if (numbering.digits() > 0 && (text.length() < narrowest || text.length() > numbering.widest())) {
-            String widths = narrowest + (numbering.widest() > narrowest ? " to " + numbering.widest() : "");
-            throw rejected("its number has " + text.length() + " " + numbering.alphabet().unit + ", not " + widths);
+        if (numbering.digits() > 0 && text.length() != numbering.digits()) {
+            // A person counts the check digit as part of the code.
+            int check = numbering.checkWidth();
+            throw rejected("its number has " + (text.length() + check) + " " + numbering.alphabet().unit + ", not "
+                    + (numbering.digits() + check) + (check > 0 ? ", counting the check digit" : ""));
         }
         long number;
         try {
@@ -202,10 +195,6 @@ record IdParser(IdFormat format, String given, List<String> scope) {
         LocalDate period = format.reset().periodOf(Objects.requireNonNullElse(date, LocalDate.EPOCH));
         Scrambler.Permutation permutation = format.numbering().permutation(period, values);
         return permutation == null ? shown : permutation.unscramble(shown);
-    }
-
-    IllegalArgumentException withoutPrefix() {
-        return rejected("it does not start with the prefix " + quote(format.prefix()));
     }
 
     IllegalArgumentException rejected(String reason) {

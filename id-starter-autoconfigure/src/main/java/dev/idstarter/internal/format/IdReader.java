@@ -5,10 +5,10 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.format.Part.Literal;
 import dev.idstarter.internal.format.Part.ScopeField;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads one ID as a person has typed it. It lays the text over the template in each way that fits, writes each out as it
@@ -27,14 +27,14 @@ final class IdReader {
     private final TypedText typed;
     private final List<TypedText> partTexts;
     private final Set<String> candidates = new LinkedHashSet<>();
-    private int counterStore;
+    private int steps;
 
-    IdReader(IdParser parser) {
+    private IdReader(IdParser parser) {
         this.parser = parser;
         this.format = parser.format();
         this.parts = format.template().parts();
         this.scoped = !format.template().scopeFields().isEmpty();
-        this.literals = String.join("", format.prefixes())
+        this.literals = format.prefix()
                 + String.join(
                         "",
                         Template.only(Literal.class, parts).stream()
@@ -46,49 +46,57 @@ final class IdReader {
                 .toList();
     }
 
-    ParsedId read() {
-        String given = parser.given().strip();
+    /**
+     * Reads the text in the current format and each former one. If two formats differ only in their separators, a text typed
+     * with the separators of neither is read in the current format.
+     */
+    static ParsedId read(IdFormat format, String text, List<String> scope) {
+        IdReader current = new IdReader(new IdParser(format, text, scope));
         try {
-            return parser.parse(given);
-        } catch (IllegalArgumentException asGiven) {
-            List<String> prefixes = format.prefixes().stream()
-                    .filter(prefix -> typed.hasAt(0, new TypedText(prefix, literals)))
+            return format.parse(text.strip(), scope);
+        } catch (IllegalArgumentException notAsIssued) {
+            List<ParsedId> readings = format.currentAndFormer()
+                    .filter(other -> other.scope().equals(format.scope()))
+                    .flatMap(other -> (other.equals(format) ? current : new IdReader(new IdParser(other, text, scope)))
+                            .readings())
+                    .distinct()
                     .toList();
-            for (boolean separated : List.of(true, false)) {
-                if (candidates.isEmpty()) {
-                    prefixes.forEach(prefix -> lay(0, new TypedText(prefix, literals).length(), prefix, separated));
-                }
-            }
-            if (!candidates.isEmpty()) {
-                return theValidCandidate();
-            }
-            if (prefixes.isEmpty() || given.startsWith(prefixes.get(0))) {
-                throw asGiven;
-            }
-            int from = new TypedText(prefixes.get(0), literals).length();
-            return parser.parse(prefixes.get(0) + typed.asTyped(from, typed.length()));
-        }
-    }
-
-    private ParsedId theValidCandidate() {
-        List<ParsedId> readings = new ArrayList<>();
-        List<IllegalArgumentException> faults = new ArrayList<>();
-        for (String candidate : candidates) {
-            try {
-                readings.add(parser.parse(candidate));
-            } catch (IllegalArgumentException e) {
-                faults.add(e);
-            }
             if (readings.size() > 1) {
-                throw parser.rejected(
+                throw current.parser.rejected(
                         "it can be read as " + quote(readings.get(0).id()) + " and as "
                                 + quote(readings.get(1).id()));
             }
+            return readings.isEmpty() ? current.parser.parse(current.closestText()) : readings.get(0);
         }
-        if (readings.isEmpty()) {
-            throw faults.get(0);
+    }
+
+    /** The valid IDs of this format for which the text could stand. */
+    private Stream<ParsedId> readings() {
+        TypedText prefix = new TypedText(format.prefix(), literals);
+        for (boolean separated : List.of(true, false)) {
+            if (candidates.isEmpty() && typed.hasAt(0, prefix)) {
+                lay(0, prefix.length(), format.prefix(), separated);
+            }
         }
-        return readings.get(0);
+        return candidates.stream().flatMap(candidate -> {
+            try {
+                return Stream.of(parser.parse(candidate));
+            } catch (IllegalArgumentException invalid) {
+                return Stream.empty();
+            }
+        });
+    }
+
+    /** For a text without a valid reading: the spelling for which the parser's refusal says best what is wrong. */
+    private String closestText() {
+        if (!candidates.isEmpty()) {
+            return candidates.iterator().next();
+        }
+        String given = parser.given().strip();
+        TypedText prefix = new TypedText(format.prefix(), literals);
+        return given.startsWith(format.prefix()) || !typed.hasAt(0, prefix)
+                ? given
+                : format.prefix() + typed.asTyped(prefix.length(), typed.length());
     }
 
     /**
@@ -97,7 +105,7 @@ final class IdReader {
      * few would move between a value and the number, and give another ID.
      */
     private void lay(int index, int at, String id, boolean separated) {
-        if (++counterStore > MOST_STEPS) {
+        if (++steps > MOST_STEPS) {
             throw parser.rejected("it can be divided in too many ways; type it with its separators");
         }
         if (index == parts.size()) {
@@ -142,7 +150,7 @@ final class IdReader {
         }
         Numbering numbering = format.numbering();
         int width = to - from - numbering.checkWidth();
-        return (numbering.digits() == 0 || (width >= numbering.narrowest() && width <= numbering.widest()))
+        return (numbering.digits() == 0 || width == numbering.digits())
                 && typed.folded(from, to).chars().allMatch(numbering.alphabet()::has);
     }
 }

@@ -13,22 +13,27 @@ import org.jspecify.annotations.Nullable;
  * How the number is printed.
  *
  * @param digits the width to which this node pads; 0 for none
- * @param narrowest the least width that the tag has had, and {@code widest} the greatest; parsing accepts that range
  */
 record Numbering(
-        Alphabet alphabet,
-        CheckDigit checkDigit,
-        @Nullable Scrambler scrambler,
-        int digits,
-        int narrowest,
-        int widest) {
+        Alphabet alphabet, CheckDigit checkDigit, @Nullable Scrambler scrambler, int digits) {
 
-    Numbering withWidths(int digits, int narrowest, int widest) {
-        return new Numbering(alphabet, checkDigit, scrambler, digits, narrowest, widest);
+    Numbering withDigits(int other) {
+        return new Numbering(alphabet, checkDigit, scrambler, other);
+    }
+
+    /** With the other's scrambler, if it has one and this width is enough for scrambling. */
+    Numbering scrambledLike(Numbering other) {
+        return other.scrambler == null || digits < leastScrambledWidth()
+                ? this
+                : new Numbering(alphabet, checkDigit, other.scrambler, digits);
+    }
+
+    private int leastScrambledWidth() {
+        return alphabet == Alphabet.DECIMAL ? 6 : 4;
     }
 
     void requireUsableWidth(String tag) {
-        int least = scrambler == null ? 0 : alphabet == Alphabet.DECIMAL ? 6 : 4;
+        int least = scrambler == null ? 0 : leastScrambledWidth();
         if (digits < least || digits > alphabet.widest) {
             throw new SetupException(
                     "Tag " + quote(tag) + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits) + ", but "

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Looks for a text that has the form of two formats, at any width that they have had, by walking both at once. */
 final class Overlap {
@@ -23,6 +24,9 @@ final class Overlap {
         }
     }
 
+    private static final String DIGITS = Alphabet.DECIMAL.characters;
+    private static final int DIGITS_OF_A_LONG = 19;
+
     private final List<Position> mine;
     private final List<Position> theirs;
     private final BitSet tried = new BitSet();
@@ -36,6 +40,35 @@ final class Overlap {
         return new Overlap(one, other).bothEndFrom(0, 0);
     }
 
+    /** For formats that can be longs. A long has no leading zeros, so the two are compared from their last digits. */
+    static boolean existsAsLong(IdFormat one, IdFormat other) {
+        List<Position> mine = positionsInALong(one);
+        List<Position> theirs = positionsInALong(other);
+        return IntStream.range(0, DIGITS_OF_A_LONG).allMatch(at -> mine.get(at).sharesACharacterWith(theirs.get(at)));
+    }
+
+    /** A year is taken not to begin with 0. Otherwise a bare number would overlap with every ID of the year 2000. */
+    private static List<Position> positionsInALong(IdFormat format) {
+        List<Position> positions = new ArrayList<>();
+        format.template()
+                .dates()
+                .fields()
+                .forEach(field -> positions.addAll(
+                        positions(field, positions.isEmpty() || field.width() == 4 ? "123456789" : DIGITS)));
+        int width = format.digits() == 0
+                ? DIGITS_OF_A_LONG
+                : format.digits() + format.numbering().checkWidth();
+        positions.addAll(Collections.nCopies(width, Position.of(DIGITS)));
+        positions.addAll(0, Collections.nCopies(DIGITS_OF_A_LONG - positions.size(), Position.of("0")));
+        return positions;
+    }
+
+    private static List<Position> positions(DateField field, String firstOfAYear) {
+        List<Position> positions = new ArrayList<>(Collections.nCopies(field.width(), Position.of(DIGITS)));
+        positions.set(0, Position.of(field.isYear() ? firstOfAYear : field == DateField.MONTH ? "01" : "0123"));
+        return positions;
+    }
+
     private static List<Position> places(IdFormat format) {
         List<Part> parts = new ArrayList<>(format.template().parts());
         parts.add(0, new Literal(format.prefix()));
@@ -44,16 +77,16 @@ final class Overlap {
             if (part instanceof Literal) {
                 part.written().chars().forEach(character -> places.add(Position.of(Character.toString(character))));
             } else if (part instanceof DateField field) {
-                places.addAll(Collections.nCopies(field.width(), Position.of(Alphabet.DECIMAL.characters)));
+                places.addAll(positions(field, DIGITS));
             } else if (part instanceof ScopeField) {
                 places.addAll(List.of(Position.of(""), new Position("", true, true)));
             } else {
                 Numbering number = format.numbering();
                 String characters = number.alphabet().characters;
                 boolean unpadded = number.digits() == 0;
-                int spare = unpadded ? 1 : number.widest() - number.narrowest();
+                int spare = unpadded ? 1 : format.widest() - format.narrowest();
                 places.addAll(Collections.nCopies(
-                        Math.max(1, number.narrowest()) + number.checkWidth(), Position.of(characters)));
+                        Math.max(1, format.narrowest()) + number.checkWidth(), Position.of(characters)));
                 places.addAll(Collections.nCopies(spare, new Position(characters, true, unpadded)));
             }
         }

@@ -8,8 +8,6 @@ import dev.idstarter.internal.SetupException;
 import java.time.Month;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -69,8 +67,8 @@ public record RecordedFormat(
                 format.pattern().toString(),
                 format.reset().toString(),
                 value(numbering.checkDigit()),
-                numbering.widest(),
-                numbering.narrowest(),
+                format.widest(),
+                format.narrowest(),
                 Collections.unmodifiableMap(fixed));
     }
 
@@ -88,38 +86,22 @@ public record RecordedFormat(
                     "Tag " + quote(tag) + " scrambles its numbers, and the store does not hold the key.",
                     "Configure the tag on its own store, with " + property(tag, KEY) + ".");
         }
-        String template = fixedSettings.get(FORMAT);
-        String fiscal = fixedSettings.get(FISCAL);
-        String scope = fixedSettings.get(SCOPE);
-        try {
-            if (firstDigits < 0 || firstDigits > digits || (firstDigits == 0 && digits > 0)) {
-                throw new IllegalArgumentException("Its widths are " + firstDigits + " to " + digits);
-            }
-            FormatSettings settings = new FormatSettings(
-                    tag,
-                    template == null || digits == 0
-                            ? template
-                            : template.replace("{number}", "{number:" + digits + "}"),
-                    null,
-                    template == null ? datePattern : null,
-                    template == null && digits > 0 ? digits : null,
-                    Reset.named(reset),
-                    fiscal == null ? null : named(Month.class, fiscal),
-                    scope == null ? List.of() : List.of(scope.split(",", -1)),
-                    named(Alphabet.class, fixedSettings.getOrDefault(ALPHABET, "decimal")),
-                    named(CheckDigit.class, checkDigit),
-                    null);
-            return IdFormat.of(settings).withPrefix(prefix).withWidths(firstDigits, digits);
-        } catch (IllegalArgumentException | SetupException e) {
-            String cause = e instanceof SetupException refusal ? refusal.problem() : String.valueOf(e.getMessage());
-            throw new SetupException(
-                    "The recorded format of tag " + quote(tag) + " can't be read: " + quote(cause) + ".",
-                    "Undo the edit that damaged it, or upgrade id-starter to the release that wrote it.",
-                    e);
+        if (firstDigits < 0 || firstDigits > digits || (firstDigits == 0 && digits > 0)) {
+            String reason = "Its widths are " + firstDigits + " to " + digits;
+            throw FormatProperties.damaged(tag, reason, new IllegalArgumentException(reason));
         }
-    }
-
-    private static <E extends Enum<E>> E named(Class<E> type, String value) {
-        return Enum.valueOf(type, value.toUpperCase(Locale.ROOT));
+        Map<String, String> values = new LinkedHashMap<>(fixedSettings);
+        values.putAll(Map.of(
+                "prefix",
+                prefix,
+                "date-pattern",
+                datePattern,
+                "reset",
+                reset,
+                CHECK_DIGIT,
+                checkDigit,
+                DIGITS,
+                String.valueOf(digits)));
+        return IdFormat.ofProperties(tag, values).withWidths(firstDigits, digits);
     }
 }

@@ -123,8 +123,8 @@ class IdFormatTest {
     @CsvSource({
         "XX2018073000549,   prefix 'NO'",
         "NO20180730,        too short",
-        "NO20180730054,     has 2 digits",
-        "NO201807300000549, has 6 digits",
+        "NO20180730054,     'has 3 digits, not 5, counting the check digit'",
+        "NO201807300000549, has 7 digits",
         "NO2018023000549,   is not a date",
         "NO20180730-0549,   other than the digits",
         "NO20180730٠٠٥٤٩,   other than the digits",

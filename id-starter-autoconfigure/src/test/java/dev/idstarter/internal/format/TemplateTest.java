@@ -74,9 +74,8 @@ class TemplateTest {
             }
             accepted++;
             checkRandomIds(format, random);
-            if (!scrambled) {
-                assertThat(format.recorded().rebuild("t")).isEqualTo(format);
-            }
+            IdFormat outline = written.key(null).format();
+            assertThat(IdFormat.ofProperties("t", format.properties())).isEqualTo(outline);
         }
         assertThat(accepted).isBetween(200, 600);
     }

@@ -1,0 +1,93 @@
+package dev.idstarter.internal.format;
+
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.Text.value;
+
+import dev.idstarter.internal.SetupException;
+import java.time.Month;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes a format as the property values that a store records and a range server sends, and reads them back. */
+final class FormatProperties {
+
+    private FormatProperties() {}
+
+    static Map<String, String> of(IdFormat format) {
+        Template template = format.template();
+        Numbering numbering = format.numbering();
+        Map<String, String> values = new TreeMap<>();
+        values.put("prefix", format.prefix());
+        values.put("digits", String.valueOf(format.digits()));
+        values.put("date-pattern", format.pattern().toString());
+        values.put("reset", format.reset().toString());
+        values.put("check-digit", value(format.checkDigit()));
+        if (template.shortForm() == null) {
+            values.put("format", template.written(Part.NUMBER.written()));
+        }
+        if (template.dates().yearStarts() != Month.JANUARY || template.dates().hasFiscalField()) {
+            values.put("fiscal-year-starts", value(template.dates().yearStarts()));
+        }
+        if (!format.scope().isEmpty()) {
+            values.put("scope", String.join(",", format.scope()));
+        }
+        if (numbering.alphabet() != Alphabet.DECIMAL) {
+            values.put("alphabet", value(numbering.alphabet()));
+        }
+        if (numbering.scrambler() != null) {
+            values.put("scramble-key", numbering.scrambler().fingerprint());
+        }
+        return Collections.unmodifiableMap(values);
+    }
+
+    static IdFormat read(String tag, Map<String, String> values) {
+        try {
+            return IdFormat.of(settings(tag, values)).withPrefix(values.getOrDefault("prefix", ""));
+        } catch (IllegalArgumentException e) {
+            throw damaged(tag, String.valueOf(e.getMessage()), e);
+        } catch (SetupException e) {
+            throw damaged(tag, e.problem(), e);
+        }
+    }
+
+    private static FormatSettings settings(String tag, Map<String, String> values) {
+        int digits = Integer.parseInt(required(values, "digits"));
+        String template = values.get("format");
+        String fiscal = values.get("fiscal-year-starts");
+        String scope = values.get("scope");
+        return new FormatSettings(
+                tag,
+                template == null || digits == 0 ? template : template.replace("{number}", "{number:" + digits + "}"),
+                null,
+                template == null ? required(values, "date-pattern") : null,
+                template == null && digits != 0 ? digits : null,
+                Reset.named(required(values, "reset")),
+                fiscal == null ? null : constant(Month.class, fiscal),
+                scope == null ? List.of() : List.of(scope.split(",", -1)),
+                constant(Alphabet.class, values.getOrDefault("alphabet", "decimal")),
+                constant(CheckDigit.class, required(values, "check-digit")),
+                null);
+    }
+
+    private static String required(Map<String, String> values, String name) {
+        String value = values.get(name);
+        if (value == null) {
+            throw new IllegalArgumentException("It has no " + name);
+        }
+        return value;
+    }
+
+    private static <E extends Enum<E>> E constant(Class<E> type, String value) {
+        return Enum.valueOf(type, value.toUpperCase(Locale.ROOT));
+    }
+
+    static SetupException damaged(String tag, String reason, RuntimeException cause) {
+        return new SetupException(
+                "The recorded format of tag " + quote(tag) + " can't be read: " + quote(reason) + ".",
+                "Undo the edit that damaged it, or upgrade id-starter to the release that wrote it.",
+                cause);
+    }
+}

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Issues the IDs of one tag, each once, to any number of threads. Each tag is a bean named {@code <tag>IdGenerator} with
@@ -52,7 +53,7 @@ public interface IdGenerator {
      * @throws IllegalArgumentException naming what is wrong with the text
      */
     default ParsedId parse(String id) {
-        if (!id.matches("[0-9]+")) {
+        if (!given(id).matches("[0-9]+")) {
             throw new IllegalArgumentException("An ID of tag '" + tag() + "' has only the digits 0 to 9.");
         }
         return new ParsedId(id, "", null, Map.of(), Long.parseLong(id));
@@ -67,7 +68,7 @@ public interface IdGenerator {
      *     readings, or of more than 256 characters, is refused too
      */
     default ParsedId read(String text) {
-        if (text.length() > 256) {
+        if (given(text).length() > 256) {
             throw new IllegalArgumentException("An ID of tag '" + tag() + "' has at most 256 characters.");
         }
         String id = text.strip();
@@ -84,6 +85,13 @@ public interface IdGenerator {
             parts = parse(id);
         }
         return new ParsedId(id, parts.prefix(), parts.date().orElse(null), parts.scope(), parts.number());
+    }
+
+    private String given(@Nullable String text) {
+        if (text == null) {
+            throw new IllegalArgumentException("Tag '" + tag() + "' was given null in place of an ID.");
+        }
+        return text;
     }
 
     private static int checked(int count) {

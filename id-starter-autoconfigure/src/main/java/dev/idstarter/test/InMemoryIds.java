@@ -8,9 +8,6 @@ import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.Alphabet;
-import dev.idstarter.internal.format.CheckDigit;
-import dev.idstarter.internal.format.FormatSettings;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.strategy.series.SeriesIssuer;
 import java.time.Clock;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InMemoryIds {
 
-    static final String TAG = "in-memory";
+    private static final String TAG = "in-memory";
 
     private InMemoryIds() {}
 
@@ -61,20 +58,10 @@ public final class InMemoryIds {
 
     private static IdFormat format(String template, @Nullable Month fiscalYearStarts, String[] scope) {
         try {
-            return IdFormat.of(new FormatSettings(
-                    TAG,
-                    requireNonNull(template, "template is null"),
-                    null,
-                    null,
-                    null,
-                    null,
-                    fiscalYearStarts,
-                    List.of(scope),
-                    Alphabet.DECIMAL,
-                    CheckDigit.NONE,
-                    null));
+            return IdFormat.ofArguments(
+                    TAG, requireNonNull(template, "template is null"), fiscalYearStarts, List.of(scope));
         } catch (SetupException e) {
-            throw new IllegalArgumentException(Advice.forArguments(e));
+            throw new IllegalArgumentException(e.getMessage());
         }
     }
 
@@ -93,6 +80,6 @@ public final class InMemoryIds {
                 new ScheduledThreadPoolExecutor(0),
                 false);
         TagContext tag = TagContext.of(TagSettings.found(format, false, false, zone), format, executor, Ceiling.NONE);
-        return new RewordedSeries(new SeriesIssuer(tag, new MemoryNumbers(tag)));
+        return new SeriesIssuer(tag, new MemoryNumbers(tag));
     }
 }

@@ -93,7 +93,7 @@ class ConfigurationAsTypedTest {
                     t: {step: 100, max-buffer: 10}               | id-starter.tags.t.step               | max-buffer
                     t: {digits: 19}                              | id-starter.tags.t.digits             | 1 to 18
                     t: {start: 0}                                | id-starter.tags.t.start              | Set it to 1 to
-                    t: {start: 100, digits: 2}                   | id-starter.tags.t.start              | raise digits
+                    t: {start: 100, digits: 2}                   | id-starter.tags.t.start              | raise id-starter.tags.t.digits
                     t: {headroom: -1s}                           | id-starter.tags.t.headroom           | such as 5m
                     t: {headroom: 300}                           | id-starter.tags.t.headroom           | no unit
                     t: {strategy: sharded}                       | id-starter.tags.t.strategy           | segment, sharded-step

@@ -102,11 +102,11 @@ class InMemoryIdsTest {
             {number:19}            |       |        | Set the width of {number} in the template to 1 to 18.
             {YYYY}{number}         |       |        | Write {yyyy} in the template.
             {MMdd}{number}         |       |        | Print the period as {yyyyMMdd} in the template.
-            "A{number}"            |       |        | Leave out the quotes; and define what a placeholder names in the template.
-            {shop}-{number}        |       |        | a name that you also pass as the argument scope, in the template.
+            "A{number}"            |       |        | leave out quotes that are not syntax, in the template.
+            {shop}-{number}        |       |        | a name from the argument scope, in the template.
             {shop}{number}         |       | shop   | Put a separator such as - between {shop} and {number} in the template.
             {number}               |       | number | In the argument scope, give each part its own name
-            {fiscal:yyyy}-{number} |       |        | Set the argument fiscalYearStarts, as in of(template, clock, Month.APRIL).
+            {fiscal:yyyy}-{number} |       |        | Set the argument fiscalYearStarts to a month, such as April.
             {yyyy}-{number}        | APRIL |        | Print the period as {fiscal:yyyy} in the template.
             {number}               | APRIL |        | Add {fiscal:yyyy} to the template, or remove the argument fiscalYearStarts.
             """)

@@ -59,9 +59,7 @@ class LikeARealTagTest {
                     clock.advance(Duration.ofHours(random.nextInt(-24, 120)));
                 }
                 Function<IdSeries, Object> call = view(random, names.length).andThen(call(random));
-                String expected = outcome(call, real)
-                        .replaceAll("id-starter\\.\\S+digits", "the width of {number} in the template")
-                        .replaceAll("id-starter\\.\\S+format", "the template");
+                String expected = outcome(call, real).replaceAll("id-starter\\.\\S+format", "the template");
 
                 assertThat(outcome(call, standIn)).as("call %d", step).isEqualTo(expected);
                 kinds.add(expected.substring(0, expected.indexOf(':')));

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.TagCatalog.Series;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.registry.TagSpec;
@@ -71,7 +72,8 @@ public final class ConfiguredCatalog implements TagCatalog {
         if (dated && !format.hasDate() && format.reset().equals(Reset.NEVER)) {
             throw new SetupException(
                     member + " has a date, but tag " + quote(tag) + " neither prints one nor resets.",
-                    "Remove it from the annotation, or put a date into " + property(tag, "format") + ".");
+                    "Remove it from the annotation, or put a date into "
+                            + format.names().date() + ".");
         }
         return new Series(config.settings().zone(), series.gapless());
     }
@@ -101,8 +103,8 @@ public final class ConfiguredCatalog implements TagCatalog {
                         > Integer.MAX_VALUE) {
             throw new SetupException(
                     problem,
-                    "Make it a Long or a String, or shorten " + property(config.tag(), "digits")
-                            + ", start or the date.");
+                    "Make it a Long or a String. Or shorten the date, or lower start or "
+                            + format.names().width() + ".");
         }
     }
 }

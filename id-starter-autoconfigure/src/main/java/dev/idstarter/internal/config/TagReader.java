@@ -107,8 +107,8 @@ final class TagReader {
                             + " is a snowflake tag, a gapless series or one with a scope, and those can't be moved.",
                     "Remove " + property(tag, "moved-from") + ".");
         }
-        int widest = strategy.format(settings).digits() > 0 ? IdFormat.MOST_DIGITS : 0;
-        requireBetween("start", bound.start(), 1, settings.format("", widest).maxNumber());
+        int widest = strategy.format(settings).digits() > 0 ? format.widthLimit() : 0;
+        checkStart(bound.start(), settings.format("", widest));
         return new TagSpec(
                 settings,
                 strategy,
@@ -241,13 +241,20 @@ final class TagReader {
         }
     }
 
+    private void checkStart(long start, IdFormat format) {
+        if (start < 1 || start > format.maxNumber()) {
+            boolean widerHelps = start > 0 && format.digits() > 0 && format.digits() < format.widthLimit();
+            refuseIfSet(
+                    "start",
+                    "is out of range",
+                    "Set it to 1 to " + grouped(format.maxNumber())
+                            + (widerHelps ? ", or raise " + format.names().width() + "." : "."));
+        }
+    }
+
     private void requireBetween(String name, @Nullable Number value, long least, long most) {
         if (value != null && (value.longValue() < least || value.longValue() > most)) {
-            refuseIfSet(
-                    name,
-                    "is out of range",
-                    "Set it to " + least + " to " + grouped(most)
-                            + (name.equals("start") ? ", or raise digits." : "."));
+            refuseIfSet(name, "is out of range", "Set it to " + least + " to " + grouped(most) + ".");
         }
     }
 

@@ -5,8 +5,8 @@ import java.time.Month;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A field of a date, which always has the same width. The years come first, and of those the ones that tell the most. */
-enum DateField implements Part {
+/** A date field, whose width is fixed. The order matters: parsing reads the year from the first constant that a template has. */
+enum DateField implements TemplatePart {
     YEAR("yyyy"),
     FISCAL("fiscal:yyyy"),
     FISCAL_END("fiscal-end:yyyy"),
@@ -46,7 +46,7 @@ enum DateField implements Part {
         return spelling.startsWith("fiscal");
     }
 
-    /** With the century, also where that isn't printed. */
+    /** A year is returned with its century, even by a field of two digits. */
     int valueOn(LocalDate day, Month yearStarts) {
         return switch (this) {
             case YEAR, SHORT_YEAR -> day.getYear();

@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.format.SettingNames.Notation;
 import java.time.Month;
 import java.util.Collections;
 import java.util.List;
@@ -17,16 +18,16 @@ final class FormatProperties {
     private FormatProperties() {}
 
     static Map<String, String> of(IdFormat format) {
-        Template template = format.template();
-        Numbering numbering = format.numbering();
+        IdTemplate template = format.template();
+        NumberStyle style = format.style();
         Map<String, String> values = new TreeMap<>();
         values.put("prefix", format.prefix());
         values.put("digits", String.valueOf(format.digits()));
-        values.put("date-pattern", format.pattern().toString());
+        values.put("date-pattern", template.datePattern());
         values.put("reset", format.reset().toString());
         values.put("check-digit", value(format.checkDigit()));
-        if (template.shortForm() == null) {
-            values.put("format", template.written(Part.NUMBER.written()));
+        if (!template.shortForm()) {
+            values.put("format", template.written(TemplatePart.NUMBER.written()));
         }
         if (template.dates().yearStarts() != Month.JANUARY || template.dates().hasFiscalField()) {
             values.put("fiscal-year-starts", value(template.dates().yearStarts()));
@@ -34,18 +35,20 @@ final class FormatProperties {
         if (!format.scope().isEmpty()) {
             values.put("scope", String.join(",", format.scope()));
         }
-        if (numbering.alphabet() != Alphabet.DECIMAL) {
-            values.put("alphabet", value(numbering.alphabet()));
+        if (style.alphabet() != Alphabet.DECIMAL) {
+            values.put("alphabet", value(style.alphabet()));
         }
-        if (numbering.scrambler() != null) {
-            values.put("scramble-key", numbering.scrambler().fingerprint());
+        if (style.scrambler() != null) {
+            values.put("scramble-key", style.scrambler().fingerprint());
         }
         return Collections.unmodifiableMap(values);
     }
 
     static IdFormat read(String tag, Map<String, String> values) {
         try {
-            return IdFormat.of(settings(tag, values)).withPrefix(values.getOrDefault("prefix", ""));
+            return settings(tag, values)
+                    .compile(values.containsKey("format") ? Notation.TEMPLATE : Notation.EITHER)
+                    .withPrefix(values.getOrDefault("prefix", ""));
         } catch (IllegalArgumentException e) {
             throw damaged(tag, String.valueOf(e.getMessage()), e);
         } catch (SetupException e) {

@@ -5,30 +5,14 @@ final class Luhn {
 
     private Luhn() {}
 
-    static int of(long payload) {
+    static int of(String digits) {
         int sum = 0;
         boolean doubled = true;
-        for (long rest = payload; rest > 0; rest /= 10) {
-            sum += weigh((int) (rest % 10), doubled);
+        for (int i = digits.length() - 1; i >= 0; i--) {
+            int digit = digits.charAt(i) - '0';
+            sum += !doubled ? digit : digit < 5 ? 2 * digit : 2 * digit - 9;
             doubled = !doubled;
         }
         return (10 - sum % 10) % 10;
-    }
-
-    /** Over the digits in {@code [from, to)}; separators are passed over. */
-    static int of(byte[] text, int from, int to) {
-        int sum = 0;
-        boolean doubled = true;
-        for (int i = to - 1; i >= from; i--) {
-            if (text[i] >= '0' && text[i] <= '9') {
-                sum += weigh(text[i] - '0', doubled);
-                doubled = !doubled;
-            }
-        }
-        return (10 - sum % 10) % 10;
-    }
-
-    private static int weigh(int digit, boolean doubled) {
-        return !doubled ? digit : digit < 5 ? 2 * digit : 2 * digit - 9;
     }
 }

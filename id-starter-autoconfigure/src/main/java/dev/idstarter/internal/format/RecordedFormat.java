@@ -38,11 +38,11 @@ public record RecordedFormat(
     public static final Set<String> NAMES = Set.of(FORMAT, FISCAL, SCOPE, ALPHABET, CHECK_DIGIT, KEY, DIGITS);
 
     static RecordedFormat of(IdFormat format) {
-        Template template = format.template();
-        Numbering numbering = format.numbering();
+        IdTemplate template = format.template();
+        NumberStyle style = format.style();
         Map<String, String> fixed = new LinkedHashMap<>();
-        if (template.shortForm() == null) {
-            fixed.put(FORMAT, template.written(Part.NUMBER.written()));
+        if (!template.shortForm()) {
+            fixed.put(FORMAT, template.written(TemplatePart.NUMBER.written()));
         }
         if (template.dates().yearStarts() != Month.JANUARY || template.dates().hasFiscalField()) {
             fixed.put(FISCAL, value(template.dates().yearStarts()));
@@ -50,23 +50,23 @@ public record RecordedFormat(
         if (!format.scope().isEmpty()) {
             fixed.put(SCOPE, String.join(",", format.scope()));
         }
-        if (numbering.alphabet() != Alphabet.DECIMAL) {
-            fixed.put(ALPHABET, value(numbering.alphabet()));
+        if (style.alphabet() != Alphabet.DECIMAL) {
+            fixed.put(ALPHABET, value(style.alphabet()));
         }
-        if (numbering.checkDigit() == CheckDigit.DAMM) {
+        if (style.checkDigit() == CheckDigit.DAMM) {
             fixed.put(CHECK_DIGIT, value(CheckDigit.DAMM));
         }
-        if (numbering.scrambler() != null) {
-            fixed.put(KEY, numbering.scrambler().fingerprint());
+        if (style.scrambler() != null) {
+            fixed.put(KEY, style.scrambler().fingerprint());
         }
         if (format.hasFixedWidth()) {
-            fixed.put(DIGITS, String.valueOf(numbering.digits()));
+            fixed.put(DIGITS, String.valueOf(style.digits()));
         }
         return new RecordedFormat(
                 format.prefix(),
-                format.pattern().toString(),
+                template.datePattern(),
                 format.reset().toString(),
-                value(numbering.checkDigit()),
+                value(style.checkDigit()),
                 format.widest(),
                 format.narrowest(),
                 Collections.unmodifiableMap(fixed));

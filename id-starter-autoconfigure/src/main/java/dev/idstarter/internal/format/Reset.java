@@ -12,7 +12,7 @@ public final class Reset {
             .map(month -> new Reset("yearly", "yyyy", Period.ofYears(1), month))
             .toList();
 
-    /** Its one period begins in 1970, and ends on a day that no clock reaches. */
+    /** The one period of a tag that never resets begins in 1970, and ends on a day that no clock reaches. */
     public static final Reset NEVER = new Reset("never", "", Period.ofYears(1_000_000), Month.JANUARY);
 
     public static final Reset YEARLY = yearlyFrom(Month.JANUARY);

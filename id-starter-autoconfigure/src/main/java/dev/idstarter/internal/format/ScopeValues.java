@@ -2,17 +2,17 @@ package dev.idstarter.internal.format;
 
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.format.Part.ScopeField;
+import dev.idstarter.internal.format.TemplatePart.ScopeField;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the values of a scope may be. */
+/** Checks the values that a caller gives for a scope. */
 final class ScopeValues {
 
     static final int LONGEST = 64;
 
-    /** Half a surrogate pair reaches a database as a question mark, and so as another value. */
+    /** Includes half a surrogate pair, which a database would store as a question mark, and so as another value. */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
     private ScopeValues() {}
@@ -28,11 +28,11 @@ final class ScopeValues {
                                             + values.size()
                                             + ". Pass them in that order: to in(...) in Java, or each as a scope parameter over HTTP."));
         }
-        Numbering numbering = format.numbering();
+        NumberStyle style = format.style();
         int length = format.prefix().length()
                 + format.template().fixedWidth()
-                + numbering.alphabet().print(numbering.maxNumber(), 0).length()
-                + numbering.checkWidth();
+                + style.alphabet().print(style.maxNumber(), 0).length()
+                + style.checkWidth();
         for (int i = 0; i < names.size(); i++) {
             String value = values.get(i);
             if (value == null) {
@@ -49,7 +49,7 @@ final class ScopeValues {
             }
             ScopeField field = new ScopeField(names.get(i), i);
             if (format.template().parts().contains(field)) {
-                String end = format.template().endOf(field, numbering.alphabet());
+                String end = format.template().separatorAfter(field, style.alphabet());
                 if (!end.isEmpty() && value.contains(end)) {
                     throw refused(
                             format,

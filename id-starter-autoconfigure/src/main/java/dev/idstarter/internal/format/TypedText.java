@@ -8,15 +8,15 @@ import java.util.regex.Pattern;
 /** A text as the characters that count when a person types it: no separators, one case, and digits for their look-alikes. */
 final class TypedText {
 
-    /** Not every sign: a ? or * in place of a character must not be passed over. */
+    /** This is not all punctuation, because a ? or * that stands for an unreadable character must not be skipped. */
     private static final Pattern SEPARATOR =
             Pattern.compile("[\\s\\p{Z}\\p{Cf}\\p{Pd}\\p{Pc}\\p{Ps}\\p{Pe}\\p{Pi}\\p{Pf}./\\\\,:;#'\"`·−。、]");
 
-    /** A character that counts, and where it was typed. */
-    private record Sign(int folded, int start, int end) {}
+    /** A character that is no separator, and its place in the typed text. */
+    private record Symbol(int folded, int start, int end) {}
 
     private final String text;
-    private final List<Sign> signs = new ArrayList<>();
+    private final List<Symbol> symbols = new ArrayList<>();
 
     /** Whatever in {@code literals} is neither a letter nor a digit is a separator too. */
     TypedText(String text, String literals) {
@@ -28,7 +28,7 @@ final class TypedText {
             boolean separates = SEPARATOR.matcher(Character.toString(character)).matches()
                     || (!Character.isLetterOrDigit(character) && literals.indexOf(typed) >= 0);
             if (!separates) {
-                signs.add(new Sign(fold(character), at, at + Character.charCount(typed)));
+                symbols.add(new Symbol(fold(character), at, at + Character.charCount(typed)));
             }
         }
     }
@@ -42,7 +42,7 @@ final class TypedText {
     }
 
     int length() {
-        return signs.size();
+        return symbols.size();
     }
 
     boolean hasAt(int from, TypedText other) {
@@ -52,26 +52,26 @@ final class TypedText {
 
     String folded(int from, int to) {
         StringBuilder folded = new StringBuilder();
-        signs.subList(from, to).forEach(sign -> folded.appendCodePoint(sign.folded()));
+        symbols.subList(from, to).forEach(symbol -> folded.appendCodePoint(symbol.folded()));
         return folded.toString();
     }
 
     String asTyped(int from, int to) {
         return from == to
                 ? ""
-                : text.substring(signs.get(from).start(), signs.get(to - 1).end());
+                : text.substring(symbols.get(from).start(), symbols.get(to - 1).end());
     }
 
     /** Whether a separator comes before the character at this index, or after the last one. */
     boolean hasGapAt(int index) {
-        return (index == 0 ? 0 : signs.get(index - 1).end())
-                < (index == length() ? text.length() : signs.get(index).start());
+        return (index == 0 ? 0 : symbols.get(index - 1).end())
+                < (index == length() ? text.length() : symbols.get(index).start());
     }
 
     boolean hasGapWithin(int from, int to) {
-        return signs.get(to - 1).end() - signs.get(from).start()
-                > signs.subList(from, to).stream()
-                        .mapToInt(sign -> sign.end() - sign.start())
+        return symbols.get(to - 1).end() - symbols.get(from).start()
+                > symbols.subList(from, to).stream()
+                        .mapToInt(symbol -> symbol.end() - symbol.start())
                         .sum();
     }
 }

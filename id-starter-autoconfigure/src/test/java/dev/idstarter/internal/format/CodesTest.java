@@ -30,13 +30,13 @@ class CodesTest {
                 .format();
     }
 
-    /** In parallel, on one stamp. */
+    /** In parallel, on one printer. */
     @ParameterizedTest
     @EnumSource
     void everyCodeOfAWidthAppearsOnceAndLeadsBackToItsNumber(Alphabet alphabet) {
         IdFormat format = aMillion(alphabet);
         IdPrinter printer = format.printer(DAY);
-        Scrambler.Permutation permutation = format.numbering().permutation(LocalDate.EPOCH, List.of());
+        Scrambler.Permutation permutation = format.style().permutation(LocalDate.EPOCH, List.of());
 
         int[] codes = LongStream.rangeClosed(1, format.maxNumber())
                 .parallel()

@@ -15,6 +15,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IdFormatTest {
 
@@ -53,7 +54,8 @@ class IdFormatTest {
         for (int i = 0; i < 20_000; i++) {
             String prefix = List.of("", "NO", "7", "é单").get(random.nextInt(4));
             String pattern = patterns.get(random.nextInt(patterns.size()));
-            IdFormat format = format(prefix, pattern, random.nextInt(19), random.nextBoolean());
+            boolean luhn = random.nextBoolean();
+            IdFormat format = format(prefix, pattern, random.nextInt(19), luhn);
             LocalDate day = DAY.plusDays(random.nextInt(20_000));
             long number = i % 10 == 0
                     ? format.maxNumber()
@@ -65,9 +67,9 @@ class IdFormatTest {
 
             String id = format.printer(day).toText(number);
 
-            assertThat(id.substring(0, id.length() - (format.luhn() ? 1 : 0))).isEqualTo(prefix + date + digits);
+            assertThat(id.substring(0, id.length() - (luhn ? 1 : 0))).isEqualTo(prefix + date + digits);
             String body = id.substring(prefix.length());
-            assertThat(!format.luhn() || passesLuhn(body)).as(id).isTrue();
+            assertThat(!luhn || passesLuhn(body)).as(id).isTrue();
             assertThat(format.parse(id)).isEqualTo(new ParsedId(prefix, date.isEmpty() ? null : day, number));
             if (format.whyNotLong() == null) {
                 assertThat(BigInteger.valueOf(format.printer(day).toLong(number)))
@@ -85,6 +87,36 @@ class IdFormatTest {
             assertThat(printer.toText(number)).isEqualTo(String.format(Locale.ROOT, plain, number));
         }
         assertThat(printer.toText(1234)).isEqualTo(String.format(Locale.ROOT, plain, 1234));
+    }
+
+    /** A new printer has no stem, so it prints each ID in full. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{number}",
+                "A{number:2}",
+                "A{number:3}",
+                "{yyMMdd}{number:7}",
+                "T{number}/{yy}!",
+                "{yyyy}-{number:4}.{MM}"
+            })
+    void aPrinterThatReusesItsStemPrintsWhatANewOneDoes(String template) {
+        for (CheckDigit check : CheckDigit.values()) {
+            IdFormat format = Written.template(template).check(check).format();
+            IdPrinter texts = format.printer(DAY);
+            IdPrinter longs = texts.copy();
+            boolean asLong = format.whyNotLong() == null;
+            for (long number = Math.min(2100, format.maxNumber()); number > 0; number--) {
+                String id = format.printer(DAY).toText(number);
+
+                assertThat(texts.toText(number)).isEqualTo(id);
+                if (asLong) {
+                    assertThat(longs.toLong(number))
+                            .isEqualTo(
+                                    Long.parseLong(id.substring(format.prefix().length())));
+                }
+            }
+        }
     }
 
     private static boolean passesLuhn(String text) {
@@ -162,11 +194,11 @@ class IdFormatTest {
 
     @ParameterizedTest
     @CsvSource({
-        "none,       daily, no date,          yyyyMMdd",
-        "yyyyMM,     daily, recurs,           yyyyMMdd",
-        "MMdd,       daily, recurs,           yyyyMMdd",
-        "MMdd,       ,      recurs,           yyyyMMdd",
-        "MM,         monthly, recurs,         yyyyMM",
+        "none,       daily, would both give,  yyyyMMdd",
+        "yyyyMM,     daily, would both give,  yyyyMMdd",
+        "MMdd,       daily, would both give,  yyyyMMdd",
+        "MMdd,       ,      would both give,  yyyyMMdd",
+        "MM,         monthly, would both give, yyyyMM",
         "YYYYMMdd,   daily, week-based year,  yyyyMMdd",
         "yyyymmdd,   daily, minute,           yyyyMMdd",
         "yyyyMMDD,   daily, day of the year,  yyyyMMdd",
@@ -180,10 +212,9 @@ class IdFormatTest {
             String pattern, String reset, String mistake, String right) {
         Reset configured = reset == null ? null : Reset.named(reset);
 
-        assertThatThrownBy(() -> DatePattern.of("order", pattern).reset("order", configured))
+        assertThatThrownBy(Written.shortForm("", pattern, 0).reset(configured)::format)
                 .isInstanceOf(SetupException.class)
-                .hasMessageContainingAll(
-                        "Tag 'order'", mistake, "id-starter.tags.order.date-pattern to " + right + ",");
+                .hasMessageContainingAll("Tag 't'", mistake, "id-starter.tags.t.date-pattern to " + right + ",");
     }
 
     @ParameterizedTest

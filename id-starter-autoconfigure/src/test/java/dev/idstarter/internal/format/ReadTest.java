@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.ParsedId;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -64,6 +65,32 @@ class ReadTest {
     }
 
     @Test
+    void aMissingCharacterIsCountedWithTheCheckDigit() {
+        IdFormat format = template("TRK-{number:7}")
+                .alphabet(Alphabet.BASE32)
+                .check(CheckDigit.DAMM)
+                .format();
+        String id = format.printer(LocalDate.EPOCH).toText(123_456_789);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> format.read(id.substring(0, id.length() - 1)))
+                .withMessageEndingWith("its number has 7 characters, not 8, counting the check digit.");
+        assertThat(format.read(id).number()).isEqualTo(123_456_789);
+    }
+
+    @Test
+    void nullIsRefusedWithAMessage() {
+        IdFormat format = template("{number}").format();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> format.read(null))
+                .withMessage("Tag 't' was given null in place of an ID.");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> format.parse(null))
+                .withMessage("Tag 't' was given null in place of an ID.");
+    }
+
+    @Test
     void longTextCostsLittle() {
         IdFormat format =
                 template("{a}-{b}-{c}-{d}-{number}").scope("a", "b", "c", "d").format();
@@ -98,6 +125,8 @@ class ReadTest {
         assertThat(own.read(" lO-42\n").id()).isEqualTo(own.nextString());
         assertThat(own.read("1 042")).isEqualTo(new ParsedId("", null, 1042));
         assertThatIllegalArgumentException().isThrownBy(() -> own.read("1x"));
+        assertThatIllegalArgumentException().isThrownBy(() -> own.read(null)).withMessageContaining("given null");
+        assertThatIllegalArgumentException().isThrownBy(() -> own.parse(null)).withMessageContaining("given null");
         assertThatIllegalArgumentException().isThrownBy(() -> own.read("0".repeat(257)));
     }
 }

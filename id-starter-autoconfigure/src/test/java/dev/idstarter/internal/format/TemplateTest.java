@@ -154,9 +154,9 @@ class TemplateTest {
 
     @Test
     void settingsThatContradictEachOtherAreRefused() {
-        assertThatThrownBy(template("{number}").prefix("")::settings).hasMessageContaining("both format and prefix");
+        assertThatThrownBy(template("{number}").prefix("")::format).hasMessageContaining("both format and prefix");
         for (String name : List.of("a", "number", "yy", "x,y", "")) {
-            assertThatThrownBy(template("{number}").scope("a", name)::settings).hasMessageContaining("in its scope");
+            assertThatThrownBy(template("{number}").scope("a", name)::format).hasMessageContaining("in its scope");
         }
     }
 
@@ -208,7 +208,6 @@ class TemplateTest {
         assertThat(format.fixedSettings()).isEmpty();
         assertThat(format.recorded().datePattern()).isEqualTo(pattern);
         assertThat(format.isBareNumber()).isEqualTo(pattern.equals("none"));
-        assertThat(format.printer(DAY)).isInstanceOf(ShortFormStamp.class);
     }
 
     @Test

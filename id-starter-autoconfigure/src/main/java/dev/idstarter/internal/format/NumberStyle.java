@@ -1,8 +1,6 @@
 package dev.idstarter.internal.format;
 
-import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
 import java.time.LocalDate;
@@ -14,34 +12,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digits the width to which this node pads; 0 for none
  */
-record Numbering(
+record NumberStyle(
         Alphabet alphabet, CheckDigit checkDigit, @Nullable Scrambler scrambler, int digits) {
 
-    Numbering withDigits(int other) {
-        return new Numbering(alphabet, checkDigit, scrambler, other);
+    NumberStyle withDigits(int other) {
+        return new NumberStyle(alphabet, checkDigit, scrambler, other);
     }
 
     /** With the other's scrambler, if it has one and this width is enough for scrambling. */
-    Numbering scrambledLike(Numbering other) {
+    NumberStyle scrambledLike(NumberStyle other) {
         return other.scrambler == null || digits < leastScrambledWidth()
                 ? this
-                : new Numbering(alphabet, checkDigit, other.scrambler, digits);
+                : new NumberStyle(alphabet, checkDigit, other.scrambler, digits);
     }
 
     private int leastScrambledWidth() {
         return alphabet == Alphabet.DECIMAL ? 6 : 4;
     }
 
-    void requireUsableWidth(String tag) {
+    void requireUsable(SettingNames names) {
+        if (checkDigit == CheckDigit.LUHN && alphabet != Alphabet.DECIMAL) {
+            throw new SetupException(
+                    "Tag " + quote(names.tag())
+                            + " has the alphabet base32 and the check digit luhn, which is only for decimal.",
+                    "Set " + names.of("check-digit") + " to damm.");
+        }
         int least = scrambler == null ? 0 : leastScrambledWidth();
         if (digits < least || digits > alphabet.widest) {
             throw new SetupException(
-                    "Tag " + quote(tag) + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits) + ", but "
+                    "Tag " + quote(names.tag()) + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits)
+                            + ", but "
                             + (digits < least
                                     ? "scramble-key needs a width with at least a million values."
                                     : "its number can have at most " + alphabet.widest + " " + alphabet.unit + "."),
-                    "Set " + property(tag, "digits") + ", or the width in its format, to " + Math.max(1, least) + " to "
-                            + alphabet.widest + ".");
+                    "Set " + names.width() + " to " + Math.max(1, least) + " to " + alphabet.widest + ".");
         }
     }
 
@@ -52,9 +56,8 @@ record Numbering(
         return checkWidth() > 0 ? (Long.MAX_VALUE - 9) / 10 : Long.MAX_VALUE;
     }
 
-    /** Whether it is the counter's number in decimal, with at most a Luhn digit. */
-    boolean isPlain() {
-        return alphabet == Alphabet.DECIMAL && scrambler == null && checkDigit != CheckDigit.DAMM;
+    boolean isUnscrambledDecimal() {
+        return alphabet == Alphabet.DECIMAL && scrambler == null;
     }
 
     int checkWidth() {
@@ -66,10 +69,7 @@ record Numbering(
         return switch (checkDigit) {
             case NONE -> "";
             case DAMM -> String.valueOf(Damm.of(alphabet, before, number, after));
-            case LUHN -> {
-                byte[] payload = (before + number + after).getBytes(UTF_8);
-                yield String.valueOf(Luhn.of(payload, 0, payload.length));
-            }
+            case LUHN -> String.valueOf(Luhn.of(before + number + after));
         };
     }
 

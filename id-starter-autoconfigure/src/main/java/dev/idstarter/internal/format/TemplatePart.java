@@ -3,17 +3,18 @@ package dev.idstarter.internal.format;
 import java.util.List;
 
 /** One piece of a template. */
-sealed interface Part permits DateField, Part.Literal, Part.ScopeField, Part.NumberField {
+sealed interface TemplatePart
+        permits DateField, TemplatePart.Literal, TemplatePart.ScopeField, TemplatePart.NumberField {
 
-    Part NUMBER = new NumberField();
+    TemplatePart NUMBER = new NumberField();
 
     /** As a template spells it. */
     String written();
 
-    record Literal(String written) implements Part {}
+    record Literal(String written) implements TemplatePart {}
 
     /** The value at {@code index} of a scope. */
-    record ScopeField(String name, int index) implements Part {
+    record ScopeField(String name, int index) implements TemplatePart {
         @Override
         public String written() {
             return "{" + name + "}";
@@ -25,7 +26,7 @@ sealed interface Part permits DateField, Part.Literal, Part.ScopeField, Part.Num
     }
 
     /** The number and its check digit. */
-    record NumberField() implements Part {
+    record NumberField() implements TemplatePart {
         @Override
         public String written() {
             return "{number}";

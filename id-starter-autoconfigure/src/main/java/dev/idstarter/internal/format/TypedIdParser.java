@@ -3,25 +3,25 @@ package dev.idstarter.internal.format;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
-import dev.idstarter.internal.format.Part.Literal;
-import dev.idstarter.internal.format.Part.ScopeField;
+import dev.idstarter.internal.format.TemplatePart.Literal;
+import dev.idstarter.internal.format.TemplatePart.ScopeField;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Reads one ID as a person has typed it. It lays the text over the template in each way that fits, writes each out as it
- * would have been issued, and lets the strict parser judge. A scope's value is exact text, so it is taken as typed.
+ * Parses an ID as a person has typed it. It splits the text into the template's parts in each way that fits, spells each
+ * candidate as it would have been issued, and lets {@link IdParser} accept or refuse it. A scope's value is exact text, so it is taken as typed.
  */
-final class IdReader {
+final class TypedIdParser {
 
-    /** Several parts of a scope can be laid over a long text in millions of ways. */
+    /** Bounds the search, because a long text can be split among several scope fields in millions of ways. */
     private static final int MOST_STEPS = 5_000;
 
     private final IdParser parser;
     private final IdFormat format;
-    private final List<Part> parts;
+    private final List<TemplatePart> parts;
     private final boolean scoped;
     private final String literals;
     private final TypedText typed;
@@ -29,7 +29,7 @@ final class IdReader {
     private final Set<String> candidates = new LinkedHashSet<>();
     private int steps;
 
-    private IdReader(IdParser parser) {
+    private TypedIdParser(IdParser parser) {
         this.parser = parser;
         this.format = parser.format();
         this.parts = format.template().parts();
@@ -37,8 +37,8 @@ final class IdReader {
         this.literals = format.prefix()
                 + String.join(
                         "",
-                        Template.only(Literal.class, parts).stream()
-                                .map(Part::written)
+                        IdTemplate.only(Literal.class, parts).stream()
+                                .map(TemplatePart::written)
                                 .toList());
         this.typed = new TypedText(parser.given(), literals);
         this.partTexts = parts.stream()
@@ -51,13 +51,15 @@ final class IdReader {
      * with the separators of neither is read in the current format.
      */
     static ParsedId read(IdFormat format, String text, List<String> scope) {
-        IdReader current = new IdReader(new IdParser(format, text, scope));
+        TypedIdParser current = new TypedIdParser(new IdParser(format, text, scope));
         try {
             return format.parse(text.strip(), scope);
         } catch (IllegalArgumentException notAsIssued) {
             List<ParsedId> readings = format.currentAndFormer()
                     .filter(other -> other.scope().equals(format.scope()))
-                    .flatMap(other -> (other.equals(format) ? current : new IdReader(new IdParser(other, text, scope)))
+                    .flatMap(other -> (other.equals(format)
+                                    ? current
+                                    : new TypedIdParser(new IdParser(other, text, scope)))
                             .readings())
                     .distinct()
                     .toList();
@@ -75,7 +77,7 @@ final class IdReader {
         TypedText prefix = new TypedText(format.prefix(), literals);
         for (boolean separated : List.of(true, false)) {
             if (candidates.isEmpty() && typed.hasAt(0, prefix)) {
-                lay(0, prefix.length(), format.prefix(), separated);
+                match(0, prefix.length(), format.prefix(), separated);
             }
         }
         return candidates.stream().flatMap(candidate -> {
@@ -100,11 +102,11 @@ final class IdReader {
     }
 
     /**
-     * Lays the parts from {@code index} over the text from {@code at}. Either the separators around the scope's values were
-     * {@code separated} as in the template, or the values and the number have none inside. Otherwise a digit too many or too
-     * few would move between a value and the number, and give another ID.
+     * Matches the parts from {@code index} to the text from {@code at}, and adds each full match to the candidates. If {@code
+     * separated}, each scope value must have the template's separators around it. If not, the values and the number may have no
+     * separator inside. Without these rules, an extra or missing digit would move between a value and the number, and give another ID.
      */
-    private void lay(int index, int at, String id, boolean separated) {
+    private void match(int index, int at, String id, boolean separated) {
         if (++steps > MOST_STEPS) {
             throw parser.rejected("it can be divided in too many ways; type it with its separators");
         }
@@ -114,11 +116,11 @@ final class IdReader {
             }
             return;
         }
-        Part part = parts.get(index);
+        TemplatePart part = parts.get(index);
         if (part instanceof Literal) {
             TypedText literal = partTexts.get(index);
             if (typed.hasAt(at, literal)) {
-                lay(index + 1, at + literal.length(), id + part.written(), separated);
+                match(index + 1, at + literal.length(), id + part.written(), separated);
             }
             return;
         }
@@ -127,14 +129,14 @@ final class IdReader {
         for (int end = at + least; end <= last; end++) {
             if (!scoped || fits(index, at, end, separated)) {
                 String text = part instanceof ScopeField ? typed.asTyped(at, end) : typed.folded(at, end);
-                lay(index + 1, end, id + text, separated);
+                match(index + 1, end, id + text, separated);
             }
         }
     }
 
-    /** Without a scope there is one way to lay the parts, and the parser is left to name what is wrong with it. */
+    /** Asked only if the template has a scope field. Otherwise the text has one split, whose fault {@link IdParser} names. */
     private boolean fits(int index, int from, int to, boolean separated) {
-        Part part = parts.get(index);
+        TemplatePart part = parts.get(index);
         if (part instanceof DateField) {
             return typed.folded(from, to).chars().allMatch(Alphabet.DECIMAL::has);
         }
@@ -148,9 +150,9 @@ final class IdReader {
                     || ((!before.hasGapAt(before.length()) || typed.hasGapAt(from))
                             && (!after.hasGapAt(0) || typed.hasGapAt(to)));
         }
-        Numbering numbering = format.numbering();
-        int width = to - from - numbering.checkWidth();
-        return (numbering.digits() == 0 || width == numbering.digits())
-                && typed.folded(from, to).chars().allMatch(numbering.alphabet()::has);
+        NumberStyle style = format.style();
+        int width = to - from - style.checkWidth();
+        return (style.digits() == 0 || width == style.digits())
+                && typed.folded(from, to).chars().allMatch(style.alphabet()::has);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the date fields of a template tell about a day. Two digits of a year stand for 2000 to 2099. */
-record Dates(List<DateField> fields, Month yearStarts) {
+record DateFields(List<DateField> fields, Month yearStarts) {
 
     private static final int CENTURY = 2000;
 
@@ -19,7 +19,12 @@ record Dates(List<DateField> fields, Month yearStarts) {
         return fields.stream().anyMatch(DateField::isFiscal);
     }
 
-    /** The configured reset, or else the finest field. A year is the fiscal one. */
+    /** True if a date that has lost a leading zero, and gained a digit at its end, can pass for another date. */
+    boolean isAmbiguousWithoutLeadingZero() {
+        return !fields.isEmpty() && !fields.get(0).isYear() && !fields.contains(DateField.YEAR);
+    }
+
+    /** The configured reset, or else the period of the finest field. A yearly reset follows the fiscal year. */
     Reset reset(@Nullable Reset configured) {
         Reset finest = fields.contains(DateField.DAY)
                 ? Reset.DAILY
@@ -28,7 +33,7 @@ record Dates(List<DateField> fields, Month yearStarts) {
         return reset == Reset.YEARLY ? Reset.yearlyFrom(yearStarts) : reset;
     }
 
-    /** Two days of different periods that print the same; none if the fields tell all periods apart. */
+    /** Two days of different periods that print the same; empty if the fields tell all periods apart. */
     List<LocalDate> twoDaysAlike(Reset reset) {
         for (int month = 1; month <= 12; month++) {
             LocalDate day = LocalDate.of(2026, month, 15);
@@ -54,7 +59,7 @@ record Dates(List<DateField> fields, Month yearStarts) {
         return fields.stream().map(field -> field.print(day, yearStarts)).toList();
     }
 
-    /** The field from which the year is read. */
+    /** The year field that tells the most, from which parsing reads the year; null if there is no year field. */
     private @Nullable DateField year() {
         return fields.stream()
                 .filter(DateField::isYear)
@@ -77,9 +82,9 @@ record Dates(List<DateField> fields, Month yearStarts) {
     }
 
     /**
-     * The first day that prints these digits; null if they have no year.
+     * The first day that prints these digits; null if the fields have no year.
      *
-     * @throws DateTimeException if no day does
+     * @throws DateTimeException if no day prints them
      */
     @Nullable
     LocalDate parse(Map<DateField, String> printed) {

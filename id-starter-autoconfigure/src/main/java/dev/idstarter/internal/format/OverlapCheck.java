@@ -1,17 +1,17 @@
 package dev.idstarter.internal.format;
 
-import dev.idstarter.internal.format.Part.Literal;
-import dev.idstarter.internal.format.Part.ScopeField;
+import dev.idstarter.internal.format.TemplatePart.Literal;
+import dev.idstarter.internal.format.TemplatePart.ScopeField;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Looks for a text that has the form of two formats, at any width that they have had, by walking both at once. */
-final class Overlap {
+/** Looks for a text that could be an ID of two formats, at any width that each has had, by comparing them position by position. */
+final class OverlapCheck {
 
-    /** A place in an ID and the characters that it takes; none listed means any. */
+    /** A position in an ID and the characters that may stand there. If {@code characters} is empty, any may. */
     private record Position(String characters, boolean optional, boolean repeats) {
         static Position of(String characters) {
             return new Position(characters, false, false);
@@ -31,13 +31,13 @@ final class Overlap {
     private final List<Position> theirs;
     private final BitSet tried = new BitSet();
 
-    private Overlap(IdFormat one, IdFormat other) {
-        this.mine = places(one);
-        this.theirs = places(other);
+    private OverlapCheck(IdFormat one, IdFormat other) {
+        this.mine = positions(one);
+        this.theirs = positions(other);
     }
 
     static boolean exists(IdFormat one, IdFormat other) {
-        return new Overlap(one, other).bothEndFrom(0, 0);
+        return new OverlapCheck(one, other).bothEndFrom(0, 0);
     }
 
     /** For formats that can be longs. A long has no leading zeros, so the two are compared from their last digits. */
@@ -57,7 +57,7 @@ final class Overlap {
                         positions(field, positions.isEmpty() || field.width() == 4 ? "123456789" : DIGITS)));
         int width = format.digits() == 0
                 ? DIGITS_OF_A_LONG
-                : format.digits() + format.numbering().checkWidth();
+                : format.digits() + format.style().checkWidth();
         positions.addAll(Collections.nCopies(width, Position.of(DIGITS)));
         positions.addAll(0, Collections.nCopies(DIGITS_OF_A_LONG - positions.size(), Position.of("0")));
         return positions;
@@ -69,30 +69,31 @@ final class Overlap {
         return positions;
     }
 
-    private static List<Position> places(IdFormat format) {
-        List<Part> parts = new ArrayList<>(format.template().parts());
+    private static List<Position> positions(IdFormat format) {
+        List<TemplatePart> parts = new ArrayList<>(format.template().parts());
         parts.add(0, new Literal(format.prefix()));
-        List<Position> places = new ArrayList<>();
-        for (Part part : parts) {
+        List<Position> positions = new ArrayList<>();
+        for (TemplatePart part : parts) {
             if (part instanceof Literal) {
-                part.written().chars().forEach(character -> places.add(Position.of(Character.toString(character))));
+                part.written().chars().forEach(character -> positions.add(Position.of(Character.toString(character))));
             } else if (part instanceof DateField field) {
-                places.addAll(positions(field, DIGITS));
+                positions.addAll(positions(field, DIGITS));
             } else if (part instanceof ScopeField) {
-                places.addAll(List.of(Position.of(""), new Position("", true, true)));
+                positions.addAll(List.of(Position.of(""), new Position("", true, true)));
             } else {
-                Numbering number = format.numbering();
+                NumberStyle number = format.style();
                 String characters = number.alphabet().characters;
                 boolean unpadded = number.digits() == 0;
                 int spare = unpadded ? 1 : format.widest() - format.narrowest();
-                places.addAll(Collections.nCopies(
+                positions.addAll(Collections.nCopies(
                         Math.max(1, format.narrowest()) + number.checkWidth(), Position.of(characters)));
-                places.addAll(Collections.nCopies(spare, new Position(characters, true, unpadded)));
+                positions.addAll(Collections.nCopies(spare, new Position(characters, true, unpadded)));
             }
         }
-        return places;
+        return positions;
     }
 
+    /** True if one text can fill my positions from {@code i} and theirs from {@code j}, both to the end. */
     private boolean bothEndFrom(int i, int j) {
         int state = i * (theirs.size() + 1) + j;
         if (tried.get(state)) {

@@ -3,14 +3,14 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.entity.EntityIds;
-import dev.idstarter.internal.hibernate.EntityManagerFactoryBinder;
-import dev.idstarter.internal.mybatis.SessionFactoryBinder;
+import dev.idstarter.internal.hibernate.EntityManagerFactoryPostProcessor;
+import dev.idstarter.internal.mybatis.SqlSessionFactoryPostProcessor;
 import dev.idstarter.internal.springdata.AggregateCallbacks;
 import dev.idstarter.internal.springdata.MappedClassCheck;
 import dev.idstarter.internal.springdata.MongoCallback;
 import dev.idstarter.internal.springdata.R2dbcCallback;
 import dev.idstarter.internal.springdata.ReactiveMongoCallback;
-import dev.idstarter.internal.springdata.TemplateBinder;
+import dev.idstarter.internal.springdata.TemplatePostProcessor;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -45,8 +45,9 @@ public final class GeneratedSequenceAutoConfiguration {
     static class HibernateConfiguration {
 
         @Bean
-        static EntityManagerFactoryBinder idStarterEntityManagerFactoryBinder(ObjectProvider<EntityIds> ids) {
-            return new EntityManagerFactoryBinder(ids::getObject);
+        static EntityManagerFactoryPostProcessor idStarterEntityManagerFactoryPostProcessor(
+                ObjectProvider<EntityIds> ids) {
+            return new EntityManagerFactoryPostProcessor(ids::getObject);
         }
     }
 
@@ -55,8 +56,8 @@ public final class GeneratedSequenceAutoConfiguration {
     static class MybatisConfiguration {
 
         @Bean
-        static SessionFactoryBinder idStarterSessionFactoryBinder(ObjectProvider<EntityIds> ids) {
-            return new SessionFactoryBinder(ids::getObject);
+        static SqlSessionFactoryPostProcessor idStarterSqlSessionFactoryPostProcessor(ObjectProvider<EntityIds> ids) {
+            return new SqlSessionFactoryPostProcessor(ids::getObject);
         }
     }
 
@@ -80,8 +81,8 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplateBinder idStarterR2dbcTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return R2dbcCallback.templateBinder(ids::getObject);
+        static TemplatePostProcessor idStarterR2dbcTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+            return R2dbcCallback.templatePostProcessor(ids::getObject);
         }
     }
 
@@ -96,8 +97,8 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplateBinder idStarterMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return MongoCallback.templateBinder(ids::getObject);
+        static TemplatePostProcessor idStarterMongoTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+            return MongoCallback.templatePostProcessor(ids::getObject);
         }
     }
 
@@ -116,8 +117,8 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplateBinder idStarterReactiveMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return ReactiveMongoCallback.templateBinder(ids::getObject);
+        static TemplatePostProcessor idStarterReactiveMongoTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+            return ReactiveMongoCallback.templatePostProcessor(ids::getObject);
         }
     }
 

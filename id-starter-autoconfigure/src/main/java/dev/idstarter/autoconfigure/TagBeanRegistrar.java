@@ -1,13 +1,9 @@
 package dev.idstarter.autoconfigure;
 
-import dev.idstarter.internal.config.Mistakes;
-import dev.idstarter.internal.config.PropertyNames;
 import dev.idstarter.internal.config.SettingsReader;
 import dev.idstarter.internal.config.TagNames;
-import dev.idstarter.internal.config.WrittenTags;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.strategy.series.SeriesIssuer;
-import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
@@ -29,35 +25,15 @@ final class TagBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-        Mistakes mistakes = new Mistakes();
-        try (WrittenTags written = new WrittenTags(environment, mistakes)) {
-            if (!mistakes.isEmpty()) {
-                // Refuses now, with the values' mistakes too, before a missing bean can hide the cause.
-                SettingsReader.read(environment);
-            }
-            register(written, registry);
-        }
-    }
-
-    private void register(WrittenTags written, BeanDefinitionRegistry registry) {
-        for (String tag : written.names()) {
-            String name = TagNames.beanName(tag);
+        for (SettingsReader.ListedTag tag : SettingsReader.listTags(environment)) {
+            String name = TagNames.beanName(tag.name());
             if (!registry.containsBeanDefinition(name)) {
-                registry.registerBeanDefinition(name, definition(tag, isSeries(written, tag)));
+                registry.registerBeanDefinition(name, definition(tag.name(), tag.series()));
             }
             if (registry.getBeanDefinition(name) instanceof AbstractBeanDefinition definition) {
-                definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, tag));
+                definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, tag.name()));
             }
         }
-    }
-
-    private boolean isSeries(WrittenTags written, String tag) {
-        WrittenTags.Value strategy = written.valuesOf(tag, "strategy").get("strategy");
-        return strategy != null
-                && PropertyNames.loose(environment
-                                .resolvePlaceholders(strategy.raw().toString())
-                                .strip())
-                        .equals(SeriesStrategy.NAME);
     }
 
     /** A factory method with a plain argument, which Spring AOT can turn into code. */

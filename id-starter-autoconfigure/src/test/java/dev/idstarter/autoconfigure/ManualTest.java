@@ -8,7 +8,7 @@ import dev.idstarter.IdSeries;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.config.PropertyNames;
+import dev.idstarter.internal.config.AllProperties;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,10 +51,10 @@ class ManualTest {
         assertThat(metadata())
                 .allMatch(property -> property.get("description") instanceof String text && text.endsWith("."))
                 .extracting(property -> property.get("name"))
-                .containsAll(PropertyNames.SHARED.names().stream()
+                .containsAll(AllProperties.SHARED.stream()
                         .map(name -> "id-starter." + name)
                         .toList())
-                .containsAll(PropertyNames.OF_TAG.names().stream()
+                .containsAll(AllProperties.OF_TAG.stream()
                         .map(name -> "id-starter.tags.*." + name)
                         .toList());
     }

@@ -18,13 +18,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the uses of tags against the configuration, and again once the rows have settled a tag's width. */
+/** Checks each annotated member against its tag's configuration, and again when the store has settled the tag's width. */
 public final class ConfiguredCatalog implements TagCatalog {
 
-    private record Use(Class<?> type, String member) {}
+    private record MemberUse(Class<?> type, String member) {}
 
     private final Settings settings;
-    private final Map<String, List<Use>> uses = new ConcurrentHashMap<>();
+    private final Map<String, List<MemberUse>> uses = new ConcurrentHashMap<>();
     private final Map<String, IdFormat> settled = new ConcurrentHashMap<>();
 
     public ConfiguredCatalog(Settings settings) {
@@ -33,8 +33,8 @@ public final class ConfiguredCatalog implements TagCatalog {
 
     @Override
     public void check(String tag, Class<?> type, String member) {
-        TagSpec config = settings.tags().get(tag);
-        if (config == null) {
+        TagSpec spec = settings.tags().get(tag);
+        if (spec == null) {
             if (settings.shared().discoverTags() && TagNames.isValid(tag)) {
                 return;
             }
@@ -44,16 +44,16 @@ public final class ConfiguredCatalog implements TagCatalog {
                             + quote(String.join(", ", settings.tags().keySet()))
                             + ". Boot 3.5 drops a tag that is written as {}; give it a property.");
         }
-        Use use = new Use(type, member);
+        MemberUse use = new MemberUse(type, member);
         uses.computeIfAbsent(tag, name -> new CopyOnWriteArrayList<>()).add(use);
-        IdFormat narrowest = config.strategy().format(config.settings());
-        requireFit(use, settled.getOrDefault(tag, narrowest), config);
+        IdFormat narrowest = spec.strategy().format(spec.settings());
+        requireFit(use, settled.getOrDefault(tag, narrowest), spec);
     }
 
     @Override
     public @Nullable Series checkSeries(String tag, List<String> scope, boolean dated, String member) {
-        TagSpec config = settings.tags().get(tag);
-        if (config == null || !(config.strategy() instanceof SeriesStrategy series)) {
+        TagSpec spec = settings.tags().get(tag);
+        if (spec == null || !(spec.strategy() instanceof SeriesStrategy series)) {
             if (dated || !scope.isEmpty()) {
                 throw new SetupException(
                         member + " has a " + (scope.isEmpty() ? "date" : "scope") + ", but tag " + quote(tag)
@@ -62,7 +62,7 @@ public final class ConfiguredCatalog implements TagCatalog {
             }
             return null;
         }
-        IdFormat format = config.settings().format();
+        IdFormat format = spec.settings().format();
         if (scope.size() != format.scope().size()) {
             throw new SetupException(
                     member + " has the scope " + scope + ", but tag " + quote(tag) + " has " + format.scope() + ".",
@@ -75,30 +75,31 @@ public final class ConfiguredCatalog implements TagCatalog {
                     "Remove it from the annotation, or put a date into "
                             + format.names().date() + ".");
         }
-        return new Series(config.settings().zone(), series.gapless());
+        return new Series(spec.settings().zone(), series.gapless());
     }
 
-    public void settle(TagSpec config, IdFormat format) {
-        settled.put(config.tag(), format);
-        uses.getOrDefault(config.tag(), List.of()).forEach(use -> requireFit(use, format, config));
+    /** Checks the tag's members again, against the format with which the tag was opened. */
+    public void settle(TagSpec spec, IdFormat format) {
+        settled.put(spec.tag(), format);
+        uses.getOrDefault(spec.tag(), List.of()).forEach(use -> requireFit(use, format, spec));
     }
 
-    private static void requireFit(Use use, IdFormat format, TagSpec config) {
+    private static void requireFit(MemberUse use, IdFormat format, TagSpec spec) {
         if (use.type() == String.class) {
             return;
         }
         String problem = use.member() + " has the type " + use.type().getSimpleName() + ", which the IDs of tag "
-                + quote(config.tag()) + " don't fit.";
-        if (use.type() == Integer.class && config.strategy().name().equals(SnowflakeStrategy.NAME)) {
+                + quote(spec.tag()) + " don't fit.";
+        if (use.type() == Integer.class && spec.strategy().name().equals(SnowflakeStrategy.NAME)) {
             throw new SetupException(problem, "A snowflake ID needs more than 32 bits. Make it a Long or a String.");
         }
         String whyNot = format.whyNotLong();
         if (whyNot != null) {
             throw new SetupException(problem, whyNot);
         }
-        long start = Math.min(config.settings().start(), format.maxNumber());
+        long start = Math.min(spec.settings().start(), format.maxNumber());
         if (use.type() == Integer.class
-                && format.printer(LocalDate.now(config.settings().zone()).withDayOfYear(1))
+                && format.printer(LocalDate.now(spec.settings().zone()).withDayOfYear(1))
                                 .toLong(start)
                         > Integer.MAX_VALUE) {
             throw new SetupException(

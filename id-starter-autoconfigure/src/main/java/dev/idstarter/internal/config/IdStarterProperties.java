@@ -75,7 +75,7 @@ public record IdStarterProperties(
      */
     record Remote(@Nullable List<String> urls, @Nullable Map<String, String> headers) {
 
-        /** Without the credentials. */
+        /** Leaves out the addresses and headers, which may hold credentials. */
         @Override
         public String toString() {
             return "Remote";

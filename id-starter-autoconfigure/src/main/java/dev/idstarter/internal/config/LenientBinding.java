@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 
-/** Reports a value that can't be converted and binds its default instead, so that the others are still checked. */
+/** Reports a value that can't be converted and binds its default instead, so that the other values are still checked. */
 record LenientBinding(Consumer<Failure> report) implements BindHandler {
 
     record Failure(String name, @Nullable ConfigurationProperty property, Class<?> type, Exception cause) {}

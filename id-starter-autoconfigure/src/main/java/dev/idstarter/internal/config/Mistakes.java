@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the refusals of a configuration, so that one start-up reports them all. */
-public final class Mistakes {
+final class Mistakes {
 
     private final Map<String, SetupException> byProblem = new LinkedHashMap<>();
 
@@ -30,7 +30,7 @@ public final class Mistakes {
         }
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return byProblem.isEmpty();
     }
 

@@ -8,6 +8,7 @@ import dev.idstarter.internal.jdbc.schema.JdbcSettings;
 import dev.idstarter.internal.jdbc.schema.TableKind;
 import dev.idstarter.internal.registry.TagSpec;
 import dev.idstarter.internal.remote.RemoteSettings;
+import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
@@ -31,12 +33,38 @@ public final class SettingsReader {
 
     public static Settings read(ConfigurableEnvironment environment) {
         SettingsReader reader = new SettingsReader();
-        try (WrittenTags written = new WrittenTags(environment, reader.mistakes)) {
+        try (TagKeyScanner written = new TagKeyScanner(environment, reader.mistakes)) {
             return reader.settings(environment, written);
         }
     }
 
-    private Settings settings(ConfigurableEnvironment environment, WrittenTags written) {
+    /** A tag as far as its bean definition needs it. */
+    public record ListedTag(String name, boolean series) {}
+
+    /** Lists the tags without binding their values, whose placeholders may not be resolvable yet. */
+    public static List<ListedTag> listTags(ConfigurableEnvironment environment) {
+        Mistakes mistakes = new Mistakes();
+        try (TagKeyScanner written = new TagKeyScanner(environment, mistakes)) {
+            if (!mistakes.isEmpty()) {
+                // Refuses now, with the values' mistakes too, before a missing bean can hide the cause.
+                read(environment);
+            }
+            return written.names().stream()
+                    .map(tag -> new ListedTag(
+                            tag, isSeries(written.valuesOf(tag, "strategy").get("strategy"), environment)))
+                    .toList();
+        }
+    }
+
+    private static boolean isSeries(TagKeyScanner.@Nullable RawValue strategy, ConfigurableEnvironment environment) {
+        return strategy != null
+                && PropertyNames.loose(environment
+                                .resolvePlaceholders(strategy.raw().toString())
+                                .strip())
+                        .equals(SeriesStrategy.NAME);
+    }
+
+    private Settings settings(ConfigurableEnvironment environment, TagKeyScanner written) {
         IdStarterProperties shared = Binder.get(environment)
                 .bindOrCreate(
                         "id-starter", Bindable.of(IdStarterProperties.class), new LenientBinding(this::unreadable));
@@ -67,10 +95,10 @@ public final class SettingsReader {
         }
         Map<String, TagSpec> tags = new LinkedHashMap<>();
         PropertySourcesPlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
-        TagBinder binder = new TagBinder();
+
         for (String tag : written.names()) {
             new TagReader(tag, written.valuesOf(tag), placeholders, mistakes)
-                    .check(binder, shared.zone(), shared.createMissing())
+                    .check(shared.zone(), shared.createMissing())
                     .ifPresent(config -> tags.put(tag, config));
         }
         JdbcSettings tables = tables(shared.jdbc());
@@ -91,7 +119,7 @@ public final class SettingsReader {
 
     private void unreadable(LenientBinding.Failure failure) {
         if (failure.name().startsWith("id-starter.remote.")) {
-            // Its value and the cause may hold a credential.
+            // The value and the cause are left out, because they may hold a credential.
             mistakes.add(new SetupException(
                     "The value of " + failure.name() + " can't be read.",
                     "Write urls as a list, and headers as a map with one name and its value on each line."));
@@ -121,17 +149,20 @@ public final class SettingsReader {
                 TableKind.STATE,
                 jdbc.stateTable(),
                 TableKind.SERIES,
-                Objects.requireNonNullElse(jdbc.seriesTable(), beside(jdbc.stateTable(), "id_series")),
+                Objects.requireNonNullElse(jdbc.seriesTable(), namedAfter(jdbc.stateTable(), "id_series")),
                 TableKind.WORKER,
-                Objects.requireNonNullElse(jdbc.workerTable(), beside(jdbc.stateTable(), "id_worker")),
+                Objects.requireNonNullElse(jdbc.workerTable(), namedAfter(jdbc.stateTable(), "id_worker")),
                 TableKind.DETAIL,
-                Objects.requireNonNullElse(jdbc.detailTable(), beside(jdbc.stateTable(), "id_tag_detail"))));
+                Objects.requireNonNullElse(jdbc.detailTable(), namedAfter(jdbc.stateTable(), "id_tag_detail"))));
         tables.replaceAll((kind, name) -> table(kind.property(), name));
         return new JdbcSettings(leaf, jdbc.initializeSchema(), tables);
     }
 
-    /** Applications that keep their tags apart by the name of the state table must not come to share a later one. */
-    private static String beside(String stateTable, String usual) {
+    /**
+     * A table's default name follows the state table's, so that applications with separate state tables share no other
+     * table.
+     */
+    private static String namedAfter(String stateTable, String usual) {
         String state = stateTable.strip().replaceAll("[^\\w.]", "");
         return state.matches("(?i)(.*\\.)?id_tag_state")
                 ? state.replaceFirst("[^.]+$", usual)

@@ -41,7 +41,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shards Number of rows, 1 to 256 (sharded-step). Defaults to the existing rows' count, or to 5.
  * @param scope Names of the parts by which numbers are counted apart, such as tenant and branch (series).
  * @param gapless Whether a number is part of the caller's transaction, so that a rollback gives it back (series).
- * @param epoch Instant from which the IDs count their milliseconds (snowflake).
+ * @param epoch Instant from which the IDs count their milliseconds, such as 2020-01-01T00:00:00Z (snowflake).
  * @param workerBits Bits of the worker number (snowflake).
  * @param sequenceBits Bits of the sequence within one millisecond (snowflake).
  * @param workers Range of worker numbers that this deployment may use, such as 512-1023 (snowflake). Defaults to all.
@@ -52,7 +52,7 @@ public record TagProperties(
         @DefaultValue("jdbc") Store store,
         @Nullable String prefix,
         @Nullable String datePattern,
-        @Nullable Reset reset,
+        @Nullable ResetPeriod reset,
         @Nullable Integer digits,
         @Nullable String format,
         @Nullable Month fiscalYearStarts,
@@ -85,7 +85,7 @@ public record TagProperties(
      */
     record MovedFrom(@Nullable FormerStore store, @Nullable String tag) {}
 
-    /** Without the key. */
+    /** Leaves out the scramble key, which is a secret. */
     @Override
     public String toString() {
         return "TagProperties[strategy=" + strategy + "]";
@@ -113,7 +113,7 @@ public record TagProperties(
         REMOTE
     }
 
-    enum Reset {
+    enum ResetPeriod {
         NEVER,
         YEARLY,
         MONTHLY,

@@ -6,8 +6,8 @@ import static dev.idstarter.internal.Text.quote;
 import static dev.idstarter.internal.Text.value;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.config.TagKeyScanner.RawValue;
 import dev.idstarter.internal.config.TagProperties.Store;
-import dev.idstarter.internal.config.WrittenTags.Value;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagSettings;
@@ -27,7 +27,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Binds and checks one tag's values. */
 final class TagReader {
@@ -35,33 +38,41 @@ final class TagReader {
     private static final int LONGEST_PREFIX = 64;
     private static final int MOST_SHARDS = 256;
 
+    /** 1970 itself, or 1979 to 2286. Twelve digits that begin with 1 or 2 are more likely a date and a time. */
+    private static final Pattern PLAUSIBLE_MILLISECONDS = Pattern.compile("0|[3-9]\\d{11}|\\d{13}");
+
     private final String tag;
-    private final Map<String, Value> written;
+    private final Map<String, RawValue> written;
     private final Map<String, String> values = new HashMap<>();
     private final Set<String> refused = new HashSet<>();
     private final Mistakes mistakes;
 
-    TagReader(String tag, Map<String, Value> written, PlaceholdersResolver placeholders, Mistakes mistakes) {
+    TagReader(String tag, Map<String, RawValue> written, PlaceholdersResolver placeholders, Mistakes mistakes) {
         this.tag = tag;
         this.written = written;
         this.mistakes = mistakes;
         written.forEach((name, value) -> {
             String text = String.valueOf(placeholders.resolvePlaceholders(value.raw()));
-            // An empty value is none, except that an empty prefix overrides the rows'.
+            // A blank value counts as unset. An empty prefix is kept, because it overrides the prefix in sharded-step
+            // rows.
             if (name.equals("prefix") || !text.isBlank()) {
                 values.put(name, name.equals("prefix") ? text : text.strip());
             }
         });
     }
 
-    /** Empty or unsound if the tag has mistakes. A check is left out if it rests on a value that has been refused. */
-    Optional<TagSpec> check(TagBinder binder, @Nullable ZoneId sharedZone, boolean createMissing) {
-        TagProperties bound = bind(binder);
+    /**
+     * The result must not be used if a mistake was reported. A check is skipped if it depends on a value that was
+     * refused.
+     */
+    Optional<TagSpec> check(@Nullable ZoneId sharedZone, boolean createMissing) {
+        TagProperties bound = bind();
         if (!refused.contains("strategy")) {
             checkApplicable(bound);
         }
         checkPrefix();
         checkKey();
+        checkEpoch();
         checkRanges(bound);
         try {
             return Optional.of(spec(bound, sharedZone, createMissing));
@@ -133,15 +144,16 @@ final class TagReader {
                 : new TagPlace(value(store != null ? store : bound.store()), name != null ? name : tag);
     }
 
-    private TagProperties bind(TagBinder binder) {
-        return binder.bind(values, new LenientBinding(failure -> {
+    private TagProperties bind() {
+        Binder binder = new Binder(new MapConfigurationPropertySource(values));
+        return binder.bindOrCreate("", Bindable.of(TagProperties.class), new LenientBinding(failure -> {
             String name = failure.name();
             refused.add(name);
             refuse(Mistakes.unreadable(property(tag, name), values.get(name), failure.type(), failure.cause()));
         }));
     }
 
-    /** Adds the file and line of the first written property that the message names, whoever made the message. */
+    /** Reports a mistake, with the file and line of the first property that its message names and that the user has set. */
     private void refuse(SetupException mistake) {
         mistakes.add(Pattern.compile(Pattern.quote(property(tag, "")) + "([\\w-]+(?:\\.[\\w-]+)*(?:\\[\\d+])?)")
                 .matcher(mistake.problem() + " " + mistake.fix())
@@ -183,7 +195,7 @@ final class TagReader {
 
     private void checkPrefix() {
         String prefix = values.get("prefix");
-        Value source = written.get("prefix");
+        RawValue source = written.get("prefix");
         if (prefix == null || source == null) {
             return;
         }
@@ -207,13 +219,24 @@ final class TagReader {
         }
     }
 
-    /** No message may show the key. A blank one, as from an unset variable, must not pass for none. */
+    /** Refuses a blank key, as from an unset variable, which would switch scrambling off. No message may show the key. */
     private void checkKey() {
-        Value key = written.get("scramble-key");
+        RawValue key = written.get("scramble-key");
         if (key != null && (!values.containsKey("scramble-key") || !(key.raw() instanceof CharSequence))) {
             refuse(new SetupException(
                     "The value of " + property(tag, "scramble-key") + " is empty, or YAML has not read it as text.",
                     "Set it to a secret of at least 32 random characters, in quotes."));
+        }
+    }
+
+    /** Spring reads any number as milliseconds since 1970, so a year, a date or seconds would become a day in the 1970s. */
+    private void checkEpoch() {
+        String epoch = values.getOrDefault("epoch", "");
+        if (epoch.matches("[+-]?\\d+") && !PLAUSIBLE_MILLISECONDS.matcher(epoch).matches()) {
+            refuseIfSet(
+                    "epoch",
+                    "would be read as milliseconds since 1970",
+                    "Set it to an instant such as 2020-01-01T00:00:00Z.");
         }
     }
 

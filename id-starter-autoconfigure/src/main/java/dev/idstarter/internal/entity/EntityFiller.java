@@ -29,70 +29,72 @@ import org.springframework.util.ReflectionUtils;
 public final class EntityFiller {
 
     private final EntityIds ids;
-    private final EntityShapes shapes;
+    private final EntityClasses classes;
 
     /**
-     * {@code follows} picks the fields whose content the framework inserts along with their owner, and {@code immutable}
-     * the classes that are copied as records are.
+     * Creates a filler for one framework.
+     *
+     * @param follows picks the fields whose content the framework inserts along with their owner
+     * @param immutable picks the classes that are filled as a copy
      */
     public EntityFiller(EntityIds ids, Predicate<Field> follows, Predicate<Class<?>> immutable) {
         this.ids = ids;
-        this.shapes = new EntityShapes(ids, follows, immutable);
+        this.classes = new EntityClasses(ids, follows, immutable);
     }
 
     /** Checks the annotations of every class that a value of this type can hold, and takes no ID. */
     public void check(ResolvableType type) {
-        shapes.mayHoldEntities(type, new HashSet<>());
+        classes.mayHoldEntities(type, new HashSet<>());
     }
 
     /** As {@link #check}, and returns those of the classes that have an annotated member. */
     public List<Class<?>> annotatedClasses(ResolvableType type) {
         Set<Class<?>> seen = new LinkedHashSet<>();
-        shapes.mayHoldEntities(type, seen);
+        classes.mayHoldEntities(type, seen);
         return seen.stream()
-                .filter(each -> !shapes.of(each).members().isEmpty())
+                .filter(each -> !classes.of(each).members().isEmpty())
                 .toList();
     }
 
     /** Returns the value, or its filled copy. */
-    public Object fill(Object value, OrmSession inserter) {
-        return Objects.requireNonNull(filling(inserter).visit(value));
+    public Object fill(Object value, OrmSession session) {
+        return Objects.requireNonNull(filling(session).visit(value));
     }
 
     /**
-     * Of the entity's own members and fields, fills only the chosen ones. A revoked number is replaced all the same,
-     * since a copy that is made here could hide it.
+     * Fills only the chosen members and fields of the entity itself. A revoked number is replaced even if its member is
+     * not chosen: revoked numbers are found by the identity of their holder, which a copy that is made here would lose.
      */
-    public Object fill(Object entity, OrmSession inserter, Predicate<SequenceMember> members, Predicate<Field> parts) {
-        Source chosen = (member, owner) ->
-                members.test(member) || ids.isRevoked(member, owner) ? next(member, owner, inserter) : null;
-        return filling(inserter).visitEntity(entity, chosen, parts);
+    public Object fill(Object entity, OrmSession session, Predicate<SequenceMember> members, Predicate<Field> parts) {
+        IdSource chosen = (member, owner) ->
+                members.test(member) || ids.isRevoked(member, owner) ? next(member, owner, session) : null;
+        return filling(session).visitEntity(entity, chosen, parts);
     }
 
-    private Pass filling(OrmSession inserter) {
-        return new Pass((member, entity) -> next(member, entity, inserter));
+    private Traversal filling(OrmSession session) {
+        return new Traversal((member, entity) -> next(member, entity, session));
     }
 
-    private @Nullable Object next(SequenceMember member, Object entity, OrmSession inserter) {
-        return ids.needsId(member, entity) ? ids.next(member, entity, inserter) : null;
+    private @Nullable Object next(SequenceMember member, Object entity, OrmSession session) {
+        return ids.needsId(member, entity) ? ids.next(member, entity, session) : null;
     }
 
     /** The members that {@code fill} would give an ID. This takes none. */
     public List<SequenceMember> unset(Object value) {
         List<SequenceMember> unset = new ArrayList<>();
-        new Pass(listing(unset)).visit(value);
+        new Traversal(listing(unset)).visit(value);
         return unset;
     }
 
-    /** The unset members of the entity itself, and of what the chosen ones of its fields hold. */
+    /** The unset members of the entity itself, and of the entities that the chosen fields hold. */
     public List<SequenceMember> unset(Object entity, Predicate<Field> parts) {
         List<SequenceMember> unset = new ArrayList<>();
-        Source listing = listing(unset);
-        new Pass(listing).visitEntity(entity, listing, parts);
+        IdSource listing = listing(unset);
+        new Traversal(listing).visitEntity(entity, listing, parts);
         return unset;
     }
 
-    private Source listing(List<SequenceMember> unset) {
+    private IdSource listing(List<SequenceMember> unset) {
         return (member, entity) -> {
             if (ids.needsId(member, entity)) {
                 unset.add(member);
@@ -101,30 +103,33 @@ public final class EntityFiller {
         };
     }
 
-    /** Shows each annotated member that the value holds, with its entity. */
+    /** Calls the action for each annotated member of each entity that the value holds. */
     public void forEachMember(Object value, BiConsumer<SequenceMember, Object> action) {
-        new Pass((member, entity) -> {
+        new Traversal((member, entity) -> {
                     action.accept(member, entity);
                     return null;
                 })
                 .visit(value);
     }
 
-    private interface Source {
+    private interface IdSource {
 
         /** Null leaves the member as it is. */
         @Nullable
         Object idFor(SequenceMember member, Object entity);
     }
 
-    /** One walk. An object that is reached twice is filled once, and both references get the same copy. */
+    /**
+     * One walk over an object graph. An object that is reached twice is filled once, and both references get the same
+     * copy.
+     */
     @SuppressWarnings("ReferenceEquality") // a copy is told from its original by identity
-    private final class Pass {
+    private final class Traversal {
 
         private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
-        private final Source source;
+        private final IdSource source;
 
-        Pass(Source source) {
+        Traversal(IdSource source) {
             this.source = source;
         }
 
@@ -151,17 +156,17 @@ public final class EntityFiller {
             return result;
         }
 
-        Object visitEntity(Object entity, Source own, Predicate<Field> parts) {
-            EntityShapes.Shape shape = shapes.of(entity.getClass());
+        Object visitEntity(Object entity, IdSource own, Predicate<Field> parts) {
+            EntityClasses.EntityClass entityClass = classes.of(entity.getClass());
             Map<SequenceMember, Object> taken = new LinkedHashMap<>();
-            for (SequenceMember member : shape.members()) {
+            for (SequenceMember member : entityClass.members()) {
                 Object id = own.idFor(member, entity);
                 if (id != null) {
                     taken.put(member, id);
                 }
             }
             Map<Field, @Nullable Object> replaced = new HashMap<>();
-            for (Field field : shape.parts()) {
+            for (Field field : entityClass.parts()) {
                 Object part = parts.test(field) ? ReflectionUtils.getField(field, entity) : null;
                 Object visited = visit(part);
                 if (visited != part) {
@@ -171,25 +176,25 @@ public final class EntityFiller {
             if (taken.isEmpty() && replaced.isEmpty()) {
                 return entity;
             }
-            Object filled = write(entity, shape, taken, replaced);
+            Object filled = write(entity, entityClass, taken, replaced);
             if (filled != entity) {
-                shape.members().forEach(member -> ids.copied(member, filled));
+                entityClass.members().forEach(member -> ids.copied(member, filled));
             }
             return filled;
         }
 
         private Object write(
                 Object entity,
-                EntityShapes.Shape shape,
+                EntityClasses.EntityClass entityClass,
                 Map<SequenceMember, Object> taken,
                 Map<Field, @Nullable Object> replaced) {
             if (entity instanceof Record) {
                 Map<String, @Nullable Object> components = new HashMap<>();
                 taken.forEach((member, id) -> components.put(member.property(), id));
                 replaced.forEach((field, part) -> components.put(field.getName(), part));
-                return Copies.ofRecord(entity, components);
+                return EntityCopies.ofRecord(entity, components);
             }
-            Object target = shape.immutable() ? Copies.ofObject(entity) : entity;
+            Object target = entityClass.immutable() ? EntityCopies.ofObject(entity) : entity;
             taken.forEach((member, id) -> member.set(target, id));
             replaced.forEach((field, part) -> ReflectionUtils.setField(field, target, part));
             return target;
@@ -222,7 +227,7 @@ public final class EntityFiller {
             return elements == null ? array : elements.toArray(array.clone());
         }
 
-        /** Visits the elements, and returns the results unless each is its original. */
+        /** Visits the elements and returns the results; null if no element was replaced by a copy. */
         private @Nullable List<@Nullable Object> replacements(Collection<?> elements) {
             List<@Nullable Object> visited = new ArrayList<>(elements.size());
             boolean replaced = false;

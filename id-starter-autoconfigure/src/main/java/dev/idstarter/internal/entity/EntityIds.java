@@ -19,7 +19,7 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Joins annotated members to the tags of one application context. */
+/** Takes the IDs of annotated members from one application context's tags, and tracks gapless numbers until the commit. */
 public final class EntityIds {
 
     private final TagCatalog catalog;
@@ -30,7 +30,8 @@ public final class EntityIds {
     private final RevokedNumbers revoked = new RevokedNumbers();
 
     /**
-     * The beans are looked up at the first ID: they wait for the database, which may wait for the entities.
+     * The beans are looked up only at the first ID. They depend on the database's initialization, which may depend on
+     * the entities.
      *
      * @param primary the data source in whose transactions gapless numbers are taken
      */
@@ -68,11 +69,11 @@ public final class EntityIds {
     }
 
     /**
-     * Takes an ID, which the caller sets. A gapless one must be reported as {@link #inserted} before the commit.
+     * Takes an ID, which the caller sets. A gapless number must be reported as {@link #inserted} before the commit.
      *
-     * @param entity null for a row that a statement makes without one
+     * @param entity null if a statement inserts a row without an entity
      */
-    public Object next(SequenceMember member, @Nullable Object entity, OrmSession inserter) {
+    public Object next(SequenceMember member, @Nullable Object entity, OrmSession session) {
         Series series = seriesByTag.get(member.tag());
         if (series == null || (!series.gapless() && member.paths().isEmpty())) {
             return member.takeFrom(generators.obtain().get(member.tag()));
@@ -81,9 +82,9 @@ public final class EntityIds {
             throw member.unfilled(
                     "the statement has no entity, which a scope, a date or a gapless tag needs", "Persist the entity.");
         }
-        List<@Nullable Object> paths = member.paths().read(entity, inserter, series.zone());
+        List<@Nullable Object> paths = member.paths().read(entity, session, series.zone());
         if (series.gapless()) {
-            requireSameTransaction(member, inserter);
+            requireSameTransaction(member, session);
         }
         Object id = member.takeFrom(
                 member.paths().isEmpty()
@@ -91,21 +92,24 @@ public final class EntityIds {
                         : member.paths().select(generators.obtain().series(member.tag()), paths));
         UncommittedNumbers numbers = series.gapless() ? UncommittedNumbers.open(revoked) : null;
         if (numbers != null) {
-            numbers.add(member, entity, id, paths, inserter);
+            numbers.add(member, entity, id, paths, session);
         }
         return id;
     }
 
-    /** A row that commits apart from its counter would keep a number that a rollback gives back. */
-    private void requireSameTransaction(SequenceMember member, OrmSession inserter) {
+    /**
+     * Refuses a session on another connection than the counter's, because its row would keep a number that a rollback
+     * gives back.
+     */
+    private void requireSameTransaction(SequenceMember member, OrmSession session) {
         DataSource bean = primary.get();
         DataSource dataSource =
                 bean instanceof TransactionAwareDataSourceProxy proxy ? proxy.getTargetDataSource() : bean;
         if (dataSource == null || !TransactionSynchronizationManager.hasResource(dataSource)) {
-            return; // the series refuses this itself
+            return; // There is no transaction, which the series itself refuses.
         }
         try {
-            Connection connection = inserter.connection();
+            Connection connection = session.connection();
             if (connection != null && !DataSourceUtils.isConnectionTransactional(connection, dataSource)) {
                 throw member.unfilled(
                         "the tag is gapless, and the row would be inserted outside the transaction that holds its number",
@@ -121,15 +125,18 @@ public final class EntityIds {
 
     /** Reports an object that was copied or loaded, so that a rollback reaches it if it holds a new gapless number. */
     public void copied(SequenceMember member, Object copy) {
-        held(member, copy, false);
+        addHolder(member, copy, false);
     }
 
     /** Reports that the entity's row was written with the member's value. */
     public void inserted(SequenceMember member, Object entity) {
-        held(member, entity, true);
+        addHolder(member, entity, true);
     }
 
-    /** Reports that a batch now holds statements that a rollback to a savepoint would not undo, or that it no longer does. */
+    /**
+     * Reports that a batch now holds statements that a rollback to a savepoint would not undo, or that it no longer
+     * does.
+     */
     public void batched(Object batch, boolean pending) {
         UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
         if (numbers != null) {
@@ -142,25 +149,25 @@ public final class EntityIds {
         return UncommittedNumbers.current(revoked) != null;
     }
 
-    /** Whether one of those numbers has no row yet. */
+    /** Whether the thread's transaction has taken a gapless number whose row is not inserted yet. */
     public boolean awaitsInserts() {
         UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
         return numbers != null && numbers.awaitsInserts();
     }
 
-    /** Whether the entity holds such a number. */
+    /** Whether the member holds a gapless number of this transaction whose row is not inserted yet. */
     public boolean awaitsInsert(SequenceMember member, Object entity) {
         Series series = gapless(member);
         UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
         return series != null && numbers != null && numbers.awaitsInsert(member, entity, series.zone());
     }
 
-    private void held(SequenceMember member, Object entity, boolean inserted) {
+    private void addHolder(SequenceMember member, Object entity, boolean inserted) {
         Series series = gapless(member);
         if (series != null) {
             UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
             if (numbers != null) {
-                numbers.held(member, entity, series.zone(), inserted);
+                numbers.addHolder(member, entity, series.zone(), inserted);
             }
         }
     }

@@ -18,7 +18,10 @@ public interface OrmSession {
         return ReflectionUtils.getField(field, owner);
     }
 
-    /** If the session still inserts during the commit, has the check run after that, and returns true. */
+    /**
+     * A session that inserts rows during the commit runs the check after those inserts, and returns true. Others return
+     * false.
+     */
     default boolean checkAfterLastInsert(Runnable check) {
         return false;
     }

@@ -22,10 +22,10 @@ import org.springframework.util.StringUtils;
  *
  * @param type of the last step, boxed
  */
-record PropertyPath(String text, List<Member> counterStore, Class<?> type) {
+record PropertyPath(String text, List<Member> steps, Class<?> type) {
 
     static PropertyPath resolve(Class<?> entity, String text, SequenceMember wantedBy) {
-        List<Member> counterStore = new ArrayList<>();
+        List<Member> steps = new ArrayList<>();
         ResolvableType type = ResolvableType.forClass(entity);
         for (String name : text.split("\\.", -1)) {
             Member step = name.isEmpty() ? null : find(type.toClass(), name);
@@ -37,13 +37,12 @@ record PropertyPath(String text, List<Member> counterStore, Class<?> type) {
                                 + quote(name) + ".",
                         "Name a field or getter of the entity, or a path of them such as tenant.id.");
             }
-            counterStore.add(step);
+            steps.add(step);
             Type declared =
                     step instanceof Method getter ? getter.getGenericReturnType() : ((Field) step).getGenericType();
             type = ResolvableType.forType(declared, type.as(step.getDeclaringClass()));
         }
-        return new PropertyPath(
-                text, List.copyOf(counterStore), ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
+        return new PropertyPath(text, List.copyOf(steps), ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
     }
 
     private static @Nullable Member find(Class<?> owner, String name) {
@@ -51,17 +50,17 @@ record PropertyPath(String text, List<Member> counterStore, Class<?> type) {
         return getter != null ? BridgeMethodResolver.findBridgedMethod(getter) : ReflectionUtils.findField(owner, name);
     }
 
-    /** Null if any step is. */
+    /** Null if any step of the path gives null. */
     @Nullable
-    Object read(Object entity, OrmSession inserter) {
+    Object read(Object entity, OrmSession session) {
         Object value = entity;
-        for (Member step : counterStore) {
+        for (Member step : steps) {
             if (value == null) {
                 return null;
             }
             value = step instanceof Method getter
                     ? ReflectionUtils.invokeMethod(getter, value)
-                    : inserter.read((Field) step, value);
+                    : session.read((Field) step, value);
         }
         return value;
     }

@@ -8,31 +8,31 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records that still show a gapless number which went back to its series. They are told by identity, since an equal
- * number now rightly belongs to another document, and are forgotten once nothing else refers to them.
+ * The Java records that still hold a gapless number which a rollback gave back, because a record's field can't be
+ * unset. They are compared by identity, since an equal number may now belong to another document, and are held weakly.
  */
 final class RevokedNumbers {
 
-    private final Set<Key> keys = ConcurrentHashMap.newKeySet();
+    private final Set<WeakHolder> holders = ConcurrentHashMap.newKeySet();
     private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
 
     void add(SequenceMember member, Object entity) {
         for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
-            keys.remove(gone);
+            holders.remove(gone);
         }
-        keys.add(new Key(entity, member, collected));
+        holders.add(new WeakHolder(entity, member, collected));
     }
 
     boolean isHeldBy(SequenceMember member, Object entity) {
-        return !keys.isEmpty() && keys.contains(new Key(entity, member, null));
+        return !holders.isEmpty() && holders.contains(new WeakHolder(entity, member, null));
     }
 
-    private static final class Key extends WeakReference<Object> {
+    private static final class WeakHolder extends WeakReference<Object> {
 
         private final int hash;
         private final String member;
 
-        Key(Object entity, SequenceMember member, @Nullable ReferenceQueue<Object> queue) {
+        WeakHolder(Object entity, SequenceMember member, @Nullable ReferenceQueue<Object> queue) {
             super(entity, queue);
             this.hash = System.identityHashCode(entity);
             this.member = member.property();
@@ -42,7 +42,7 @@ final class RevokedNumbers {
         public boolean equals(@Nullable Object other) {
             Object referent = get();
             return this == other
-                    || (other instanceof Key key
+                    || (other instanceof WeakHolder key
                             && referent != null
                             && key.refersTo(referent)
                             && member.equals(key.member));

@@ -184,7 +184,7 @@ public final class SequenceMember {
                 label + " has no value and can't get one from tag " + Text.quote(tag) + ": " + reason + ". " + fix);
     }
 
-    /** Refuses a statement of which only the database knows whether it inserts or updates. */
+    /** Refuses an upsert with this member unset, because only the database knows whether the row is new. */
     public IdGenerationException unsetInUpsert(String statement) {
         return unfilled(
                 statement + " may update a stored row, whose number a new ID would replace",

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** The {@code scope} and {@code date} of one annotation: the properties that say which counter numbers an entity. */
 final class SeriesPaths {
 
-    /** Types whose text can't change with a release or a scale, as a {@code toString} or a decimal's could. */
+    /**
+     * Types whose text is stable. Another class's {@code toString} could change with a release, and a decimal's with
+     * its scale.
+     */
     private static final Set<Class<?>> SCOPE_TYPES = Set.of(
             String.class,
             Character.class,
@@ -78,19 +81,19 @@ final class SeriesPaths {
     }
 
     /** The entity's scope values and then its date, each null if the entity has none. */
-    List<@Nullable Object> read(Object entity, OrmSession inserter, ZoneId zone) {
+    List<@Nullable Object> read(Object entity, OrmSession session, ZoneId zone) {
         List<@Nullable Object> values = new ArrayList<>();
         for (PropertyPath path : scope) {
-            Object value = path.read(entity, inserter);
+            Object value = path.read(entity, session);
             values.add(value == null ? null : value instanceof Enum<?> constant ? constant.name() : value.toString());
         }
         if (date != null) {
-            values.add(date.read(entity, inserter) instanceof TemporalAccessor time ? dayOf(time, zone) : null);
+            values.add(date.read(entity, session) instanceof TemporalAccessor time ? dayOf(time, zone) : null);
         }
         return values;
     }
 
-    /** An offset is passed over, since most databases don't keep it. */
+    /** An instant's day is taken in the tag's zone. Its own offset is ignored, since most databases don't store it. */
     private static LocalDate dayOf(TemporalAccessor time, ZoneId zone) {
         return LOCAL_TYPES.contains(time.getClass())
                 ? LocalDate.from(time)

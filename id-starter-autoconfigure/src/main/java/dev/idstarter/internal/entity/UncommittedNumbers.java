@@ -17,55 +17,58 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The gapless numbers that entities have taken in one transaction; only its thread comes here. It keeps two rules. The
- * transaction commits only if each number's row was inserted, or the series would have a gap. And no object keeps a
- * number that a rollback gave back, or saving it again would repeat the number.
+ * The gapless numbers that entities have taken in one transaction.
+ *
+ * <p>Invariant: only the transaction's thread uses an instance. The transaction commits only if each number's row was
+ * inserted, or the series would have a gap. No object keeps a number that a rollback gave back, or saving the object
+ * again would repeat it.
  */
 final class UncommittedNumbers implements TransactionSynchronization {
 
-    private record Key(String tag, Object value) {}
+    private record TagAndValue(String tag, Object value) {}
 
-    /** One number. Equal ones of other scopes differ in {@code paths}, the values that chose the counter. */
-    private static final class Taken {
+    /** One number. Equal numbers of other scopes or periods differ in {@code paths}, the values that chose the counter. */
+    private static final class TakenNumber {
         final SequenceMember member;
         final Object value;
         final @Nullable Object unset;
         final List<@Nullable Object> paths;
-        final OrmSession inserter;
+        final OrmSession session;
         final IdentityHashMap<Object, SequenceMember> holders = new IdentityHashMap<>(2);
         boolean checkedBySession;
         boolean inserted;
 
-        Taken(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession inserter) {
+        TakenNumber(
+                SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession session) {
             this.member = member;
             this.value = value;
             this.unset = member.get(entity);
             this.paths = paths;
-            this.inserter = inserter;
+            this.session = session;
             holders.put(entity, member);
         }
 
-        Key key() {
-            return new Key(member.tag(), value);
+        TagAndValue key() {
+            return new TagAndValue(member.tag(), value);
         }
     }
 
-    /** How many numbers had been taken, and how many inserted. */
-    private record Savepoint(int taken, int inserted) {}
+    /** How many numbers had been taken, and how many inserted, at a savepoint. */
+    private record Counts(int taken, int inserted) {}
 
     private final RevokedNumbers revoked;
-    private final List<Taken> taken = new ArrayList<>();
-    private final List<Taken> inserted = new ArrayList<>();
-    private final Map<Key, List<Taken>> byValue = new HashMap<>();
-    private final IdentityHashMap<Object, Savepoint> savepoints = new IdentityHashMap<>();
+    private final List<TakenNumber> taken = new ArrayList<>();
+    private final List<TakenNumber> inserted = new ArrayList<>();
+    private final Map<TagAndValue, List<TakenNumber>> byValue = new HashMap<>();
+    private final IdentityHashMap<Object, Counts> savepoints = new IdentityHashMap<>();
 
     /** For each batch that is not sent yet, how many numbers had been taken when it last grew. */
     private final IdentityHashMap<Object, Integer> batches = new IdentityHashMap<>(2);
 
-    private @Nullable Taken queuedButUndone;
+    private @Nullable TakenNumber rolledBackInABatch;
 
-    /** One instance, so that a session keeps it once. */
-    private final Runnable checkOfAll = this::requireAllInserted;
+    /** Always the same instance, so that a session registers the check only once. */
+    private final Runnable allInsertedCheck = this::requireAllInserted;
 
     private UncommittedNumbers(RevokedNumbers revoked) {
         this.revoked = revoked;
@@ -76,7 +79,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return (UncommittedNumbers) TransactionSynchronizationManager.getResource(revoked);
     }
 
-    /** Null without a transaction, where only a test's mock gives a number. */
+    /** Null if there is no transaction. A gapless series refuses that, so only a test's mock of one gets here. */
     static @Nullable UncommittedNumbers open(RevokedNumbers revoked) {
         UncommittedNumbers numbers = current(revoked);
         if (numbers == null
@@ -90,11 +93,11 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return numbers;
     }
 
-    void add(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession inserter) {
-        Taken number = new Taken(member, entity, value, paths, inserter);
+    void add(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession session) {
+        TakenNumber number = new TakenNumber(member, entity, value, paths, session);
         taken.add(number);
         byValue.computeIfAbsent(number.key(), key -> new ArrayList<>()).add(number);
-        number.checkedBySession = inserter.checkAfterLastInsert(checkOfAll);
+        number.checkedBySession = session.checkAfterLastInsert(allInsertedCheck);
     }
 
     void batched(Object batch, boolean pending) {
@@ -105,9 +108,9 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return inserted.size() < taken.size();
     }
 
-    /** Notes that an entity, which may be a copy, holds one of these numbers, if it does. */
-    void held(SequenceMember member, Object entity, ZoneId zone, boolean isInserted) {
-        for (Taken number : find(member, entity, zone)) {
+    /** If the member holds a number of this transaction, adds the entity, which may be a copy, to the number's holders. */
+    void addHolder(SequenceMember member, Object entity, ZoneId zone, boolean isInserted) {
+        for (TakenNumber number : find(member, entity, zone)) {
             number.holders.put(entity, member);
             if (isInserted && !number.inserted) {
                 number.inserted = true;
@@ -120,16 +123,17 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return find(member, entity, zone).stream().anyMatch(number -> !number.inserted);
     }
 
-    private List<Taken> find(SequenceMember member, Object entity, ZoneId zone) {
+    private List<TakenNumber> find(SequenceMember member, Object entity, ZoneId zone) {
         Object value = member.get(entity);
-        List<Taken> equal = value == null ? List.of() : byValue.getOrDefault(new Key(member.tag(), value), List.of());
-        List<Taken> own = equal.stream()
+        List<TakenNumber> equal =
+                value == null ? List.of() : byValue.getOrDefault(new TagAndValue(member.tag(), value), List.of());
+        List<TakenNumber> own = equal.stream()
                 .filter(number -> number.holders.containsKey(entity))
                 .toList();
         if (equal.isEmpty() || !own.isEmpty()) {
             return own;
         }
-        List<@Nullable Object> paths = member.paths().read(entity, equal.get(0).inserter, zone);
+        List<@Nullable Object> paths = member.paths().read(entity, equal.get(0).session, zone);
         return equal.stream().filter(number -> number.paths.equals(paths)).toList();
     }
 
@@ -137,16 +141,16 @@ final class UncommittedNumbers implements TransactionSynchronization {
         requireInserted(number -> true);
     }
 
-    private void requireInserted(Predicate<Taken> due) {
-        if (queuedButUndone != null) {
+    private void requireInserted(Predicate<TakenNumber> due) {
+        if (rolledBackInABatch != null) {
             throw new IdGenerationException(
-                    queuedButUndone.member.label() + " took "
-                            + quote(queuedButUndone.value.toString()) + " from the gapless tag "
-                            + quote(queuedButUndone.member.tag())
+                    rolledBackInABatch.member.label() + " took "
+                            + quote(rolledBackInABatch.value.toString()) + " from the gapless tag "
+                            + quote(rolledBackInABatch.member.tag())
                             + ". A rollback to a savepoint gave it back while its row was still in a batch. The transaction is"
                             + " rolled back, since the number would repeat. Flush the batch after each insert within a savepoint.");
         }
-        for (Taken number : taken) {
+        for (TakenNumber number : taken) {
             if (!number.inserted && due.test(number)) {
                 throw new IdGenerationException(number.member.label() + " took " + quote(number.value.toString())
                         + " from the gapless tag " + quote(number.member.tag())
@@ -158,37 +162,37 @@ final class UncommittedNumbers implements TransactionSynchronization {
 
     @Override
     public void savepoint(Object savepoint) {
-        savepoints.put(savepoint, new Savepoint(taken.size(), inserted.size()));
+        savepoints.put(savepoint, new Counts(taken.size(), inserted.size()));
     }
 
     /** A savepoint that is not known is older than the first number. */
     @Override
     public void savepointRollback(Object savepoint) {
-        Savepoint target = savepoints.getOrDefault(savepoint, new Savepoint(0, 0));
+        Counts target = savepoints.getOrDefault(savepoint, new Counts(0, 0));
         if (target.taken() < taken.size() && batches.values().stream().anyMatch(count -> count > target.taken())) {
-            queuedButUndone = taken.get(target.taken());
+            rolledBackInABatch = taken.get(target.taken());
         }
         rollBackTo(target);
     }
 
-    /** An unknown outcome counts as a rollback: a number that is taken out in vain repeats nothing. */
+    /** An unknown outcome counts as a rollback, because unsetting a committed number repeats no ID. */
     @Override
     public void afterCompletion(int status) {
         suspend();
         if (status != STATUS_COMMITTED) {
-            rollBackTo(new Savepoint(0, 0));
+            rollBackTo(new Counts(0, 0));
         }
     }
 
-    private void rollBackTo(Savepoint savepoint) {
+    private void rollBackTo(Counts savepoint) {
         removeFrom(inserted, savepoint.inserted()).forEach(number -> number.inserted = false);
-        for (Taken number : removeFrom(taken, savepoint.taken())) {
+        for (TakenNumber number : removeFrom(taken, savepoint.taken())) {
             Objects.requireNonNull(byValue.get(number.key())).remove(number);
-            number.holders.forEach((entity, member) -> takeOut(number, entity, member));
+            number.holders.forEach((entity, member) -> unset(number, entity, member));
         }
     }
 
-    private void takeOut(Taken number, Object entity, SequenceMember member) {
+    private void unset(TakenNumber number, Object entity, SequenceMember member) {
         if (!number.value.equals(member.get(entity))) {
             return;
         }
@@ -199,9 +203,9 @@ final class UncommittedNumbers implements TransactionSynchronization {
         }
     }
 
-    private static List<Taken> removeFrom(List<Taken> numbers, int index) {
-        List<Taken> tail = numbers.subList(Math.min(index, numbers.size()), numbers.size());
-        List<Taken> removed = List.copyOf(tail);
+    private static List<TakenNumber> removeFrom(List<TakenNumber> numbers, int index) {
+        List<TakenNumber> tail = numbers.subList(Math.min(index, numbers.size()), numbers.size());
+        List<TakenNumber> removed = List.copyOf(tail);
         tail.clear();
         return removed;
     }
@@ -216,13 +220,13 @@ final class UncommittedNumbers implements TransactionSynchronization {
         TransactionSynchronizationManager.bindResource(revoked, this);
     }
 
-    /** First, since one of the application's callbacks may save the entity again. */
+    /** Runs before the application's callbacks, since one of them may save the entity again. */
     @Override
     public int getOrder() {
         return Ordered.HIGHEST_PRECEDENCE;
     }
 
-    /** Apart, as it must run last: after MyBatis has sent its batch. */
+    /** A separate synchronization, because the check must run last, after MyBatis has sent its batch. */
     private final class CommitCheck implements TransactionSynchronization {
 
         @Override

@@ -5,7 +5,10 @@ import java.time.Month;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A date field, whose width is fixed. The order matters: parsing reads the year from the first constant that a template has. */
+/**
+ * A date field, whose width is fixed. The order matters: parsing reads the year from the first constant that a template
+ * has.
+ */
 enum DateField implements TemplatePart {
     YEAR("yyyy"),
     FISCAL("fiscal:yyyy"),

@@ -39,7 +39,10 @@ public record IdFormat(
         return settings.compile(settings.template() == null ? Notation.SHORT_FORM : Notation.TEMPLATE);
     }
 
-    /** As {@link #of}, for a stand-in in a unit test. Its messages name arguments, because a stand-in reads no properties. */
+    /**
+     * As {@link #of}, for a stand-in in a unit test. Its messages name arguments, because a stand-in reads no
+     * properties.
+     */
     public static IdFormat ofArguments(
             String tag, String template, @Nullable Month fiscalYearStarts, List<String> scope) {
         return new FormatSettings(
@@ -281,7 +284,10 @@ public record IdFormat(
         return IdParser.parseLong(this, id);
     }
 
-    /** True if equal texts of the two formats mean the same number, date and scope. Reset and scrambling are not compared. */
+    /**
+     * True if equal texts of the two formats mean the same number, date and scope. Reset and scrambling are not
+     * compared.
+     */
     public boolean printsAlike(IdFormat other) {
         return prefix.equals(other.prefix) && hasTemplateOf(other);
     }

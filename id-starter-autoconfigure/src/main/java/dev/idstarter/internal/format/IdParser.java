@@ -53,7 +53,10 @@ record IdParser(IdFormat format, String given, List<String> scope) {
         return firstAccepted(format, format.currentAndFormer(), each -> new IdParser(each, id, scope).parse(id));
     }
 
-    /** Tries the narrowest width first: padded to a greater width than its own, a long could pass for an ID of another date. */
+    /**
+     * Tries the narrowest width first: padded to a greater width than its own, a long could pass for an ID of another
+     * date.
+     */
     static ParsedId parseLong(IdFormat format, String digits) {
         Comparator<IdFormat> narrowestFirst =
                 Comparator.comparingInt(each -> format.hasTemplateOf(each) ? each.digits() : Integer.MAX_VALUE);

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IdPrinter {
 
-    /** The text before the last three digits, which the thousand IDs from {@code first} share, and the Luhn digit of {@code first}. */
+    /**
+     * The text before the last three digits, which the thousand IDs from {@code first} share, and the Luhn digit of
+     * {@code first}.
+     */
     private record Stem(long first, String text, int luhn) {}
 
     /** The Luhn digit and the three digits of 0 to 999, in four bits each. Looking them up is quicker than dividing. */
@@ -118,14 +121,17 @@ public final class IdPrinter {
     }
 
     /**
-     * Luhn's sum is taken digit by digit, so the stem's share and the ending's can be added. A date after the number has an even
-     * width, and so does not change which digits are doubled.
+     * Luhn's sum is taken digit by digit, so the stem's share and the ending's can be added. A date after the number
+     * has an even width, and so does not change which digits are doubled.
      */
     private static int luhn(Stem stem, int ending) {
         return (stem.luhn() + (ending >> 12)) % 10;
     }
 
-    /** The JIT knows the range of this sum, which it would not of a bitwise or, and so drops its check that the digit is Latin-1. */
+    /**
+     * The JIT knows the range of this sum, which it would not of a bitwise or, and so drops its check that the digit is
+     * Latin-1.
+     */
     private static char digit(int lowestFourBits) {
         return (char) ('0' + (lowestFourBits & 15));
     }

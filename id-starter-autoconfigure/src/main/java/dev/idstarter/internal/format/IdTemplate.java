@@ -74,7 +74,10 @@ record IdTemplate(List<TemplatePart> parts, DateFields dates, boolean shortForm)
                 : part instanceof Literal ? part.written().length() : 0;
     }
 
-    /** The parts between the one at {@code from} and the nearest scope field before (-1) or after (1) it; null if there is no such field. */
+    /**
+     * The parts between the one at {@code from} and the nearest scope field before (-1) or after (1) it; null if there
+     * is no such field.
+     */
     @Nullable
     List<TemplatePart> partsUpToScope(int from, int direction) {
         for (int at = from + direction; at >= 0 && at < parts.size(); at += direction) {
@@ -95,7 +98,10 @@ record IdTemplate(List<TemplatePart> parts, DateFields dates, boolean shortForm)
                 .orElse("");
     }
 
-    /** The separator that ends this field's value, and that the value therefore can't hold. Empty for the last scope field. */
+    /**
+     * The separator that ends this field's value, and that the value therefore can't hold. Empty for the last scope
+     * field.
+     */
     String separatorAfter(ScopeField field, Alphabet alphabet) {
         return separatorIn(Objects.requireNonNullElse(partsUpToScope(parts.indexOf(field), 1), List.of()), alphabet);
     }

@@ -8,7 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Looks for a text that could be an ID of two formats, at any width that each has had, by comparing them position by position. */
+/**
+ * Looks for a text that could be an ID of two formats, at any width that each has had, by comparing them position by
+ * position.
+ */
 final class OverlapCheck {
 
     /** A position in an ID and the characters that may stand there. If {@code characters} is empty, any may. */

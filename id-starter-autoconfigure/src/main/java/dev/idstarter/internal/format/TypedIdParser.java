@@ -11,8 +11,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Parses an ID as a person has typed it. It splits the text into the template's parts in each way that fits, spells each
- * candidate as it would have been issued, and lets {@link IdParser} accept or refuse it. A scope's value is exact text, so it is taken as typed.
+ * Parses an ID as a person has typed it. It splits the text into the template's parts in each way that fits, spells
+ * each candidate as it would have been issued, and lets {@link IdParser} accept or refuse it. A scope's value is exact
+ * text, so it is taken as typed.
  */
 final class TypedIdParser {
 
@@ -102,9 +103,10 @@ final class TypedIdParser {
     }
 
     /**
-     * Matches the parts from {@code index} to the text from {@code at}, and adds each full match to the candidates. If {@code
-     * separated}, each scope value must have the template's separators around it. If not, the values and the number may have no
-     * separator inside. Without these rules, an extra or missing digit would move between a value and the number, and give another ID.
+     * Matches the parts from {@code index} to the text from {@code at}, and adds each full match to the candidates. If
+     * {@code separated}, each scope value must have the template's separators around it. If not, the values and the
+     * number may have no separator inside. Without these rules, an extra or missing digit would move between a value
+     * and the number, and give another ID.
      */
     private void match(int index, int at, String id, boolean separated) {
         if (++steps > MOST_STEPS) {
@@ -134,7 +136,10 @@ final class TypedIdParser {
         }
     }
 
-    /** Asked only if the template has a scope field. Otherwise the text has one split, whose fault {@link IdParser} names. */
+    /**
+     * Asked only if the template has a scope field. Otherwise the text has one split, whose fault {@link IdParser}
+     * names.
+     */
     private boolean fits(int index, int from, int to, boolean separated) {
         TemplatePart part = parts.get(index);
         if (part instanceof DateField) {

@@ -34,7 +34,7 @@ final class ColumnListener implements PersistEventListener, PreUpdateEventListen
             // A cascade also reaches stored rows, whose empty columns stay empty.
             if (!column.isSetOn(entity)
                     && !event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {
-                column.set(entity, ids.next(column, entity, new SessionInserter(event.getSession())));
+                column.set(entity, ids.next(column, entity, new HibernateSession(event.getSession())));
             }
         }
     }
@@ -54,7 +54,7 @@ final class ColumnListener implements PersistEventListener, PreUpdateEventListen
         return false;
     }
 
-    /** None for a proxy, which stands for a stored row. */
+    /** Empty for a proxy: its class is not mapped, and it stands for a stored row. */
     private List<SequenceMember> columnsOf(Object entity) {
         return columns.getOrDefault(entity.getClass(), List.of());
     }

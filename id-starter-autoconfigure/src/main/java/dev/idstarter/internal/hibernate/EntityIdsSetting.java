@@ -7,7 +7,7 @@ import org.hibernate.service.ServiceRegistry;
 
 /**
  * Hibernate creates the generator and the integrator itself, so the context's {@link EntityIds} reaches them as a
- * setting of their factory. Unlike Hibernate's bean container, that also serves factories that Boot did not configure.
+ * setting of their factory. Unlike Hibernate's bean container, a setting also serves factories that Boot did not configure.
  */
 final class EntityIdsSetting {
 

@@ -19,7 +19,7 @@ import org.hibernate.sql.ast.tree.select.SelectStatement;
 
 /**
  * Refuses an HQL or criteria insert that leaves out an annotated column, since Hibernate generates only its key. No event
- * tells of such a statement, so this stands in front of the translator that Hibernate would have chosen. Public, as
+ * reports such a statement, so this class wraps the translator that Hibernate would have chosen. Public, as
  * Hibernate creates it by name.
  */
 public final class HqlInsertCheck implements SqmTranslatorFactory {

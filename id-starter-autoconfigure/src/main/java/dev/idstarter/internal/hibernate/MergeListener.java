@@ -15,9 +15,9 @@ import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs around Hibernate's merge. It lends each unset column of the argument a value for Hibernate to copy: the stored one
- * if there is a row, so that the merge does not wipe it, and else a new ID. The loan ends with the merge, or an object
- * that is merged twice would give two rows one number.
+ * Runs around Hibernate's merge, and sets each unset column of the argument for Hibernate to copy. The column gets the
+ * stored value if there is a row, so that the merge does not wipe that value, and otherwise a new ID. It is unset again
+ * after the merge, because an object that is merged twice would give two rows one number.
  */
 final class MergeListener implements MergeEventListener {
 
@@ -49,7 +49,7 @@ final class MergeListener implements MergeEventListener {
         List<Runnable> undo = new ArrayList<>();
         try {
             List<SequenceMember> numbered = Hibernate.isInitialized(event.getOriginal())
-                    ? lend(event, Hibernate.unproxy(event.getOriginal()), undo)
+                    ? setUnsetColumns(event, Hibernate.unproxy(event.getOriginal()), undo)
                     : List.of();
             mergers.forEach(call);
             numbered.forEach(column -> ids.copied(column, Hibernate.unproxy(event.getResult())));
@@ -58,8 +58,8 @@ final class MergeListener implements MergeEventListener {
         }
     }
 
-    /** Returns the columns that were lent a new ID. */
-    private List<SequenceMember> lend(MergeEvent event, Object entity, List<Runnable> undo) {
+    /** Returns the columns that got a new ID. */
+    private List<SequenceMember> setUnsetColumns(MergeEvent event, Object entity, List<Runnable> undo) {
         List<SequenceMember> unset = columns.getOrDefault(entity.getClass(), List.of()).stream()
                 .filter(column -> !column.isSetOn(entity))
                 .toList();
@@ -73,14 +73,14 @@ final class MergeListener implements MergeEventListener {
             column.set(
                     entity,
                     stored == null
-                            ? ids.next(column, entity, new SessionInserter(event.getSession()))
+                            ? ids.next(column, entity, new HibernateSession(event.getSession()))
                             : column.get(stored));
             undo.add(() -> column.set(entity, before));
         }
         return stored == null ? unset : List.of();
     }
 
-    /** The merge itself then finds the row in the session. */
+    /** The entity's stored row, or null. Loading it costs no extra query, because the merge then finds it in the session. */
     private static @Nullable Object stored(MergeEvent event, Object entity) {
         EventSource session = event.getSession();
         EntityPersister persister = session.getEntityPersister(event.getEntityName(), entity);

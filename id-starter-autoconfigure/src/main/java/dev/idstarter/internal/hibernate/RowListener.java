@@ -8,11 +8,16 @@ import org.hibernate.event.spi.PostInsertEvent;
 import org.hibernate.event.spi.PostInsertEventListener;
 import org.hibernate.event.spi.PostLoadEvent;
 import org.hibernate.event.spi.PostLoadEventListener;
+import org.hibernate.event.spi.PreUpsertEvent;
+import org.hibernate.event.spi.PreUpsertEventListener;
 import org.hibernate.persister.entity.EntityPersister;
 
-/** Reports the rows that are inserted and loaded, which the commit and the rollback of a gapless number must know. */
+/**
+ * Reports each inserted and loaded entity, so that the commit or rollback of a gapless number knows who holds the
+ * number. Also refuses an upsert of an unset member.
+ */
 record RowListener(Map<Class<?>, List<SequenceMember>> members, EntityIds ids)
-        implements PostInsertEventListener, PostLoadEventListener {
+        implements PostInsertEventListener, PostLoadEventListener, PreUpsertEventListener {
 
     @Override
     public void onPostInsert(PostInsertEvent event) {
@@ -26,6 +31,17 @@ record RowListener(Map<Class<?>, List<SequenceMember>> members, EntityIds ids)
         for (SequenceMember member : membersOf(event.getEntity())) {
             ids.copied(member, event.getEntity());
         }
+    }
+
+    /** Hibernate asks no generator for a stateless session's upsert. */
+    @Override
+    public boolean onPreUpsert(PreUpsertEvent event) {
+        for (SequenceMember member : members.getOrDefault(event.getPersister().getMappedClass(), List.of())) {
+            if (!member.isSetOn(event.getEntity())) {
+                throw member.unsetInUpsert("StatelessSession.upsert");
+            }
+        }
+        return false;
     }
 
     private List<SequenceMember> membersOf(Object entity) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What Hibernate asks for a key when an entity is saved, and for a column just before the INSERT. Columns are normally
- * set by then, by {@link ColumnListener}. Public and without constructor arguments, as Hibernate 6.6 needs it.
+ * set by then, by {@link ColumnListener}. Hibernate 6.6 needs the class to be public and to have no constructor arguments.
  */
 public final class SequenceGenerator implements BeforeExecutionGenerator, AnnotationBasedGenerator<GeneratedSequence> {
 
@@ -28,7 +28,7 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
     @SuppressWarnings("NullAway.Init")
     private transient SequenceMember member;
 
-    /** The only overload in Hibernate 6.6. The newer one of Hibernate 7 leads here by default. */
+    /** Hibernate 6.6 has only this overload, and Hibernate 7's newer overload calls it by default. */
     @Override
     @SuppressWarnings("removal")
     public void initialize(GeneratedSequence annotation, Member annotated, GeneratorCreationContext context) {
@@ -60,7 +60,7 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
         Object kept = SequenceMember.isSet(live) ? live : current;
         return kept != null && SequenceMember.isSet(kept)
                 ? kept
-                : ids.next(member, entity, new SessionInserter(session));
+                : ids.next(member, entity, new HibernateSession(session));
     }
 
     @Override

@@ -21,7 +21,7 @@ import org.hibernate.service.ServiceRegistry;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 
 /**
- * Found by Hibernate as a service. Refuses each annotation that Hibernate would pass over, and installs the listeners
+ * Found by Hibernate as a service. Refuses each annotation that Hibernate would ignore, and installs the listeners
  * that the factory's annotated keys and columns need.
  */
 public final class SequenceIntegrator implements Integrator {
@@ -49,9 +49,9 @@ public final class SequenceIntegrator implements Integrator {
         EntityIds ids = EntityIdsSetting.read(
                 services, members.values().iterator().next().get(0));
         EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
-        registry.getEventListenerGroup(EventType.PRE_UPSERT).appendListener(new UpsertListener(members));
         RowListener rows = new RowListener(Map.copyOf(members), ids);
-        // Ahead of @PostPersist, which may change the entity.
+        registry.getEventListenerGroup(EventType.PRE_UPSERT).appendListener(rows);
+        // Prepended, so that it sees the entity before a @PostPersist method can change it.
         registry.getEventListenerGroup(EventType.POST_INSERT).prependListener(rows);
         registry.getEventListenerGroup(EventType.POST_LOAD).appendListener(rows);
         if (!columns.isEmpty()) {

@@ -28,7 +28,7 @@ import org.springframework.core.ResolvableType;
 
 /**
  * Fills the parameter of an insert. The executor is reached before dynamic SQL is built and before MyBatis-Plus assigns
- * keys, so both see the ID. It also watches what becomes of each insert, for the sake of gapless numbers.
+ * keys, so both see the ID. It also reports which rows were written, because a gapless number commits only with its row.
  */
 @Intercepts({
     @Signature(
@@ -102,7 +102,7 @@ final class InsertInterceptor implements Interceptor {
             return batches;
         }
         if (!method.equals("update") && ids.awaitsInserts()) {
-            // A query or a commit sends the batch anyway, but drops its counts.
+            // A query or a commit would send the batch and drop its update counts, so the batch is sent here.
             ids.batched(executor, false);
             rows.report(executor.flushStatements());
         }
@@ -153,10 +153,10 @@ final class InsertInterceptor implements Interceptor {
         }
     }
 
-    private Object fill(Object parameter, OrmSession inserter) {
-        Object filled = filler.fill(parameter, inserter);
+    private Object fill(Object parameter, OrmSession session) {
+        Object filled = filler.fill(parameter, session);
         if (parameter instanceof ParamMap<?> && !(filled instanceof ParamMap<?>)) {
-            // MyBatis knows named parameters by this class.
+            // The copy is a plain map, but MyBatis recognizes named parameters only in a ParamMap.
             ParamMap<Object> named = new ParamMap<>();
             ((Map<?, ?>) filled).forEach((name, value) -> named.put((String) name, value));
             return named;

@@ -18,8 +18,9 @@ import org.apache.ibatis.reflection.MetaObject;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which gapless numbers a statement has stored. It must have bound the number, since a parameter may hold
- * children that a later statement inserts, and must have written a row for each, which an {@code insert ignore} may not.
+ * Works out which gapless numbers a statement has stored. The statement must have bound the number, since a parameter
+ * may hold children that a later statement inserts, and must have written a row for each, which an {@code insert
+ * ignore} may not.
  */
 record InsertedRows(EntityIds ids, EntityFiller filler) {
 
@@ -33,7 +34,7 @@ record InsertedRows(EntityIds ids, EntityFiller filler) {
         }
     }
 
-    /** A negative count is one that the driver does not know. */
+    /** {@code rows} is negative if the driver does not know the count. */
     void report(MappedStatement statement, @Nullable Object parameter, int rows) {
         if (parameter == null || !ids.awaitsInserts()) {
             return;

@@ -14,14 +14,17 @@ enum SqlEffect {
     private static final Pattern QUOTES_AND_COMMENTS =
             Pattern.compile("'[^']*'|\"[^\"]*\"|`[^`]*`|--.*|/\\*(?s:.*?)\\*/");
 
-    /** An insert that follows one of these, as into an audit table, is not of the entity. */
+    /** An insert after a leading update or delete, such as one into an audit table, does not store the entity. */
     private static final Pattern CHANGES_FIRST = Pattern.compile("^(update|delete)\\b", CASE_INSENSITIVE);
 
     private static final Pattern INSERTS =
             Pattern.compile("^insert\\b|\\binsert\\s+(\\w+\\s+){0,2}into\\b", CASE_INSENSITIVE);
     private static final Pattern UPDATES = Pattern.compile("(?<!\\bfor\\s)\\bupdate\\b", CASE_INSENSITIVE);
 
-    /** A standard merge inserts only if it says so. H2's short form has no {@code using}, and always may. */
+    /**
+     * A standard merge inserts only if it has {@code then insert}. H2's short merge has no {@code using}, and may
+     * always insert.
+     */
     private static final Pattern UPSERTS = Pattern.compile(
             "^(replace|upsert)\\b|^merge\\b(?!(?s:.*)\\busing\\b)|\\bthen\\s+insert\\s*(values\\b|\\([^)]*\\)\\s*values\\b)",
             CASE_INSENSITIVE);

@@ -37,7 +37,7 @@ public final class AggregateCallbacks
     public Object onBeforeConvert(Object root) {
         return filler.fill(
                 root,
-                DataModule.TEMPLATE,
+                DataModule.UNKNOWN_SESSION,
                 member -> member.propertyHas(Id.class) && (member.isPrimitive() || member.get(root) == null),
                 field -> !DataModule.JDBC.embeds(field));
     }
@@ -47,9 +47,9 @@ public final class AggregateCallbacks
         List<DbAction<?>> plan = new ArrayList<>();
         change.forEachAction(plan::add);
         if (plan.stream().anyMatch(DbAction.InsertRoot.class::isInstance)) {
-            return filler.fill(root, DataModule.TEMPLATE);
+            return filler.fill(root, DataModule.UNKNOWN_SESSION);
         }
-        // An upsert is told by what it is not, since Spring Data 3.5 has no class for it.
+        // A plan that neither inserts nor updates the root is an upsert, for which Spring Data 3.5 has no class.
         if (plan.stream().noneMatch(DbAction.UpdateRoot.class::isInstance)) {
             List<SequenceMember> unset = filler.unset(root);
             if (!unset.isEmpty()) {
@@ -64,7 +64,7 @@ public final class AggregateCallbacks
         return root;
     }
 
-    /** The root may be a further copy by now, with a generated key or a version. */
+    /** Reports the saved root, which may be a further copy that Spring Data made to set a key or a version. */
     @Override
     public Object onAfterSave(Object root) {
         if (ids.hasUncommitted()) {

@@ -29,12 +29,12 @@ enum DataModule {
     /** Any other, such as Redis or Cassandra. */
     UNSERVED("Spring Data");
 
-    /** A callback is not told which data source it serves. */
-    static final OrmSession TEMPLATE = () -> null;
+    /** Has no connection, because Spring Data doesn't tell a callback which data source it serves. */
+    static final OrmSession UNKNOWN_SESSION = () -> null;
 
     /**
-     * Behind auditing, which has 100 and takes an entity with a key for a stored one. Ahead of the application's
-     * callbacks that have no order, so that they see the IDs.
+     * After auditing, whose order is 100, because auditing treats an entity that has a key as stored. Before the
+     * application's unordered callbacks, so that they see the IDs.
      */
     static final int CALLBACK_ORDER = 101;
 
@@ -77,7 +77,7 @@ enum DataModule {
         return new EntityFiller(ids, this::writes, type -> isImmutable(type, ids));
     }
 
-    /** Whether the field's content is stored along with its owner. Of a reference, only the key is. */
+    /** Whether the field's content is stored along with its owner. A reference stores only the key of its target. */
     private boolean writes(Field field) {
         MergedAnnotations annotations = MergedAnnotations.from(field);
         return !annotations.isPresent(Transient.class)
@@ -103,8 +103,9 @@ enum DataModule {
     }
 
     /**
-     * The annotated members decide, so that a caller who can see them change still does. Without any, the key does, as
-     * Spring Data sets a final one on a copy; and without a key, all fields.
+     * A class with annotated members is copied only if one of them is final, so that a caller sees the IDs in a mutable
+     * object. Any other class is copied if its key is final, as Spring Data does, or if it has no key and all its
+     * fields are final.
      */
     private boolean isImmutable(Class<?> type, EntityIds ids) {
         List<SequenceMember> members = ids.members(type);

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /**
- * What R2DBC and MongoDB fill and refuse. Their callbacks are not told whether a write inserts, so the entity has to show
- * it. Where it can't, the method that was called on the template does. The methods that fill may wait for a store.
+ * What R2DBC and MongoDB fill and refuse. Their callbacks are not told whether a write inserts, so that is read from
+ * the entity's key and version, or else from the method that was called on the template. The methods that fill may wait
+ * for a store.
  */
 final class EntityWrites {
 
@@ -23,7 +24,7 @@ final class EntityWrites {
     private final EntityIds ids;
     private final DataModule module;
     private final EntityFiller filler;
-    private final Map<Class<?>, KeyAndVersion> identities = new ConcurrentHashMap<>();
+    private final Map<Class<?>, KeyAndVersion> keysAndVersions = new ConcurrentHashMap<>();
 
     EntityWrites(EntityIds ids, DataModule module) {
         this.ids = ids;
@@ -38,13 +39,13 @@ final class EntityWrites {
                 : value != null && !unset(value).isEmpty();
     }
 
-    /** Whether {@link #fill} would take an ID. This never waits, and refuses what that would refuse. */
+    /** Whether {@link #fill} would take an ID. This never waits, and refuses a write that can't be filled. */
     boolean takesIds(Object entity, boolean isUpdate) {
         List<SequenceMember> unset = unset(entity);
         if (!unset.isEmpty() && !isInserted(entity, isUpdate)) {
             List<SequenceMember> own = filler.unset(entity, module::embeds);
             // A version makes the write conditional on a stored row.
-            if (!own.isEmpty() && !isUpdate && identity(entity).version() == null) {
+            if (!own.isEmpty() && !isUpdate && keyAndVersion(entity).version() == null) {
                 throw own.get(0)
                         .unfilled(
                                 "the entity has a key, so this call may update a stored one, whose number a new ID would replace",
@@ -57,35 +58,36 @@ final class EntityWrites {
     }
 
     /**
-     * Fills a new entity throughout, and of a stored one the nested entities, which may be new.
+     * Fills all of a new entity. Of a stored entity it fills only the nested entities, which may be new.
      *
      * @param isUpdate whether the write is known to insert nothing
      */
     Object fill(Object entity, boolean isUpdate) {
         return isInserted(entity, isUpdate)
-                ? filler.fill(entity, DataModule.TEMPLATE)
-                : filler.fill(entity, DataModule.TEMPLATE, member -> false, field -> !module.embeds(field));
+                ? filler.fill(entity, DataModule.UNKNOWN_SESSION)
+                : filler.fill(entity, DataModule.UNKNOWN_SESSION, member -> false, field -> !module.embeds(field));
     }
 
     /**
-     * For an insert: fills the entity, or those of a batch, that the callback would not take for new. The others are left
-     * to it, because auditing and the application's listeners must see them first.
+     * For an insert of an entity or a batch: fills each entity that looks stored, which the callback would not fill.
+     * Entities that look new are left to the callback, because auditing and the application's listeners must see them
+     * first.
      */
     @Nullable
-    Object fillIfPreset(@Nullable Object value) {
+    Object fillIfItLooksStored(@Nullable Object value) {
         if (value instanceof Collection<?> batch) {
             List<@Nullable Object> filled = new ArrayList<>(batch.size());
-            batch.forEach(entity -> filled.add(fillIfPreset(entity)));
+            batch.forEach(entity -> filled.add(fillIfItLooksStored(entity)));
             return filled;
         }
-        if (value == null || !lacksIds(value) || identity(value).isNew(value)) {
+        if (value == null || !lacksIds(value) || keyAndVersion(value).isNew(value)) {
             return value;
         }
         refuseGapless(unset(value));
-        return filler.fill(value, DataModule.TEMPLATE);
+        return filler.fill(value, DataModule.UNKNOWN_SESSION);
     }
 
-    /** For a call that replaces what is stored, and may insert. */
+    /** Refuses an unset member in an upsert or a replace, where a new ID could overwrite a stored one. */
     void refuseUnset(Object entity, String call) {
         List<SequenceMember> unset = unset(entity);
         if (!unset.isEmpty()) {
@@ -93,16 +95,16 @@ final class EntityWrites {
         }
     }
 
-    /** For an update, which would change nothing. */
+    /** Refuses an update whose key is zero or empty, which would change no row. */
     void refuseUnsetKey(Object entity, String template) {
-        SequenceMember key = identity(entity).generatedKey();
+        SequenceMember key = keyAndVersion(entity).generatedKey();
         if (key != null && key.get(entity) != null && !key.isSetOn(entity)) {
             throw module.unsetKeyInUpdate(key, template);
         }
     }
 
     private boolean isInserted(Object entity, boolean isUpdate) {
-        return !isUpdate && identity(entity).isNew(entity);
+        return !isUpdate && keyAndVersion(entity).isNew(entity);
     }
 
     /** A raw document is no entity, and the fields of a lazy reference's proxy say nothing about its target. */
@@ -123,7 +125,8 @@ final class EntityWrites {
         }
     }
 
-    private KeyAndVersion identity(Object entity) {
-        return identities.computeIfAbsent(entity.getClass(), type -> KeyAndVersion.of(type, ids.members(type), module));
+    private KeyAndVersion keyAndVersion(Object entity) {
+        return keysAndVersions.computeIfAbsent(
+                entity.getClass(), type -> KeyAndVersion.of(type, ids.members(type), module));
     }
 }

@@ -16,7 +16,7 @@ import org.springframework.util.StringUtils;
 
 /**
  * The fields by which Spring Data tells a new entity from a stored one. No mapping context is asked: a callback does not
- * know which one it serves, and asking another would register the class there, and perhaps create its indexes.
+ * know which context it serves, and asking the wrong context would register the class there, and perhaps create its indexes.
  *
  * @param generatedKey the key, if it carries {@code @GeneratedSequence}
  */

@@ -52,13 +52,13 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
                     .getGeneric(0);
             Class<?> factory = beans.getType(BeanFactory.FACTORY_BEAN_PREFIX + name, false);
             if (factory != null && RepositoryFactoryBeanSupport.class.isAssignableFrom(factory)) {
-                note(entity, new Mapping(DataModule.of(factory), name));
+                addMapping(entity, new Mapping(DataModule.of(factory), name));
             } else {
-                // Built by hand: only its mapping context will tell the module.
+                // The repository was built by hand, so its module is known only later, from its mapping context.
                 DataModule.UNSERVED.filler(ids).check(entity);
             }
         }
-        // A class may yet turn out to be Spring Data JDBC's as well.
+        // With Spring Data JDBC present, the refusal waits: its mapping context may show that it saves the class too.
         if (mappingContexts().noneMatch(context -> context.module() == DataModule.JDBC)) {
             mappings.keySet().forEach(this::refuseGapless);
         }
@@ -70,7 +70,8 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
         mappingContexts().filter(context -> context.module() != DataModule.JPA).forEach(context -> {
             MappingContext<?, ?> mapped = beans.getBean(context.bean(), MappingContext.class);
             Mapping mapping = new Mapping(DataModule.of(mapped.getClass()), context.bean());
-            mapped.getPersistentEntities().forEach(entity -> note(ResolvableType.forClass(entity.getType()), mapping));
+            mapped.getPersistentEntities()
+                    .forEach(entity -> addMapping(ResolvableType.forClass(entity.getType()), mapping));
         });
         mappings.keySet().forEach(this::refuseGapless);
         mappings.keySet().forEach(this::warnIfUnserved);
@@ -82,8 +83,8 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
                         .map(type -> new Mapping(DataModule.of(type), name)));
     }
 
-    /** Hibernate checks JPA's classes. */
-    private void note(ResolvableType type, Mapping mapping) {
+    /** JPA's classes are left out, because the Hibernate integrator checks them. */
+    private void addMapping(ResolvableType type, Mapping mapping) {
         if (mapping.module() != DataModule.JPA) {
             for (Class<?> annotated : mapping.module().filler(ids).annotatedClasses(type)) {
                 mappings.computeIfAbsent(annotated, key -> new ArrayList<>()).add(mapping);
@@ -108,7 +109,7 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
         }
     }
 
-    /** No refusal, since the class may be filled by MyBatis and only copied to this module. */
+    /** Only warns, since MyBatis may fill the class, and the application may just copy it to the unserved module. */
     private void warnIfUnserved(Class<?> type) {
         List<Mapping> unserved = mappingsBy(type, Set.of(DataModule.UNSERVED));
         if (!isJpa(type) && unserved.equals(mappings.get(type))) {

@@ -16,15 +16,15 @@ public final class MongoCallback implements BeforeConvertCallback<Object>, Order
         writes = new EntityWrites(ids, DataModule.MONGODB);
     }
 
-    public static TemplateBinder templateBinder(Supplier<EntityIds> ids) {
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
         Supplier<EntityWrites> writes =
                 SingletonSupplier.of(() -> new EntityWrites(ids.get(), DataModule.MONGODB))::obtain;
-        return new TemplateBinder(MongoTemplate.class, call -> {
+        return new TemplatePostProcessor(MongoTemplate.class, call -> {
             TemplateWrite write = TemplateWrite.of(call);
             Object argument = write.argument(call);
             if (argument != null && writes.get().lacksIds(argument)) {
                 if (write == TemplateWrite.INSERT) {
-                    call.getArguments()[0] = writes.get().fillIfPreset(argument);
+                    call.getArguments()[0] = writes.get().fillIfItLooksStored(argument);
                 } else {
                     writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
                 }

@@ -17,8 +17,8 @@ public final class R2dbcCallback implements BeforeConvertCallback<Object>, Order
         writes = new ReactiveWrites(() -> ids, DataModule.R2DBC);
     }
 
-    public static TemplateBinder templateBinder(Supplier<EntityIds> ids) {
-        return new TemplateBinder(R2dbcEntityTemplate.class, new ReactiveWrites(ids, DataModule.R2DBC));
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
+        return new TemplatePostProcessor(R2dbcEntityTemplate.class, new ReactiveWrites(ids, DataModule.R2DBC));
     }
 
     @Override

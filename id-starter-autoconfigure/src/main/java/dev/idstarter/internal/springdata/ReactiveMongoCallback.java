@@ -16,8 +16,8 @@ public final class ReactiveMongoCallback implements ReactiveBeforeConvertCallbac
         writes = new ReactiveWrites(() -> ids, DataModule.MONGODB);
     }
 
-    public static TemplateBinder templateBinder(Supplier<EntityIds> ids) {
-        return new TemplateBinder(ReactiveMongoTemplate.class, new ReactiveWrites(ids, DataModule.MONGODB));
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
+        return new TemplatePostProcessor(ReactiveMongoTemplate.class, new ReactiveWrites(ids, DataModule.MONGODB));
     }
 
     @Override

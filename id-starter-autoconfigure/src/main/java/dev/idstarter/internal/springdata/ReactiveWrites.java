@@ -26,9 +26,9 @@ import reactor.util.context.Context;
 final class ReactiveWrites implements MethodInterceptor {
 
     /** What the interceptor tells the callback, in the subscriber's context. */
-    private enum Hint {
+    private enum ContextKey {
         THREAD_THAT_MAY_WAIT,
-        /** Not a mere flag, since the inserts that an update's callbacks make share its context. */
+        /** The class of the entity that is updated. A flag would also mark the inserts that the update's callbacks make. */
         UPDATED_CLASS
     }
 
@@ -38,15 +38,15 @@ final class ReactiveWrites implements MethodInterceptor {
         writes = SingletonSupplier.of(() -> new EntityWrites(ids.get(), module));
     }
 
-    /** The callback's part. */
+    /** Called by the template's before-convert callback. */
     Mono<Object> fill(Object entity) {
         return Mono.deferContextual(context -> {
-            boolean isUpdate = entity.getClass().equals(context.getOrDefault(Hint.UPDATED_CLASS, null));
+            boolean isUpdate = entity.getClass().equals(context.getOrDefault(ContextKey.UPDATED_CLASS, null));
             if (!writes.obtain().takesIds(entity, isUpdate)) {
                 return Mono.just(entity);
             }
             Mono<Object> filled = Mono.fromSupplier(() -> writes.obtain().fill(entity, isUpdate));
-            return Thread.currentThread().equals(context.getOrDefault(Hint.THREAD_THAT_MAY_WAIT, null))
+            return Thread.currentThread().equals(context.getOrDefault(ContextKey.THREAD_THAT_MAY_WAIT, null))
                     ? filled
                     : filled.subscribeOn(Schedulers.boundedElastic());
         });
@@ -67,7 +67,7 @@ final class ReactiveWrites implements MethodInterceptor {
             case UPDATE -> {
                 writes.obtain().refuseUnsetKey(argument, "R2dbcEntityTemplate");
                 yield proceed(call, call.getArguments())
-                        .contextWrite(Context.of(Hint.UPDATED_CLASS, argument.getClass()));
+                        .contextWrite(Context.of(ContextKey.UPDATED_CLASS, argument.getClass()));
             }
             case UPSERT, REPLACE -> {
                 writes.obtain().refuseUnset(argument, TemplateWrite.nameOf(call));
@@ -77,7 +77,10 @@ final class ReactiveWrites implements MethodInterceptor {
         return call.getMethod().getReturnType() == Mono.class ? result.singleOrEmpty() : result;
     }
 
-    /** A class that is refused must fail the subscriber, and not the call that returns the publisher. */
+    /**
+     * Returns true for a class with a bad annotation, so that the refusal reaches the subscriber and is not thrown at
+     * the caller.
+     */
     private boolean mayLackIds(Object argument) {
         try {
             return writes.obtain().lacksIds(argument);
@@ -94,15 +97,15 @@ final class ReactiveWrites implements MethodInterceptor {
         }
         return Flux.defer(() -> {
                     arguments[0] = asArgument.apply(
-                            Objects.requireNonNull(writes.obtain().fillIfPreset(value)));
+                            Objects.requireNonNull(writes.obtain().fillIfItLooksStored(value)));
                     return proceed(call, arguments)
-                            .contextWrite(Context.of(Hint.THREAD_THAT_MAY_WAIT, Thread.currentThread()))
-                            .contextWrite(outer -> outer.delete(Hint.UPDATED_CLASS));
+                            .contextWrite(Context.of(ContextKey.THREAD_THAT_MAY_WAIT, Thread.currentThread()))
+                            .contextWrite(outer -> outer.delete(ContextKey.UPDATED_CLASS));
                 })
                 .subscribeOn(Schedulers.boundedElastic());
     }
 
-    /** On a clone, since a retry subscribes again. */
+    /** Proceeds on a clone of the invocation, since a retry subscribes again and an invocation proceeds only once. */
     private static Flux<Object> proceed(MethodInvocation call, @Nullable Object[] arguments) {
         try {
             Object result =

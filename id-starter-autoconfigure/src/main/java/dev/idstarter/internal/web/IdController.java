@@ -43,7 +43,7 @@ public final class IdController {
     private final IdGenerators generators;
     private final TagCatalog catalog;
     private final Predicate<String> served;
-    // The catalog remembers every check, so it is asked once for each tag.
+    // The catalog keeps each check that it is asked for, so the answer is cached here.
     private final Map<String, Boolean> numeric = new ConcurrentHashMap<>();
 
     public IdController(IdGenerators generators, TagCatalog catalog, Predicate<String> served) {
@@ -57,7 +57,7 @@ public final class IdController {
     @Nullable
     ResponseEntity<Map<String, List<String>>> sequence(HttpServletRequest request, HttpServletResponse response)
             throws IOException {
-        protect(response);
+        forbidCachingAndSniffing(response);
         SequenceRequest asked = SequenceRequest.of(request);
         List<String> ids = issue(
                 asked.tag(),
@@ -77,7 +77,7 @@ public final class IdController {
     @GetMapping({"/api/segment/get/{tag}", "/api/snowflake/get/{tag}"})
     void number(@PathVariable("tag") String tag, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
-        protect(response);
+        forbidCachingAndSniffing(response);
         Long id = issue(tag, request, generator -> nextLong(tag, generator));
         if (id == null) {
             response.setContentType(PLAIN_TEXT);
@@ -86,7 +86,7 @@ public final class IdController {
         }
     }
 
-    /** Returns null for a HEAD request that is in order. */
+    /** Returns null for a valid HEAD request, which uses no ID. */
     private <T> @Nullable T issue(String tag, HttpServletRequest request, Function<IdGenerator, T> call) {
         try {
             IdGenerator generator = generator(tag);
@@ -95,11 +95,11 @@ public final class IdController {
             }
             return isHead(request) ? null : call.apply(generator);
         } catch (IdGenerationException failure) {
-            throw Refusal.of(tag, failure);
+            throw HttpRefusal.of(tag, failure);
         }
     }
 
-    /** A series refuses a scope or a date before it uses a number, in words that hold nothing of the store's. */
+    /** A series refuses a bad scope or date before it uses a number. That message holds no SQL, so the caller may see it. */
     private static <T> @Nullable T issue(IdSeries series, HttpServletRequest request, Function<IdGenerator, T> call) {
         try {
             IdSeries view = SequenceRequest.view(series, request);
@@ -109,13 +109,13 @@ public final class IdController {
             }
             return call.apply(view);
         } catch (IllegalArgumentException refused) {
-            throw new Refusal(HttpStatus.BAD_REQUEST, String.valueOf(refused.getMessage()));
+            throw new HttpRefusal(HttpStatus.BAD_REQUEST, String.valueOf(refused.getMessage()));
         }
     }
 
     /** Declared here and not as advice, so that the application's own error handling stays as it is. */
     @ExceptionHandler
-    ResponseEntity<ProblemDetail> refuse(Refusal refusal) {
+    ResponseEntity<ProblemDetail> refuse(HttpRefusal refusal) {
         return refusal.reply();
     }
 
@@ -125,7 +125,7 @@ public final class IdController {
         }
         IdGenerator generator = generators.get(tag);
         if (generator instanceof Issuer issuer && issuer.needsTransaction()) {
-            throw new Refusal(
+            throw new HttpRefusal(
                     HttpStatus.NOT_FOUND,
                     "Tag " + Text.quote(tag)
                             + " is gapless, so it is not served: its numbers are part of a database transaction.");
@@ -133,7 +133,10 @@ public final class IdController {
         return generator;
     }
 
-    /** An application's own generator has no exception for IDs that are no numbers, so its tag's format decides. */
+    /**
+     * An application's own generator can't throw the internal {@link NotANumberException}, so its tag's format is
+     * checked.
+     */
     private long nextLong(String tag, IdGenerator generator) {
         try {
             return generator.nextLong();
@@ -159,7 +162,7 @@ public final class IdController {
     }
 
     /** A cached reply would be a repeated ID, and a reply that a browser took for HTML would run a caller's text. */
-    private static void protect(HttpServletResponse response) {
+    private static void forbidCachingAndSniffing(HttpServletResponse response) {
         response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         response.setHeader("X-Content-Type-Options", "nosniff");
     }

@@ -68,7 +68,8 @@ record SequenceRequest(String tag, int count, boolean json) {
         double best = 0;
         for (MediaType type : acceptedTypes(request)) {
             boolean text = type.includes(MediaType.TEXT_PLAIN);
-            // A named type beats a wildcard of the same quality, whose last digit is a thousandth.
+            // Qualities differ by at least 0.001, so this penalty only ranks a wildcard below a named type of the same
+            // quality.
             double rank = type.getQualityValue() - (type.isConcrete() ? 0 : 0.0001);
             if ((text || type.includes(MediaType.APPLICATION_JSON)) && rank > best) {
                 json = !text;
@@ -86,7 +87,7 @@ record SequenceRequest(String tag, int count, boolean json) {
         }
     }
 
-    private static Refusal bad(String detail) {
-        return new Refusal(HttpStatus.BAD_REQUEST, detail);
+    private static HttpRefusal bad(String detail) {
+        return new HttpRefusal(HttpStatus.BAD_REQUEST, detail);
     }
 }

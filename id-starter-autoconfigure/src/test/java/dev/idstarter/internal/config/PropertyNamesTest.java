@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PropertyNamesTest {
 
@@ -20,6 +22,18 @@ class PropertyNamesTest {
         assertThat(names.find("scope")).isEqualTo("scope");
         assertThat(names.find("scope[1]")).isEqualTo("scope[1]");
         assertThat(names.findVariable("SCOPE_1")).isEqualTo("scope[1]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "stor, store",
+        "DATE_PATERN, date-pattern",
+        "move-from.tag, moved-from.tag",
+        "moved-from.tga, moved-from.tag"
+    })
+    void theMostSimilarNameIsSuggested(String written, String suggestion) {
+        assertThat(PropertyNames.OF_TAG.unknown("A tag", written, "here").fix())
+                .startsWith("Did you mean " + suggestion + "?");
     }
 
     @Test

@@ -31,15 +31,16 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
- * Finds how the tags are spelt, and refuses keys that mean nothing.
+ * Scans the environment's keys for the tags' names and values, and refuses each key below {@code id-starter} that is no
+ * property.
  *
  * <p>Boot's binding of a map is not used for the names: it mixes up {@code order_no} and {@code orderno}, drops dotted
  * keys, and turns an environment variable into a second tag with a counter of its own.
  */
-public final class WrittenTags implements AutoCloseable {
+final class TagKeyScanner implements AutoCloseable {
 
     /** A value as its source has it, which shows whether YAML has made a boolean or a number of it. */
-    public record Value(Object raw, String key, String origin) {
+    record RawValue(Object raw, String key, String origin) {
 
         String where() {
             return quote(key) + " in " + origin;
@@ -54,36 +55,39 @@ public final class WrittenTags implements AutoCloseable {
 
     private final Set<String> tags = new LinkedHashSet<>();
     private final Map<String, String> byLooseName = new HashMap<>();
-    private final List<TagValues> sources = new ArrayList<>();
-    /** Without this, Boot lists a source's keys again for every value that it is asked for. */
+    private final List<TagPropertySource> sources = new ArrayList<>();
+    /**
+     * Turns on Boot's cache while the scanner is open. Otherwise Boot lists a source's keys again for every value that
+     * it is asked for.
+     */
     private final ConfigurationPropertyCaching.CacheOverride cached;
 
-    private @Nullable String block;
+    private @Nullable String firstOwnKey;
     private @Nullable String misplaced;
 
-    public WrittenTags(ConfigurableEnvironment environment, Mistakes mistakes) {
+    TagKeyScanner(ConfigurableEnvironment environment, Mistakes mistakes) {
         Iterable<ConfigurationPropertySource> all = ConfigurationPropertySources.get(environment);
         cached = ConfigurationPropertyCaching.get(all).override();
-        all.forEach(source -> sources.add(new TagValues(source)));
+        all.forEach(source -> sources.add(new TagPropertySource(source)));
         // Keys first: a variable can only be matched to a tag whose true spelling is known.
         sources.forEach(source -> readKeys(source, mistakes));
         sources.forEach(source -> readVariables(source, mistakes));
     }
 
-    public Set<String> names() {
+    Set<String> names() {
         return tags;
     }
 
     /** A tag's values by property. As in Boot, the first source that sets a property gives all of it, even a list. */
-    public Map<String, Value> valuesOf(String tag) {
-        Map<String, Value> values = new LinkedHashMap<>();
+    Map<String, RawValue> valuesOf(String tag) {
+        Map<String, RawValue> values = new LinkedHashMap<>();
         PropertyNames.OF_TAG.names().forEach(property -> values.putAll(valuesOf(tag, property)));
         return values;
     }
 
-    public Map<String, Value> valuesOf(String tag, String property) {
-        for (TagValues source : sources) {
-            Map<String, Value> found = source.of(tag, property);
+    Map<String, RawValue> valuesOf(String tag, String property) {
+        for (TagPropertySource source : sources) {
+            Map<String, RawValue> found = source.of(tag, property);
             if (!found.isEmpty()) {
                 return found;
             }
@@ -91,16 +95,16 @@ public final class WrittenTags implements AutoCloseable {
         return Map.of();
     }
 
-    /** Why the application may get fewer generators than its author expects. */
+    /** A warning if the configuration is misplaced or lists no tags; otherwise null. */
     @Nullable
     String warning(boolean discoversTags) {
         if (misplaced != null) {
             return "The id-starter block is nested under another key, so it is ignored (" + misplaced
                     + "). Move id-starter to the top level.";
         }
-        return block == null || discoversTags || !tags.isEmpty()
+        return firstOwnKey == null || discoversTags || !tags.isEmpty()
                 ? null
-                : "The id-starter block lists no tags, so there is no generator (" + block
+                : "The id-starter block lists no tags, so there is no generator (" + firstOwnKey
                         + "). List them under id-starter.tags.";
     }
 
@@ -109,14 +113,14 @@ public final class WrittenTags implements AutoCloseable {
         cached.close();
     }
 
-    private void readKeys(TagValues source, Mistakes mistakes) {
+    private void readKeys(TagPropertySource source, Mistakes mistakes) {
         if (source.source() instanceof IterableConfigurationPropertySource
                 && source.source().getUnderlyingSource() instanceof EnumerablePropertySource<?> listed) {
             for (String key : listed.getPropertyNames()) {
                 Matcher own = OWN_KEY.matcher(key);
                 if (own.matches()) {
-                    Value value = value(listed, key);
-                    block = block != null ? block : value.where();
+                    RawValue value = value(listed, key);
+                    firstOwnKey = firstOwnKey != null ? firstOwnKey : value.where();
                     mistakes.check(() -> readKey(source, own.group(1), value));
                 } else if (misplaced == null && MISPLACED.matcher(key).matches()) {
                     misplaced = value(listed, key).where();
@@ -125,8 +129,11 @@ public final class WrittenTags implements AutoCloseable {
         }
     }
 
-    /** Only Boot knows the application's environment prefix, so it is asked about each variable that has one. */
-    private void readVariables(TagValues source, Mistakes mistakes) {
+    /**
+     * A variable with text before {@code ID_STARTER} counts only if Boot finds it, because only Boot knows the
+     * environment prefix.
+     */
+    private void readVariables(TagPropertySource source, Mistakes mistakes) {
         if (!(source.source().getUnderlyingSource() instanceof SystemEnvironmentPropertySource variables)) {
             return;
         }
@@ -135,7 +142,7 @@ public final class WrittenTags implements AutoCloseable {
                 .filter(Matcher::matches)
                 .sorted(Comparator.comparing(variable -> variable.group(1) == null))
                 .forEach(variable -> {
-                    Value value = variable.group(1) == null
+                    RawValue value = variable.group(1) == null
                             ? value(variables, variable.group())
                             : prefixed(source, variable.group(), variable.group(2));
                     if (value != null) {
@@ -144,19 +151,19 @@ public final class WrittenTags implements AutoCloseable {
                 });
     }
 
-    private static @Nullable Value prefixed(TagValues source, String key, String withoutPrefix) {
+    private static @Nullable RawValue prefixed(TagPropertySource source, String key, String withoutPrefix) {
         ConfigurationProperty found = source.source()
                 .getConfigurationProperty(ConfigurationPropertyName.adapt(withoutPrefix.toLowerCase(Locale.ROOT), '_'));
-        return found == null ? null : new Value(found.getValue(), key, String.valueOf(found.getOrigin()));
+        return found == null ? null : new RawValue(found.getValue(), key, String.valueOf(found.getOrigin()));
     }
 
-    private static Value value(PropertySource<?> source, String key) {
+    private static RawValue value(PropertySource<?> source, String key) {
         Object raw = source.getProperty(key);
         Origin origin = OriginLookup.getOrigin(source, key);
-        return new Value(raw == null ? "" : raw, key, origin != null ? origin.toString() : source.getName());
+        return new RawValue(raw == null ? "" : raw, key, origin != null ? origin.toString() : source.getName());
     }
 
-    private void readKey(TagValues source, String key, Value value) {
+    private void readKey(TagPropertySource source, String key, RawValue value) {
         Matcher match = TAG_KEY.matcher(key);
         if (!match.matches()) {
             boolean section = key.matches("(?i)tags|jdbc|redis|remote|web") && isBlank(value);
@@ -190,19 +197,19 @@ public final class WrittenTags implements AutoCloseable {
         source.add(tag, property, value);
     }
 
-    private static boolean isBlank(Value value) {
+    private static boolean isBlank(RawValue value) {
         return value.raw() instanceof Map<?, ?> map
                 ? map.isEmpty()
                 : value.raw().toString().isBlank();
     }
 
-    private static SetupException notAMap(Value value) {
+    private static SetupException notAMap(RawValue value) {
         return new SetupException(
                 "id-starter.tags is written as a list or a value (" + value.where() + ").",
                 "Write it as a map, with one key per tag and no dashes before them.");
     }
 
-    private static SetupException unknown(String tag, String written, Value value) {
+    private static SetupException unknown(String tag, String written, RawValue value) {
         int dot = written.lastIndexOf('.');
         if (dot > 0 && isBlank(value) && PropertyNames.OF_TAG.find(written.substring(0, dot)) != null) {
             return new SetupException(
@@ -222,7 +229,7 @@ public final class WrittenTags implements AutoCloseable {
                 unknown.problem(), unknown.fix() + " A tag with a dot in its name is written \"[a.b]\".");
     }
 
-    private String declare(String tag, Value value) {
+    private String declare(String tag, RawValue value) {
         TagNames.check(tag, value.where());
         String other = byLooseName.putIfAbsent(loose(tag), tag);
         if (other != null && !other.equals(tag)) {
@@ -236,7 +243,7 @@ public final class WrittenTags implements AutoCloseable {
     }
 
     /** {@code rest} is the tag and the property, each with or without underscores between its words. */
-    private void readVariable(TagValues source, String rest, Value value) {
+    private void readVariable(TagPropertySource source, String rest, RawValue value) {
         String undeclared = null;
         String itsProperty = null;
         for (int cut = rest.indexOf('_'); cut > 0; cut = rest.indexOf('_', cut + 1)) {
@@ -255,7 +262,7 @@ public final class WrittenTags implements AutoCloseable {
     }
 
     private void declareByVariable(
-            TagValues source, @Nullable String tag, @Nullable String property, String rest, Value value) {
+            TagPropertySource source, @Nullable String tag, @Nullable String property, String rest, RawValue value) {
         if (tag == null || property == null) {
             throw PropertyNames.OF_TAG.unknown("A tag", rest.substring(rest.lastIndexOf('_') + 1), value.where());
         }

@@ -11,13 +11,13 @@ import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
  * Puts an interceptor before those methods of a template bean that write an entity, since only their names tell an insert
  * from an update. An application's subclass of the template is left alone: it may be final, or have final methods.
  */
-public final class TemplateBinder extends AbstractAdvisingBeanPostProcessor {
+public final class TemplatePostProcessor extends AbstractAdvisingBeanPostProcessor {
 
     private static final long serialVersionUID = 1L;
 
-    private final Set<String> boundEarly = ConcurrentHashMap.newKeySet();
+    private final Set<String> proxiedEarly = ConcurrentHashMap.newKeySet();
 
-    TemplateBinder(Class<?> template, MethodInterceptor interceptor) {
+    TemplatePostProcessor(Class<?> template, MethodInterceptor interceptor) {
         StaticMethodMatcherPointcutAdvisor writes = new StaticMethodMatcherPointcutAdvisor(interceptor) {
             @Override
             public boolean matches(Method method, Class<?> target) {
@@ -29,18 +29,21 @@ public final class TemplateBinder extends AbstractAdvisingBeanPostProcessor {
         setProxyTargetClass(true);
     }
 
-    /** Where circular references are allowed, a callback may be given the template that is still looking for callbacks. */
+    /**
+     * Proxies an early reference too: with circular references, a callback may get the template while that is still
+     * being created.
+     */
     @Override
     public Object getEarlyBeanReference(Object bean, String name) {
         if (!isEligible(bean, name)) {
             return bean;
         }
-        boundEarly.add(name);
+        proxiedEarly.add(name);
         return super.postProcessAfterInitialization(bean, name);
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        return boundEarly.remove(name) ? bean : super.postProcessAfterInitialization(bean, name);
+        return proxiedEarly.remove(name) ? bean : super.postProcessAfterInitialization(bean, name);
     }
 }

@@ -16,45 +16,45 @@ import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 
 /** Why a request gets no ID, in words for the caller. A failure's own message may hold SQL, so it is never used. */
-final class Refusal extends RuntimeException {
+final class HttpRefusal extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
-    private static final Log log = LogFactory.getLog(Refusal.class);
+    private static final Log log = LogFactory.getLog(HttpRefusal.class);
     private static final String RETRY_AFTER_SECONDS = "3";
 
     private final HttpStatus status;
 
-    Refusal(HttpStatus status, String detail) {
+    HttpRefusal(HttpStatus status, String detail) {
         super(detail, null, false, false);
         this.status = status;
     }
 
-    static Refusal of(String tag, IdGenerationException failure) {
+    static HttpRefusal of(String tag, IdGenerationException failure) {
         String name = Text.quote(tag);
         if (failure instanceof UnknownTagException) {
-            return new Refusal(HttpStatus.NOT_FOUND, "There is no tag " + name + ".");
+            return new HttpRefusal(HttpStatus.NOT_FOUND, "There is no tag " + name + ".");
         }
         if (failure instanceof NotANumberException) {
-            return new Refusal(
+            return new HttpRefusal(
                     HttpStatus.BAD_REQUEST,
                     "The IDs of tag " + name + " are not 64-bit numbers. Use /sequence/getSequence.");
         }
         if (failure instanceof StoreUnavailableException) {
-            return new Refusal(
+            return new HttpRefusal(
                     HttpStatus.SERVICE_UNAVAILABLE, "The store of tag " + name + " is unavailable. Try again shortly.");
         }
         if (failure instanceof SequenceExhaustedException) {
-            return new Refusal(
+            return new HttpRefusal(
                     HttpStatus.CONFLICT,
                     "Tag " + name + " has too few numbers left for this request."
                             + " Ask for fewer, or wait for the next period if the tag resets.");
         }
         if (failure instanceof CounterRewoundException) {
-            return new Refusal(HttpStatus.LOCKED, "Tag " + name + " is stopped until an operator resumes it.");
+            return new HttpRefusal(HttpStatus.LOCKED, "Tag " + name + " is stopped until an operator resumes it.");
         }
-        // The engines log each of the states above once. Nothing has logged this one.
+        // The engine has logged each of the failures above once, but nothing has logged this failure.
         log.error("Tag " + name + " issued no ID to an HTTP caller.", failure);
-        return new Refusal(
+        return new HttpRefusal(
                 HttpStatus.INTERNAL_SERVER_ERROR, "Tag " + name + " issued no ID. The server's log has the cause.");
     }
 

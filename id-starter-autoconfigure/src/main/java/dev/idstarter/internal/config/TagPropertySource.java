@@ -2,7 +2,7 @@ package dev.idstarter.internal.config;
 
 import static dev.idstarter.internal.Text.property;
 
-import dev.idstarter.internal.config.WrittenTags.Value;
+import dev.idstarter.internal.config.TagKeyScanner.RawValue;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,18 +16,21 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.PropertySourceOrigin;
 
-/** What one property source says of the tags: what Boot finds in it, and the keys whose spelling Boot loses. */
-final class TagValues {
+/**
+ * The tags' values in one property source: those that Boot finds, and those whose exact keys {@link TagKeyScanner} has
+ * added.
+ */
+final class TagPropertySource {
 
     private final ConfigurationPropertySource source;
 
-    /** The properties that the source may have for some tag. It needn't be asked for the others, tag by tag. */
+    /** The properties that the source may set for any tag. Other properties are not looked up, which saves most look-ups. */
     private final Set<String> mentioned;
 
-    private final Map<String, Map<String, Value>> spelt = new HashMap<>();
+    private final Map<String, Map<String, RawValue>> exactKeys = new HashMap<>();
     private final Map<String, String> tagOfKey = new HashMap<>();
 
-    TagValues(ConfigurationPropertySource source) {
+    TagPropertySource(ConfigurationPropertySource source) {
         this.source = source;
         this.mentioned = new HashSet<>(PropertyNames.OF_TAG.names());
         if (source instanceof IterableConfigurationPropertySource listed) {
@@ -43,26 +46,26 @@ final class TagValues {
         return source;
     }
 
-    void add(String tag, String property, Value value) {
-        spelt.computeIfAbsent(tag, name -> new LinkedHashMap<>()).putIfAbsent(property, value);
+    void add(String tag, String property, RawValue value) {
+        exactKeys.computeIfAbsent(tag, name -> new LinkedHashMap<>()).putIfAbsent(property, value);
         tagOfKey.put(value.key(), tag);
         mentioned.add(PropertyNames.unindexed(property));
     }
 
     /** The property's value, or the elements of its list, by name. Empty if this source does not set it. */
-    Map<String, Value> of(String tag, String property) {
+    Map<String, RawValue> of(String tag, String property) {
         if (!mentioned.contains(property)) {
             return Map.of();
         }
-        Map<String, Value> values = new LinkedHashMap<>();
-        Value value = bound(tag, property);
+        Map<String, RawValue> values = new LinkedHashMap<>();
+        RawValue value = bound(tag, property);
         if (value != null) {
             values.put(property, value);
         }
         for (int i = 0; (value = bound(tag, property + "[" + i + "]")) != null; i++) {
             values.put(property + "[" + i + "]", value);
         }
-        spelt.getOrDefault(tag, Map.of()).forEach((name, written) -> {
+        exactKeys.getOrDefault(tag, Map.of()).forEach((name, written) -> {
             if (name.equals(property) || name.startsWith(property + "[")) {
                 values.putIfAbsent(name, written);
             }
@@ -70,7 +73,7 @@ final class TagValues {
         return values;
     }
 
-    private @Nullable Value bound(String tag, String name) {
+    private @Nullable RawValue bound(String tag, String name) {
         ConfigurationProperty found =
                 source.getConfigurationProperty(ConfigurationPropertyName.adapt(property(tag, name), '.'));
         if (found == null) {
@@ -79,13 +82,13 @@ final class TagValues {
         String key = found.getOrigin() instanceof PropertySourceOrigin origin
                 ? origin.getPropertyName()
                 : property(tag, name);
-        Value asSpelt = spelt.getOrDefault(tag, Map.of()).get(name);
-        if (asSpelt != null && asSpelt.key().equals(key)) {
-            return asSpelt;
+        RawValue exact = exactKeys.getOrDefault(tag, Map.of()).get(name);
+        if (exact != null && exact.key().equals(key)) {
+            return exact;
         }
         // Boot compares names by their ASCII letters and digits alone, so it may answer with another tag's key.
         return tag.equals(tagOfKey.getOrDefault(key, tag))
-                ? new Value(found.getValue(), key, String.valueOf(found.getOrigin()))
+                ? new RawValue(found.getValue(), key, String.valueOf(found.getOrigin()))
                 : null;
     }
 }

@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** A Hibernate session, stateful or stateless, as a series sees it. */
-record SessionInserter(SharedSessionContractImplementor session) implements OrmSession {
+record HibernateSession(SharedSessionContractImplementor session) implements OrmSession {
 
     @Override
     public Connection connection() {
         return session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
     }
 
-    /** A proxy's own fields are empty. It knows its key, so that is read without a query, and when it is detached. */
+    /**
+     * A proxy's own fields are empty, so it is loaded first. Its key is read without loading, which also works when it
+     * is detached.
+     */
     @Override
     public @Nullable Object read(Field field, Object owner) {
         LazyInitializer proxy = HibernateProxy.extractLazyInitializer(owner);
@@ -34,7 +37,10 @@ record SessionInserter(SharedSessionContractImplementor session) implements OrmS
         return OrmSession.super.read(field, Hibernate.unproxy(owner));
     }
 
-    /** A stateful session flushes after Spring's callbacks have run, and before its own. */
+    /**
+     * A stateful session flushes after Spring's commit callbacks have run, so the check must be one of Hibernate's own
+     * callbacks.
+     */
     @Override
     public boolean checkAfterLastInsert(Runnable check) {
         if (!(session instanceof EventSource)) {
@@ -44,7 +50,7 @@ record SessionInserter(SharedSessionContractImplementor session) implements OrmS
         return true;
     }
 
-    /** Hibernate keeps one of those that are equal. */
+    /** A record, so that Hibernate, which keeps its callbacks in a set, runs the same check only once. */
     private record AfterFlush(Runnable check) implements Synchronization {
 
         @Override

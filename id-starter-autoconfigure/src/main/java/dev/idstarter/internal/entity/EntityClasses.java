@@ -13,34 +13,37 @@ import java.util.function.Predicate;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
-/** Works out from declared types which fields can lead to an annotated member, so that no other is ever read. */
-final class EntityShapes {
+/** Works out from declared types which fields can lead to an annotated member, so that no other field is ever read. */
+final class EntityClasses {
 
     /** A class's annotated members, the fields that may hold further entities, and whether it is filled as a copy. */
-    record Shape(List<SequenceMember> members, List<Field> parts, boolean immutable) {}
+    record EntityClass(List<SequenceMember> members, List<Field> parts, boolean immutable) {}
 
     private final EntityIds ids;
     private final Predicate<Field> follows;
     private final Predicate<Class<?>> immutable;
-    private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
+    private final Map<Class<?>, EntityClass> classes = new ConcurrentHashMap<>();
 
-    EntityShapes(EntityIds ids, Predicate<Field> follows, Predicate<Class<?>> immutable) {
+    EntityClasses(EntityIds ids, Predicate<Field> follows, Predicate<Class<?>> immutable) {
         this.ids = ids;
         this.follows = follows;
         this.immutable = immutable;
     }
 
-    Shape of(Class<?> type) {
-        return shapes.computeIfAbsent(type, this::inspect);
+    EntityClass of(Class<?> type) {
+        return classes.computeIfAbsent(type, this::inspect);
     }
 
-    /** Visits every class that the type can hold, without a short cut, because the visit is what checks them. */
+    /**
+     * Visits every class that the type can hold, even when the answer is known, because a visit checks the class's
+     * annotations.
+     */
     boolean mayHoldEntities(ResolvableType type, Set<Class<?>> seen) {
         Class<?> raw = type.toClass();
         if (raw.isArray()) {
             return mayHoldEntities(type.getComponentType(), seen);
         }
-        if (isOpen(raw) && !seen.add(raw)) {
+        if (isInspectable(raw) && !seen.add(raw)) {
             return false;
         }
         if (Map.class.isAssignableFrom(raw)) {
@@ -49,7 +52,7 @@ final class EntityShapes {
         if (Collection.class.isAssignableFrom(raw)) {
             return mayHoldEntities(type.asCollection().getGeneric(0), seen);
         }
-        if (!isOpen(raw)) {
+        if (!isInspectable(raw)) {
             return raw == Object.class;
         }
         boolean found = !ids.members(raw).isEmpty() || Modifier.isAbstract(raw.getModifiers());
@@ -59,15 +62,15 @@ final class EntityShapes {
         return found;
     }
 
-    private Shape inspect(Class<?> type) {
-        if (!isOpen(type)) {
-            return new Shape(List.of(), List.of(), false);
+    private EntityClass inspect(Class<?> type) {
+        if (!isInspectable(type)) {
+            return new EntityClass(List.of(), List.of(), false);
         }
         List<Field> parts = fieldsOf(type).stream()
                 .filter(field -> mayHoldEntities(ResolvableType.forField(field, type), new HashSet<>()))
                 .toList();
         parts.forEach(ReflectionUtils::makeAccessible);
-        return new Shape(ids.members(type), parts, immutable.test(type));
+        return new EntityClass(ids.members(type), parts, immutable.test(type));
     }
 
     private List<Field> fieldsOf(Class<?> type) {
@@ -77,16 +80,16 @@ final class EntityShapes {
                 fields::add,
                 field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
                         && !field.isSynthetic()
-                        && isOpen(field.getDeclaringClass())
+                        && isInspectable(field.getDeclaringClass())
                         && follows.test(field));
         return fields;
     }
 
-    /** False for the JDK's classes. */
-    private static boolean isOpen(Class<?> type) {
+    /** False for the JDK's classes, and for a class whose module is closed to reflection. */
+    private static boolean isInspectable(Class<?> type) {
         Module module = type.getModule();
         return module.getClassLoader() != null
                 && module.getClassLoader() != ClassLoader.getPlatformClassLoader()
-                && module.isOpen(type.getPackageName(), EntityShapes.class.getModule());
+                && module.isOpen(type.getPackageName(), EntityClasses.class.getModule());
     }
 }

@@ -16,12 +16,12 @@ import org.springframework.util.function.SingletonSupplier;
  * Adds the interceptor to every session factory bean, since an interceptor bean would reach only the one that Boot
  * builds, and checks the mappers' parameters at start-up.
  */
-public final class SessionFactoryBinder
+public final class SqlSessionFactoryPostProcessor
         implements BeanPostProcessor, BeanFactoryInitializer<ListableBeanFactory>, PriorityOrdered {
 
     private final SingletonSupplier<InsertInterceptor> interceptor;
 
-    public SessionFactoryBinder(Supplier<EntityIds> ids) {
+    public SqlSessionFactoryPostProcessor(Supplier<EntityIds> ids) {
         this.interceptor = SingletonSupplier.of(() -> new InsertInterceptor(ids.get()));
     }
 

@@ -8,11 +8,11 @@ import org.springframework.core.PriorityOrdered;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 
 /** Hands the context's tags, and the check of HQL inserts, to each entity manager factory before it boots. */
-public final class EntityManagerFactoryBinder implements BeanPostProcessor, PriorityOrdered {
+public final class EntityManagerFactoryPostProcessor implements BeanPostProcessor, PriorityOrdered {
 
     private final Supplier<EntityIds> ids;
 
-    public EntityManagerFactoryBinder(Supplier<EntityIds> ids) {
+    public EntityManagerFactoryPostProcessor(Supplier<EntityIds> ids) {
         this.ids = ids;
     }
 

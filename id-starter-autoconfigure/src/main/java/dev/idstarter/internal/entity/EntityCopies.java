@@ -10,14 +10,14 @@ import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.util.ReflectionUtils;
 
 /** Copies the entities that can't be filled in place. */
-final class Copies {
+final class EntityCopies {
 
     private static final SpringObjenesis INSTANCES = new SpringObjenesis();
 
     /** Where Lombok keeps a hash code, which no longer holds once the copy is filled. */
     private static final String CACHED_HASH = "$hashCodeCache";
 
-    private Copies() {}
+    private EntityCopies() {}
 
     /** Field by field, since a class may have state that none of its constructors takes. */
     static Object ofObject(Object original) {

@@ -227,15 +227,19 @@ class ConfigurationAsTypedTest {
 
     @Test
     @ExtendWith(OutputCaptureExtension.class)
-    void tagsWhosePrefixedIdsCouldBeEqualGetAWarning(CapturedOutput log) {
-        tags("""
+    void newTagsWhosePrefixedIdsCouldBeEqualAreRefusedUnlessThatIsMeant(CapturedOutput log) {
+        String yaml = """
                 a: {prefix: "NO", strategy: sharded-step}
-                b: {prefix: "NO", date-pattern: yyyyMMdd, digits: 8}
+                b: {prefix: "NO", date-pattern: yyyyMMdd, digits: 8%s}
                 c: {prefix: "MY", strategy: sharded-step}
                 d:
                 e:
-                """).start();
+                """;
 
+        assertThat(tags(yaml.formatted("")).refusal())
+                .contains("Tag 'a'", "could repeat IDs of tag 'b'", "another prefix", "set to none");
+
+        tags(yaml.formatted(", moved-from.store: none")).start();
         assertThat(log.getOut())
                 .containsOnlyOnce("could issue equal IDs")
                 .containsPattern("WARN.*Tags 'a' .* and 'b' ");

@@ -119,8 +119,8 @@ class ManualTest {
         for (Path page : pages()) {
             assertThat(find("]\\((?!https?:)([^)#]+)[^)]*\\)", page))
                     .as("links in %s", page)
-                    .allSatisfy(executor ->
-                            assertThat(page.resolveSibling(executor.group(1))).exists());
+                    .allSatisfy(link ->
+                            assertThat(page.resolveSibling(link.group(1))).exists());
             if (!page.endsWith("README.md")) {
                 assertThat(readme).contains("(docs/" + page.getFileName() + ")");
             }

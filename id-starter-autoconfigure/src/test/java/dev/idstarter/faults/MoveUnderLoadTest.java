@@ -138,7 +138,6 @@ class MoveUnderLoadTest {
     @Tag("slow")
     void aMoveThatIsCutShortAtAnyStepIsFinishedOrUndoneByTheNextNode(String from, String to) {
         sql.runSchemaScript();
-        sql.runFormat2Script();
         int cutShort = 0;
         for (int steps = 0; ; steps++) {
             String tag = "t" + steps;

@@ -15,7 +15,6 @@ import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.faults.Calls.Failure;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
-import dev.idstarter.internal.engine.store.StoreExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,7 +148,7 @@ class RefillTest {
             assertThat(call.took()).isLessThan(SLACK.plusMillis(100));
             assertThat(call.thrown()).isInstanceOf(StoreUnavailableException.class);
         });
-        assertThat(hanging).hasValue(StoreExecutor.THREADS - 1);
+        assertThat(hanging).hasValue(2);
         assertThat(node.tag("free").nextLongs(5)).endsWith(5);
         released.countDown();
         Calls.assertBackWithinThreeSeconds(node, List.of("stuck"));

@@ -68,7 +68,6 @@ class ShardingSphereTest {
                     new Database(Kind.MYSQL, replica.port(), written.name(), written.user(), written.password());
             try (SqlBackend store = SqlBackend.on(written)) {
                 store.runSchemaScript();
-                store.runFormat2Script();
                 eventually(() -> assertThatCode(() -> read.execute("SELECT * FROM id_tag_detail"))
                         .doesNotThrowAnyException());
                 Path yaml = Files.writeString(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.guard.TagRegistration;
+import dev.idstarter.internal.engine.guard.Verifiers;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.StoreDriver;
@@ -58,15 +59,15 @@ public class EngineRig {
     }
 
     /** Enters a tag into its store, and leaves it idle. */
-    public Guard<?> enter(StoreDriver driver, Duration verifyInterval, Strategy strategy, TagSettings settings) {
-        OpenStore store = new OpenStore(driver, executor, verifyInterval, TIMEOUT);
-        return new TagRegistration<>(settings, store, strategy.counters(settings, store)).open(null);
+    public Guard<?> enter(StoreDriver driver, Strategy strategy, TagSettings settings) {
+        return TagRegistration.of(settings, strategy, new OpenStore(driver, executor, TIMEOUT), false)
+                .open(null);
     }
 
     /** Opens a tag and lets its first reservation end. */
     public Issuer open(StoreDriver driver, Duration verifyInterval, Strategy strategy, TagSettings settings) {
-        Guard<?> guard = enter(driver, verifyInterval, strategy, settings);
-        guard.start();
+        Guard<?> guard = enter(driver, strategy, settings);
+        new Verifiers(verifyInterval).start(guard);
         settle();
         return guard.issuer();
     }

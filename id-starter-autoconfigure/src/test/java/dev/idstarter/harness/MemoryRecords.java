@@ -3,11 +3,13 @@ package dev.idstarter.harness;
 import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 
 /** The state record of one tag in memory, for a {@link EngineRig}, and the faults that both kinds of store can have. */
@@ -78,7 +80,15 @@ public abstract class MemoryRecords implements StoreDriver, RecordStore {
     }
 
     @Override
-    public final List<TagRecord> prefixed() {
+    public final List<TagRecord> knownTags(Set<String> named) {
         return List.of();
+    }
+
+    public final boolean mayLag() {
+        return true;
+    }
+
+    public final Ceiling ceiling(boolean askAgain) {
+        return Ceiling.NONE;
     }
 }

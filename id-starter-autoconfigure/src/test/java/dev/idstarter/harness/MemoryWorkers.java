@@ -23,6 +23,10 @@ public final class MemoryWorkers extends MemoryRecords implements WorkerStore {
         return rows.getOrDefault(worker, new WorkerRow(worker, 0, 0));
     }
 
+    public synchronized List<WorkerRow> rows() {
+        return List.copyOf(rows.values());
+    }
+
     public synchronized void put(WorkerRow row) {
         rows.put(row.worker(), row);
     }

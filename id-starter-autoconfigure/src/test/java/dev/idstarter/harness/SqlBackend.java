@@ -162,14 +162,14 @@ public final class SqlBackend extends Backend {
         operator.destroy();
     }
 
-    /** Adds the tables of stored format 2. */
-    public void runFormat2Script() {
-        runScript("format-2");
-    }
-
     private void runScript(String name) {
         String platform = isMySqlFamily() ? "mysql" : url.split(":", 3)[1];
         new ResourceDatabasePopulator(new ClassPathResource("dev/idstarter/jdbc/" + name + "-" + platform + ".sql"))
                 .execute(operator);
+    }
+
+    /** The rows of the series table that count, without the tags' markers. */
+    public List<Map<String, Object>> seriesCounters() {
+        return sql().queryForList("SELECT * FROM id_series WHERE scope_key <> '~'");
     }
 }

@@ -133,7 +133,7 @@ class ChangingTest {
 
         assertThat(first(builder, "new")).isEqualTo("1");
         assertThat(first(builder, "new")).isEqualTo("5001");
-        assertThat(log.getOut()).containsOnlyOnce("the redis store could not be asked");
+        assertThat(log.getOut()).containsOnlyOnce("The redis store could not be asked");
     }
 
     @Test
@@ -172,7 +172,7 @@ class ChangingTest {
 
         assertThat(ids.nextString()).isEqualTo("ORD202612270000100");
         assertThat(ids.parse("SO20261227000001").prefix()).isEqualTo("SO");
-        assertThat(log).contains("changed its prefix from 'SO' to 'ORD'");
+        assertThat(log).contains("changed its format from SO{yyyyMMdd}{6 digits} to ORD{yyyyMMdd}{7 digits}");
         IdGenerator discovered = node().with("discover-tags=true").start().tag("order");
         assertThat(discovered.nextString()).startsWith("ORD20261227");
         assertThat(discovered.parse("SO20261227000001").number()).isEqualTo(1);
@@ -231,12 +231,12 @@ class ChangingTest {
     }
 
     @Test
-    void aMoveNamesTheScriptOfTheTableThatItNeeds() {
+    void startUpWithoutTheDetailTableIsRefusedUntilTheScriptThatItNamesIsRun() {
         sql.sql().execute("DROP TABLE id_tag_detail");
 
         assertThat(recipe("Renaming", 0).with("jdbc.initialize-schema=never").refusal())
-                .contains("id_tag_detail", "format-2-postgresql.sql");
-        sql.runFormat2Script();
+                .contains("id_tag_detail", "schema-postgresql.sql");
+        sql.runSchemaScript();
         assertThat(first(recipe("Renaming", 0).with("jdbc.initialize-schema=never"), "sales-order"))
                 .isEqualTo("SO20261227000101");
     }
@@ -255,7 +255,7 @@ class ChangingTest {
         first(node().tag("p", "prefix=P", "date-pattern=yyyyMM", "digits=8", "moved-from.tag=order"), "p");
 
         assertThat(log.getOut())
-                .containsOnlyOnce("It begins a new counter")
+                .containsOnlyOnce("It goes ahead")
                 .containsOnlyOnce("so remove id-starter.tags.shipment.moved-from.store")
                 .containsOnlyOnce("Use them as strings");
     }

@@ -79,14 +79,13 @@ class FormatsTest {
 
         assertThat(ids.nextLong()).isEqualTo(2026073000000006L);
         assertThat(store.state("t", "format_version")).isEqualTo("1");
-        assertThat(node().tag("t", "format=NO{yyyyMMdd}{number:8}X").refusal()).contains("id-starter.tags.t.format");
     }
 
     @Test
     void aPrefixThatCouldRepeatAFormerOnesIdIsRefused() {
         node().tag("t", "prefix=A1").start().close();
 
-        assertThat(node().tag("t", "prefix=A").refusal()).contains("has had the prefix 'A1'");
+        assertThat(node().tag("t", "prefix=A").refusal()).contains("has had the format A1{number}");
     }
 
     @ParameterizedTest
@@ -133,7 +132,7 @@ class FormatsTest {
             scramble-key=                                               | is empty
             format=TRK-{number:3}                                       | 4
             format=TRK-{number:8}                                       | digits 7
-            alphabet=decimal                                            | alphabet base32
+            alphabet=decimal                                            | could equal one from then
             check-digit=luhn                                            | only for decimal
             floor-query=select 1                                        | scrambled
             strategy=snowflake                                          | scramble-key

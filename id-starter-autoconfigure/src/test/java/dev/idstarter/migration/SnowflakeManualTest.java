@@ -44,7 +44,7 @@ class SnowflakeManualTest {
                 store.node().clock(clock).yaml(page.block("yaml", 0)).start().tag("message");
         String shown = page.block("java", 0).replaceAll("(?s).*?parse\\(\"(\\d+)\".*", "$1");
 
-        assertThat(ids.nextLong() >> 12).isEqualTo(Long.parseLong(shown) >> 12);
+        assertThat(ids.nextLong() >> 22).isEqualTo(Long.parseLong(shown) >> 22);
         assertThat(ids.parse(shown).instant()).contains(clock.instant());
         assertThat(ids.read(" " + shown)).isEqualTo(ids.parse(shown));
         assertThat(ids.toString()).endsWith("until the year 2080");
@@ -56,7 +56,6 @@ class SnowflakeManualTest {
         Instant fastClock = clock.instant().plusSeconds(20);
         long highest = oldKey(fastClock, 15, 31, 4095);
         store.runSchemaScript();
-        store.runFormat2Script();
         store.sql().execute("CREATE TABLE message (id bigint PRIMARY KEY)");
         store.sql().update("INSERT INTO message VALUES (?), (?)", oldKey(clock.instant(), 0, 1, 0), highest);
 
@@ -127,7 +126,7 @@ class SnowflakeManualTest {
     @Test
     void aResumeFarIntoTheFutureIsRefusedAndWritesNothing() {
         Node node = node().with("verify-interval=20ms").start();
-        store.sql().update("DELETE FROM id_worker WHERE worker = 0");
+        store.sql().update("DELETE FROM id_worker WHERE worker >= 0");
         eventually(() -> assertThat(store.state("t", "stop_mark")).isNotNull());
 
         assertThatThrownBy(() -> node.resume(Map.of("tag", "t", "highestId", "9000000000000000000", "apply", "true")))

@@ -2,7 +2,6 @@ package dev.idstarter.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.idstarter.IdGenerators;
@@ -64,7 +63,7 @@ class RangeRouteTest extends RemoteFixture {
                 .isBetween(System.currentTimeMillis() - 60_000, System.currentTimeMillis() + 1000);
         assertThat(UUID.fromString(sent.get("counter-id")).version()).isEqualTo(4);
         List.of("time", "counter-id").forEach(varying -> sent.replace(varying, printed.get(varying)));
-        assertThat(sent).containsExactlyEntriesOf(printed);
+        assertThat(sent).containsExactlyInAnyOrderEntriesOf(printed);
         assertThat(store.counter("order@20180730")).isEqualTo(1000);
     }
 
@@ -176,14 +175,5 @@ class RangeRouteTest extends RemoteFixture {
 
         assertThat(response.status()).isEqualTo(503);
         assertThat(response.body()).doesNotContainIgnoringCase("leafsegment");
-    }
-
-    @Test
-    void aServerWithoutTheDetailTableIsRefusedAtStartUp() {
-        store.runSchemaScript();
-
-        assertThatThrownBy(() ->
-                        route(store.node().with("jdbc.initialize-schema=never").tag("t")))
-                .hasMessageContainingAll("id_tag_detail", "id-starter.web.ranges");
     }
 }

@@ -118,7 +118,7 @@ class GaplessTransactionTest extends SeriesFixture {
                                 return node.tag("bill").nextLong();
                             })))
                     .containsExactly(1L, 2L, 1L, 3L);
-            assertThat(postgres.rows("id_series")).isEmpty();
+            assertThat(postgres.seriesCounters()).isEmpty();
         }
     }
 
@@ -134,7 +134,7 @@ class GaplessTransactionTest extends SeriesFixture {
             Throwable refusal = catchThrowable(document::get);
 
             assertThat(refusal).hasMessageContainingAll("Tag 'bill'", "lacks its primary key");
-            assertThat(server.rows("id_series")).isEmpty();
+            assertThat(server.seriesCounters()).isEmpty();
             server.sql().execute(refusal.getMessage().replaceFirst(".*Run: ", ""));
             assertThat(document.get()).isEqualTo(1);
         }

@@ -104,7 +104,7 @@ class InvoiceRunTest {
         });
         assertThat(counts).hasSizeGreaterThan(InvoicingApplication.TENANTS);
         assertThat(counts.values().stream().mapToInt(count -> count).sum()).isEqualTo(total);
-        assertThat(store.sql().queryForList("SELECT last_number FROM id_series", Integer.class))
+        assertThat(store.sql().queryForList("SELECT last_number FROM id_series WHERE scope_key <> '~'", Integer.class))
                 .containsExactlyInAnyOrderElementsOf(counts.values());
     }
 }

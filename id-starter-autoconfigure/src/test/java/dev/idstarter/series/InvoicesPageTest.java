@@ -168,8 +168,8 @@ class InvoicesPageTest extends SeriesFixture {
     void behindARouterEachCounterLivesBesideItsDocuments() {
         try (SqlBackend other = SqlBackend.h2();
                 SqlBackend bare = SqlBackend.h2()) {
-            store.runFormat2Script();
-            other.runFormat2Script();
+            store.runSchemaScript();
+            other.runSchemaScript();
             other.sql().execute(TABLE);
             AtomicReference<String> tenant = new AtomicReference<>("a");
             AbstractRoutingDataSource router = new AbstractRoutingDataSource() {
@@ -189,7 +189,7 @@ class InvoicesPageTest extends SeriesFixture {
             assertThat(billing.issue("same", "MUM", APRIL)).endsWith("0002");
             tenant.set("b");
             assertThat(billing.issue("same", "MUM", APRIL)).endsWith("0001");
-            assertThat(other.rows("id_series")).hasSize(1);
+            assertThat(other.seriesCounters()).hasSize(1);
             tenant.set("c");
             assertThatThrownBy(() -> billing.issue("same", "MUM", APRIL))
                     .hasMessageContainingAll("Tag 'invoice'", "table id_series in the database and schema");

@@ -110,11 +110,11 @@ class SeriesRecoveryTest extends SeriesFixture {
                 .start();
         series(node, "ahead").on(LocalDate.of(2030, 1, 1)).nextString();
 
-        assertThat(node().tag("t", "moved-from.tag=scoped").refusal()).contains("series with a scope");
+        assertThat(node().tag("t", "moved-from.tag=scoped").refusal()).contains("one with a scope");
         assertThat(node().tag("t", "moved-from.tag=audited").refusal()).contains("gapless series");
         assertThat(node().tag("t", YEARLY, "moved-from.tag=ahead").refusal()).contains("2030, which has not begun");
         assertThat(node().tag("t", SERIES, GAPLESS, "moved-from.tag=daily").refusal())
-                .contains("can't be moved");
+                .contains("same reset, scope and gapless");
         assertThat(node().tag("t", SERIES, "format=D{yyyyMMdd}-{number:4}", "reset=monthly", "moved-from.tag=daily")
                         .refusal())
                 .contains("could still give equal IDs");

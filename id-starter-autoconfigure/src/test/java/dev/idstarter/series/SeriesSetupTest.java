@@ -56,7 +56,7 @@ class SeriesSetupTest extends SeriesFixture {
         }
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> invoices.in("acme", "MUM").nextStrings(0));
-        assertThat(store.rows("id_series")).isEmpty();
+        assertThat(store.seriesCounters()).isEmpty();
     }
 
     @Test

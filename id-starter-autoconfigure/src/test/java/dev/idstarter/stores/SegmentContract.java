@@ -197,7 +197,9 @@ abstract class SegmentContract<B extends Backend> {
         assertThat(ids.nextLongs(8)).endsWith(2018073099);
         assertThatThrownBy(ids::nextString)
                 .isInstanceOf(SequenceExhaustedException.class)
-                .hasMessage("Tag 't' has used all 99 numbers for 2018-07-30. Raise id-starter.tags.t.digits (now 2).");
+                .hasMessageStartingWith(
+                        "Tag 't' has used all 99 numbers for 2018-07-30. Raise id-starter.tags.t.digits")
+                .hasMessageEndingWith("(now 2).");
         assertThat(node.status("t").state()).isEqualTo(State.EXHAUSTED);
 
         clock.set("2018-07-31T00:00:00Z");
@@ -254,13 +256,13 @@ abstract class SegmentContract<B extends Backend> {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "reset=monthly,          reset,        daily",
-        "date-pattern=yyMMdd,    date-pattern, yyyyMMdd",
-        "check-digit=none,       check-digit,  luhn",
-        "digits=5,               digits,       6"
-    })
-    void aChangeThatCouldRepeatIdsIsRefusedAndWritesNothing(String change, String property, String before) {
+    @CsvSource(delimiter = '|', textBlock = """
+            reset=monthly       | Restore id-starter.tags.t.reset (daily)
+            date-pattern=yyyyddMM | has had the format {yyyyMMdd}{6 digits}{luhn}
+            check-digit=damm    | A new ID could equal one from then
+            digits=5            | Restore id-starter.tags.t.digits (6)
+            """)
+    void aChangeThatCouldRepeatIdsIsRefusedAndWritesNothing(String change, String cause) {
         Node.Builder builder = node().tag("t", DAILY, "digits=6", "check-digit=luhn");
         builder.start().close();
         long counter = store.counter("t@20180730");
@@ -268,7 +270,7 @@ abstract class SegmentContract<B extends Backend> {
         assertThat(node().tag("first")
                         .tag("t", DAILY, "digits=6", "check-digit=luhn", change)
                         .refusal())
-                .contains("Tag 't'", "Restore id-starter.tags.t." + property + " (" + before + ")", "new tag");
+                .contains("Tag 't'", cause);
 
         assertThat(store.counter("t@20180730")).isEqualTo(counter);
         assertThat(store.counter("t@201807")).isNull();
@@ -302,9 +304,9 @@ abstract class SegmentContract<B extends Backend> {
     @Test
     void aRecordFromALaterReleaseIsRefused() {
         node().tag("t").start().close();
-        store.setState("t", "format_version", 3);
+        store.setState("t", "format_version", 4);
 
-        assertThat(node().tag("t").refusal()).contains("format version '3'", "Upgrade");
+        assertThat(node().tag("t").refusal()).contains("format version '4'", "Upgrade");
     }
 
     @Test

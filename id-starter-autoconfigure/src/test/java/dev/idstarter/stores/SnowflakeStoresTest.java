@@ -119,10 +119,10 @@ class SnowflakeStoresTest {
         Node node = node(store).start();
         long first = node.tag("t").nextLong();
 
-        setRow(0, 1, System.currentTimeMillis());
+        setRow((int) worker(first), 1, System.currentTimeMillis());
         String message = awaitStop(node);
         long mark = Long.parseLong(backend.state("t", "stop_mark"));
-        assertThat(message).contains("the row of its worker 0 was set back");
+        assertThat(message).contains("the row of its worker " + worker(first) + " was set back");
         assertThat(mark >> 22)
                 .isGreaterThan((first >> 22) + Duration.ofMinutes(4).toMillis());
         runSteps(message, mark + 1);
@@ -164,19 +164,22 @@ class SnowflakeStoresTest {
     @ValueSource(strings = {"H2", "REDIS"})
     void aLostClaimThatAnotherNodeHasMadeAgainAndOvertakenStopsTheTag(String store) {
         Node node = node(store).start();
-        node.tag("t").nextLong();
+        long first = node.tag("t").nextLong();
 
-        setRow(0, 1, System.currentTimeMillis() + Duration.ofMinutes(20).toMillis());
+        setRow(
+                (int) worker(first),
+                1,
+                System.currentTimeMillis() + Duration.ofMinutes(20).toMillis());
 
-        assertThat(awaitStop(node)).contains("another process has been using its worker 0");
+        assertThat(awaitStop(node)).contains("another process has been using its worker " + worker(first));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"H2", "REDIS"})
     void aFloorMistypedByYearsIsRefusedUntilItIsCorrected(String store) {
         Node node = node(store).start();
-        node.tag("t").nextLong();
-        setRow(0, 0, null);
+        long first = node.tag("t").nextLong();
+        setRow((int) worker(first), 0, null);
         String message = awaitStop(node);
         long mark = Long.parseLong(backend.state("t", "stop_mark"));
         long typo = mark + 1_000_000_000_000_000_000L;
@@ -241,9 +244,9 @@ class SnowflakeStoresTest {
         Node node = node(store, "headroom=200ms").with("verify-interval=0").start();
         long first = node.tag("t").nextLong();
 
-        setRow(0, 3, System.currentTimeMillis() + 60_000);
+        setRow((int) worker(first), 3, System.currentTimeMillis() + 60_000);
 
-        eventually(() -> assertThat(worker(node.tag("t").nextLong())).isEqualTo(1));
+        eventually(() -> assertThat(worker(node.tag("t").nextLong())).isNotEqualTo(worker(first)));
         assertThat(node.tag("t").nextLong()).isGreaterThan(first);
     }
 }

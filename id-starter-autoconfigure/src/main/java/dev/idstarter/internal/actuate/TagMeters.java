@@ -1,9 +1,9 @@
 package dev.idstarter.internal.actuate;
 
 import dev.idstarter.internal.Text;
+import dev.idstarter.internal.engine.store.Reservations.Timing;
 import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.engine.tag.TagStatus;
-import dev.idstarter.internal.engine.tag.TagStatus.Timing;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;

@@ -112,11 +112,10 @@ final class TagReader {
             refuseIfSet("floor-query", "can't find the highest of scrambled IDs", "Remove it.");
         }
         strategy.check(settings);
-        if (from != null && !strategy.isMovable(settings)) {
+        if (from != null && bound.strategy() == TagProperties.Strategy.SNOWFLAKE) {
             throw new SetupException(
-                    "Tag " + quote(tag)
-                            + " is a snowflake tag, a gapless series or one with a scope, and those can't be moved.",
-                    "Remove " + property(tag, "moved-from") + ".");
+                    "Tag " + quote(tag) + " is a snowflake tag, and those can't be moved or renamed.",
+                    "Remove " + property(tag, "moved-from") + ", and give the tag the name and store that it had.");
         }
         int widest = strategy.format(settings).digits() > 0 ? format.widthLimit() : 0;
         checkStart(bound.start(), settings.format("", widest));

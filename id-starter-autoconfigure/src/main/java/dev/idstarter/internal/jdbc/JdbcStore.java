@@ -1,6 +1,7 @@
 package dev.idstarter.internal.jdbc;
 
 import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.jdbc.connection.Database;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The counters in one SQL database. {@link #connect} comes first; it and all that follows run on a store thread. */
 public final class JdbcStore implements StoreDriver {
 
-    private record Parts(Schema schema, StateTable states, RowNames names, List<CounterTable> counterStore) {}
+    private record Parts(Schema schema, StateTable states, RowNames names, List<CounterTable<?>> counterStore) {}
 
     private final Database database;
     private final JdbcSettings settings;
@@ -90,7 +92,7 @@ public final class JdbcStore implements StoreDriver {
 
     @Override
     public <S extends CounterStore<?>> @Nullable S counterStore(Class<S> type, String neededBy) {
-        for (CounterTable counterStore : parts().counterStore()) {
+        for (CounterTable<?> counterStore : parts().counterStore()) {
             if (type.isInstance(counterStore)) {
                 counterStore.requireTable(neededBy);
                 records().requireRecords(neededBy);
@@ -101,7 +103,12 @@ public final class JdbcStore implements StoreDriver {
     }
 
     @Override
-    public void prepare() {
+    public List<TagRecord> knownTags(Set<String> named) {
+        return parts().states().all();
+    }
+
+    @Override
+    public void prepare(List<String> tags) {
         parts().schema().createMissing();
     }
 

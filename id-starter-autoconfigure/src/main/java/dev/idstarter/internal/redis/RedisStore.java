@@ -10,6 +10,7 @@ import dev.idstarter.internal.engine.record.RecordFields;
 import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
@@ -28,6 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,7 +48,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     private static final Log LOG = LogFactory.getLog(RedisStore.class);
     private static final String STATE = ":state";
 
-    /** Holds the names of the tags that have a prefix, since listing keys would scan the whole server. No tag has this name. */
+    /** Holds the names of the tags, since listing keys would scan the whole server. No tag has this name. */
     private static final String INDEX = "@prefixed";
 
     private final Scripts scripts;
@@ -182,10 +185,6 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     private boolean replace(@Nullable TagRecord expected, TagRecord next, List<String> suffixes, long first) {
-        boolean renamed = expected == null || !expected.prefixes().equals(next.prefixes());
-        if (renamed && next.prefixes().stream().anyMatch(prefix -> !prefix.isEmpty())) {
-            index(next.tag());
-        }
         Map<String, @Nullable Object> before = expected == null ? Map.of() : RecordFields.of(expected);
         Map<String, @Nullable Object> after = RecordFields.of(next);
         before.keySet().forEach(name -> after.putIfAbsent(name, null));
@@ -200,25 +199,40 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     /** The index lies on one node of a cluster, whose failure must not keep the others' tags from starting. */
-    private void index(String tag) {
+    @Override
+    public void prepare(List<String> tags) {
+        List<Object> args = new ArrayList<>(List.of("replace", 0));
+        tags.forEach(tag -> args.addAll(List.of(tag, "*", 1)));
         try {
-            run(call(INDEX, List.of(), List.of("replace", 0, tag, "*", 1)));
+            run(call(INDEX, List.of(), args));
         } catch (DataAccessException e) {
-            LOG.warn("Could not note the prefix of tag " + quote(tag) + ", so renaming it won't be noticed."
-                    + " If you rename it, set moved-from.tag on the new tag. Cause: " + reason(e));
+            LOG.warn("Could not note the names of this node's tags, so renaming one won't be noticed."
+                    + " If you rename one, set moved-from.tag on the new tag. Cause: " + reason(e));
         }
     }
 
     @Override
-    public List<TagRecord> prefixed() {
-        Probe index = new Probe(INDEX, List.of());
-        List<Probe> probes = fields(run(readCall(index)), 0).keySet().stream()
-                .map(tag -> new Probe(tag, List.of()))
-                .toList();
+    public List<TagRecord> knownTags(Set<String> named) {
+        Set<String> tags = new TreeSet<>(named);
+        tags.addAll(fields(run(readCall(new Probe(INDEX, List.of()))), 0).keySet());
         Map<String, Map<String, String>> byTag = new HashMap<>();
-        read(probes, this::readCall, (probe, reply) -> fields(reply, 0))
+        read(
+                        tags.stream().map(tag -> new Probe(tag, List.of())).toList(),
+                        this::readCall,
+                        (probe, reply) -> fields(reply, 0))
                 .forEach((tag, fields) -> byTag.put(tag, fields.get()));
         return RecordFields.readable(byTag);
+    }
+
+    /** A replica refuses the script that reads, but a primary that has just been deposed does not. */
+    @Override
+    public boolean mayLag() {
+        return true;
+    }
+
+    @Override
+    public Ceiling ceiling(boolean askAgain) {
+        return Ceiling.NONE;
     }
 
     @Override

@@ -81,4 +81,9 @@ record RedisWorkers(RedisStore store) implements WorkerStore {
     public String resumeSteps(String tag) {
         return "HSET " + RedisStore.literal(store.key(tag, WORKERS)) + " " + FLOOR + " <N>; " + store.clearMark(tag);
     }
+
+    @Override
+    public boolean mayLag() {
+        return store.mayLag();
+    }
 }

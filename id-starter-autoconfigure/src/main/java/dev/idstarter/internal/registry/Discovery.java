@@ -3,18 +3,18 @@ package dev.idstarter.internal.registry;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
-import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.engine.guard.TagRegistration;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
-import dev.idstarter.internal.engine.store.Callers;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Refusals;
+import dev.idstarter.internal.engine.store.StoreLane;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Opens tags that exist only in a store. Unknown names are answered from one list of its tags, which is read again at most
@@ -31,9 +31,10 @@ final class Discovery {
     /** Paced apart from the list, so that a flood of unknown names can't keep a real tag from its next try. */
     private record Opening(CompletableFuture<?> result, long nextTry) {}
 
-    private record Found(TagSpec spec, TagRegistration<?> admission) {}
+    private record Found(TagSpec spec, TagRegistration<?> registration) {}
 
     private final OpenStore store;
+    private final StoreLane lane;
 
     private final RecordedSpecs recorded;
     private final Consumer<Registry.Entry> serve;
@@ -41,11 +42,10 @@ final class Discovery {
     private Map<String, String> stored = Map.of();
     private CompletableFuture<Map<String, String>> listing = CompletableFuture.completedFuture(Map.of());
     private long nextLook = System.nanoTime() - BURST * NANOS_PER_LOOK;
-    private int waiting;
-    private boolean waitedInVain;
 
     Discovery(OpenStore store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
         this.store = store;
+        this.lane = new StoreLane("the search for a tag", store.executor());
         this.recorded = recorded;
         this.serve = serve;
     }
@@ -66,14 +66,13 @@ final class Discovery {
         long now = System.nanoTime();
         if (listing.isDone() && now - nextLook >= 0) {
             nextLook = now - Math.min(now - nextLook, BURST * NANOS_PER_LOOK) + NANOS_PER_LOOK;
-            listing = store.start("list the tags", store.driver()::tags).thenApply(this::listed);
+            listing = start("list the tags", store.driver()::tags).thenApply(this::listed);
         }
         return listing;
     }
 
     private synchronized Map<String, String> listed(Map<String, String> tags) {
         stored = tags;
-        waitedInVain = false;
         return tags;
     }
 
@@ -81,7 +80,7 @@ final class Discovery {
         Opening opening = openings.get(tag);
         long now = System.nanoTime();
         if (opening == null || (opening.result().isCompletedExceptionally() && now - opening.nextTry() >= 0)) {
-            CompletableFuture<?> result = open(tag, strategy).thenApply(this::served);
+            CompletableFuture<?> result = open(tag, strategy).thenAccept(serve);
             opening = new Opening(result, now + NANOS_PER_LOOK);
             openings.put(tag, opening);
         }
@@ -89,52 +88,32 @@ final class Discovery {
     }
 
     private CompletableFuture<Registry.Entry> open(String tag, String strategy) {
-        return store.start("open tag " + quote(tag), () -> {
+        return start("open tag " + quote(tag), () -> {
             Found found = described(found(recorded.ofRows(new TagPlace(store.name(), tag), strategy)));
-            return new Registry.Entry(found.spec(), store, found.admission().open(null));
+            return new Registry.Entry(found.spec(), store, found.registration().open(null));
         });
     }
 
     /** The tag as its record describes it, or else as its rows do. */
     private Found described(Found rows) {
-        TagRecord record = rows.admission().record();
+        TagRecord record = rows.registration().record();
         return record == null ? rows : found(recorded.of(store.name(), record.requireInPlace()));
     }
 
     private Found found(TagSpec spec) {
-        return new Found(spec, Registry.admission(spec, store));
+        return new Found(spec, TagRegistration.of(spec.settings(), spec.strategy(), store, true));
     }
 
-    private boolean served(Registry.Entry entry) {
-        serve.accept(entry);
-        synchronized (this) {
-            waitedInVain = false;
-        }
-        return true;
+    private <T> CompletableFuture<T> start(String purpose, Supplier<T> work) {
+        return lane.start(purpose, store.executor().timeout(), store.executor().timeout(), work);
     }
 
-    /** As for a tag that is open, few callers may wait once one has waited in vain. */
     private <T> T await(String tag, CompletableFuture<T> result, long deadline) {
-        String purpose = "look for tag " + quote(tag);
-        synchronized (this) {
-            if (!result.isDone() && waitedInVain && waiting >= Callers.MOST_IN_OUTAGE) {
-                throw new StoreUnavailableException("Could not " + purpose + ": the " + store.name()
-                        + " store is not answering, and " + waiting + " callers are waiting for it already."
-                        + " Retry later, and check the store.");
-            }
-            waiting++;
-        }
         try {
-            return store.await(purpose, result, Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
+            return lane.await(
+                    "look for tag " + quote(tag), result, Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
         } catch (IdGenerationException e) {
-            synchronized (this) {
-                waitedInVain |= !Refusals.isRefusal(e);
-            }
             throw Refusals.again(e).get();
-        } finally {
-            synchronized (this) {
-                waiting--;
-            }
         }
     }
 }

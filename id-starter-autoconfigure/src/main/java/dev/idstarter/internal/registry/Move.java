@@ -4,13 +4,16 @@ import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.FormatHistory;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -20,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Lets a tag continue another: in another store, under another name, or both.
  *
  * <p>Invariant: the target's record is fenced as arriving before the source's is fenced, the source's counters are read
- * after that, and the target is opened only if its record still has the count of stops with which it arrived. Every fence
- * raises that count. So of two places at most one reserves, however moves in either direction race or are cut short, and
- * it begins above all that the other has given out.
+ * after that, and the target is opened only if its record still has the generation with which it arrived. Every fence
+ * raises the generation. So of two places at most one reserves, however moves in either direction race or are cut short,
+ * and it begins above all that the other has given out.
  */
 final class Move {
 
@@ -35,14 +38,14 @@ final class Move {
     private final Registry.Surveyed target;
     private final TagPlace to;
     private final TagPlace from;
-    private final OpenStore sourceStore;
+    private final Reset reset;
 
     Move(MovePlan plan) {
         this.plan = plan;
         this.target = plan.target;
         this.to = plan.to;
         this.from = plan.from;
-        this.sourceStore = plan.sourceStore;
+        this.reset = target.spec().settings().reset();
     }
 
     /** Each step is safe to repeat, to race and to interrupt. */
@@ -50,66 +53,70 @@ final class Move {
         OpenStore store = target.store();
         String purpose = "move tag " + quote(to.tag());
         TagRecord arrived = store.atStartUp(
-                purpose, () -> target.admission().enter(null, this::arriving).record());
-        if (arrived.isFenced()) {
-            TagRecord fenced = fence(arrived.generation());
-            if (fenced != null) {
-                SortedMap<LocalDate, Long> floors = plan.floors(fenced, true);
-                store.atStartUp(purpose, () -> {
-                    floors.forEach(target.admission().counters()::raise);
-                    return open(arrived.generation(), fenced, floors);
-                });
-                LOG.info("Tag " + quote(to.tag()) + " continues " + from.inWords() + ", which is now fenced."
-                        + floors.entrySet().stream()
-                                .map(floor -> " It goes on above " + grouped(floor.getValue())
-                                        + reset().during(reset().periodOf(floor.getKey())) + ".")
-                                .collect(joining()));
-            }
+                purpose,
+                () -> target.registration().register(null, this::arriving).record());
+        TagRecord fenced = arrived.isFenced() ? fence(arrived.generation()).orElse(null) : null;
+        if (fenced != null) {
+            plan.requireSameOrApart(plan.pastWith(arrived, fenced));
+            SortedMap<LocalDate, Long> floors = plan.floors(fenced, true);
+            store.atStartUp(purpose, () -> {
+                floors.forEach(target.registration().setup().recovery()::raise);
+                return Records.update(
+                        store.records(),
+                        to.tag(),
+                        own -> isStillArriving(own, arrived.generation())
+                                ? opened(Objects.requireNonNull(own), fenced, floors)
+                                : null);
+            });
+            LOG.info("Tag " + quote(to.tag()) + " continues " + from.inWords() + ", which is now fenced."
+                    + floors.entrySet().stream()
+                            .map(floor -> " It goes on above " + grouped(floor.getValue())
+                                    + reset.during(reset.periodOf(floor.getKey())) + ".")
+                            .collect(joining()));
         }
-        target.admission().forget();
-    }
-
-    private Reset reset() {
-        return target.spec().settings().reset();
+        target.registration().forget();
     }
 
     private TagRecord arriving(@Nullable TagRecord found, TagRecord next) {
-        if (MovePlan.isDone(found, from) || MovePlan.names(next, TagRecord.MOVING_FROM, from)) {
+        if (MovePlan.isDone(found, from) || next.names(TagRecord.MOVING_FROM, from)) {
             return next;
         }
         plan.requireMayArrive(found);
         return next.withNote(TagRecord.MOVED_TO, null)
                 .withNote(MovePlan.ARRIVAL, null)
+                .withNote(TagRecord.FENCED_AGAIN, null)
                 .withNote(TagRecord.MOVING_FROM, from.toString())
                 .withMark(FENCE, next.generation() + 1);
     }
 
-    /** Returns the source's fenced record; null if another node has finished the move. */
-    private @Nullable TagRecord fence(long arrival) {
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
-            TagRecord found = MovePlan.record(sourceStore, from);
+    /** Returns the source's fenced record; empty if another node has finished the move. */
+    private Optional<TagRecord> fence(long arrival) {
+        OpenStore source = plan.sourceStore;
+        Records.Write write = (expected, next) -> source.atStartUp(
+                "fence tag " + quote(from.tag()), () -> source.records().replace(expected, next));
+        return Records.update(from.tag(), tries -> {
+            TagRecord found = MovePlan.record(source, from);
             // After the source, so that a node which was paused here can't fence a tag that has moved back since.
             if (!isStillArriving(MovePlan.record(target.store(), to), arrival)) {
-                return null;
+                return new Records.Edit<>(found, null, write, Optional.<TagRecord>empty());
             }
             if (found == null) {
                 throw plan.refusal("its record has gone", "Restore it, and start again.");
             }
-            if (MovePlan.names(found, TagRecord.MOVED_TO, to)) {
-                return found;
+            if (found.names(TagRecord.MOVED_TO, to)) {
+                return new Records.Edit<>(found, null, write, Optional.of(found));
             }
             plan.requireMayLeave(found);
-            TagRecord next = found.withNote(TagRecord.MOVING_FROM, null)
-                    .withNote(TagRecord.MOVED_TO, to.toString())
-                    .withNote(MovePlan.ARRIVAL, String.valueOf(arrival))
-                    .withMark(FENCE, found.generation() + 1);
-            if (sourceStore.atStartUp(
-                    "fence tag " + quote(from.tag()),
-                    () -> sourceStore.records().replace(found, next))) {
-                return next;
-            }
-        }
-        throw TagRecord.declined(from.tag());
+            TagRecord next = fenced(found, to, arrival);
+            return new Records.Edit<>(found, next, write, Optional.of(next));
+        });
+    }
+
+    static TagRecord fenced(TagRecord source, TagPlace to, long arrival) {
+        return source.withNote(TagRecord.MOVING_FROM, null)
+                .withNote(TagRecord.MOVED_TO, to.toString())
+                .withNote(MovePlan.ARRIVAL, String.valueOf(arrival))
+                .withMark(FENCE, source.generation() + 1);
     }
 
     private boolean isStillArriving(@Nullable TagRecord own, long arrival) {
@@ -122,30 +129,22 @@ final class Move {
         return true;
     }
 
-    private boolean open(long arrival, TagRecord fenced, SortedMap<LocalDate, Long> floors) {
-        RecordStore records = target.store().records();
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
-            TagRecord own = records.record(to.tag());
-            if (!isStillArriving(own, arrival) || own == null) {
-                return true;
-            }
-            TagRecord next = own;
-            for (String prefix : fenced.prefixes()) {
-                next = next.withPrefix(prefix);
-            }
-            next = next.withPrefix(target.found().format().prefix())
-                    .withNote(TagRecord.MOVING_FROM, null)
-                    .withNote(TagRecord.MOVED_FROM, from.toString())
-                    .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
-                    .withMark(null, arrival + 1);
-            if (!floors.isEmpty()) {
-                next = next.withNote(
-                        TagRecord.SINCE, reset().periodOf(floors.firstKey()).toString());
-            }
-            if (records.replace(own, next)) {
-                return true;
-            }
+    private TagRecord opened(TagRecord own, TagRecord fenced, SortedMap<LocalDate, Long> floors) {
+        TagRecord next = plan.pastWith(own, fenced)
+                .and(FormatHistory.of(own), true)
+                .writtenTo(own)
+                .withNote(TagRecord.MOVING_FROM, null)
+                .withNote(TagRecord.MOVED_FROM, from.toString())
+                .withNote(TagRecord.MOVES, String.valueOf(Math.max(own.moves(), fenced.moves()) + 1))
+                .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
+                .withMark(null, own.generation() + 1);
+        if (plan.keepsRows) {
+            return next.withNote(TagRecord.ROWS, fenced.storedAs().equals(to.tag()) ? null : fenced.storedAs())
+                    .withNote(TagRecord.TABLE, fenced.notes().get(TagRecord.TABLE))
+                    .withPeriodsOf(fenced)
+                    .withSinceOf(fenced);
         }
-        throw TagRecord.declined(to.tag());
+        LocalDate first = floors.firstKey().isAfter(fenced.since()) ? floors.firstKey() : fenced.since();
+        return next.withSince(reset.periodOf(first));
     }
 }

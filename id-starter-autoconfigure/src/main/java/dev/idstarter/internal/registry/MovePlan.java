@@ -5,15 +5,14 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
-import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.guard.Recovery;
+import dev.idstarter.internal.engine.record.FormatHistory;
+import dev.idstarter.internal.engine.record.FormatRule;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.format.RecordedFormat;
-import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -31,23 +29,42 @@ final class MovePlan {
 
     private static final Log LOG = LogFactory.getLog(MovePlan.class);
 
-    /** In the source's record: the count of stops with which the target arrived, below which it has been set back. */
+    /** In the source's record: the generation with which the target arrived, below which it has been set back. */
     static final String ARRIVAL = "arrival";
+
+    private static final String ANOTHER_PREFIX = "Remove the property, and choose another prefix for the new tag.";
 
     final Registry.Surveyed target;
     final TagPlace to;
     final TagPlace from;
     final OpenStore sourceStore;
-    private final TagSpec source;
-    private final Counters<?> sourceCounters;
 
-    private MovePlan(Registry.Surveyed target, OpenStore sourceStore, TagSpec source) {
+    /** Whether the tag goes on in the source's own rows, so that no counter is read or raised. */
+    final boolean keepsRows;
+
+    /** The formats that the tag has had in either place. */
+    final FormatHistory past;
+
+    private final TagSpec source;
+    private final Recovery sourceCounters;
+
+    private MovePlan(
+            Registry.Surveyed target,
+            @Nullable TagRecord own,
+            OpenStore sourceStore,
+            TagSpec source,
+            TagRecord sourceRecord) {
         this.target = target;
         this.to = target.spec().place();
         this.from = source.place();
         this.sourceStore = sourceStore;
         this.source = source;
-        this.sourceCounters = source.strategy().counters(source.settings(), sourceStore);
+        this.sourceCounters =
+                source.strategy().setup(source.settings(), sourceStore).recovery();
+        this.keepsRows = target.spec().strategy().keepsRowsWhenRenamed()
+                && from.store().equals(to.store())
+                && sourceRecord.settings().countsLike(target.found().own());
+        this.past = pastWith(own, sourceRecord);
     }
 
     /** Refuses what the configuration alone shows to be wrong. */
@@ -84,21 +101,12 @@ final class MovePlan {
         if (isDone(surveyed, from)) {
             return null;
         }
-        String neededBy = property(to.tag(), "moved-from");
-        OpenStore store = stores.get(from.store(), neededBy);
-        if (!store.records().isShared() || !tag.store().records().isShared()) {
-            throw refusal(
-                    to,
-                    from,
-                    "one of the stores is custom, and keeps no state records",
-                    "Remove moved-from, and raise the new counter above the old one yourself.");
-        }
-        tag.store().records().requireDetails(neededBy);
+        OpenStore store = stores.get(from.store(), property(to.tag(), "moved-from"));
         // The source first: a move that another node makes meanwhile shows in the target no later.
         TagRecord source = record(store, from);
         TagRecord own = record(tag.store(), to);
         if (isDone(own, from)) {
-            tag.admission().forget();
+            tag.registration().forget();
             return null;
         }
         if (source == null) {
@@ -108,18 +116,21 @@ final class MovePlan {
                     "that store has no record of such a tag",
                     "Check the spelling; names are case-sensitive.");
         }
-        store.records().requireDetails(neededBy);
-        MovePlan move = new MovePlan(tag, store, recorded.outlineOf(from.store(), source));
+        if (source.settings().isSnowflake()) {
+            throw refusal(to, from, "that one is a snowflake tag, which has no counter to go on from", ANOTHER_PREFIX);
+        }
+        MovePlan move = new MovePlan(tag, own, store, recorded.outlineOf(from.store(), source), source);
         move.requireMayArrive(own);
         move.requireMayLeave(source);
         String arrival = source.notes().get(ARRIVAL);
         if (arrival != null && (own == null || own.generation() < Long.parseLong(arrival))) {
             throw move.refusal(
                     "it has moved here before, and this store has no record of that",
-                    "This node may be pointed at the wrong place. If the store was restored, make a new tag that starts above the highest number in your own data.");
+                    "This node may be pointed at the wrong place. If the store was restored, add a new tag with another prefix, or one that starts above the highest number in your own data.");
         }
         move.requireContinuable(source);
-        move.requireSameOrApart(source);
+        move.requireSameOrApart(move.past);
+        move.warnOfEqualLongs();
         move.floors(source, false);
         return move;
     }
@@ -132,15 +143,11 @@ final class MovePlan {
     }
 
     static boolean isDone(@Nullable TagRecord target, TagPlace from) {
-        return target != null && !target.isFenced() && names(target, TagRecord.MOVED_FROM, from);
-    }
-
-    static boolean names(TagRecord record, String note, TagPlace place) {
-        return place.toString().equals(record.notes().get(note));
+        return target != null && !target.isFenced() && target.names(TagRecord.MOVED_FROM, from);
     }
 
     private static boolean isFencedToward(TagRecord record, TagPlace other) {
-        return names(record, TagRecord.MOVED_TO, other) || names(record, TagRecord.MOVING_FROM, other);
+        return record.names(TagRecord.MOVED_TO, other) || record.names(TagRecord.MOVING_FROM, other);
     }
 
     void requireMayArrive(@Nullable TagRecord own) {
@@ -164,72 +171,82 @@ final class MovePlan {
     }
 
     private void requireContinuable(TagRecord record) {
-        Optional<String> whyNot = sourceStore.atStartUp(
-                "read the counters of tag " + quote(from.tag()),
-                () -> Optional.ofNullable(sourceCounters.whyNotContinued(record)));
-        if (whyNot.isPresent()) {
-            throw refusal(whyNot.get(), "Remove the property, and give the new tag another prefix.");
+        if (!keepsRows
+                && !(record.settings().hasOneCounterAPeriod()
+                        && target.found().own().hasOneCounterAPeriod())) {
+            throw refusal(
+                    "a gapless series or one with a scope goes on only as a series with the same reset, scope and gapless",
+                    "Make those equal. Or remove the property, and choose another prefix for the new tag.");
         }
     }
 
-    /** Higher numbers keep IDs apart only where both tags print a number alike, and no period begins again sooner. */
-    private void requireSameOrApart(TagRecord record) {
+    /**
+     * The target's own formats are those of an earlier stay in its place. The source's stay below the new counters if
+     * each of its periods lies within one of the target's.
+     */
+    FormatHistory pastWith(@Nullable TagRecord own, TagRecord sourceRecord) {
         IdFormat format = target.found().format();
-        RecordedSettings before = record.shape();
-        RecordedSettings after = RecordedSettings.of(before.strategy(), format, 0);
-        Reset old = source.settings().reset();
-        Map<String, String> ofFormat = new HashMap<>(before.fixed());
-        ofFormat.keySet().retainAll(RecordedFormat.NAMES);
-        boolean mayWiden = !format.isScrambled() && !target.spec().strategy().numbersOtherDays();
-        boolean alike = before.datePattern().equals(after.datePattern())
-                && before.checkDigit().equals(after.checkDigit())
-                && ofFormat.equals(after.fixed())
-                && (format.reset() == old || (mayWiden && format.reset().spans(old)));
-        List<String> prefixes = record.prefix() == null ? List.of(format.prefix()) : record.prefixes();
-        if (prefixes.stream()
-                .anyMatch(prefix -> format.whyNotAfter(prefix) != null
-                        || (!(alike && prefix.equals(format.prefix()))
-                                && before.outline(from.tag(), prefix).overlaps(format)))) {
+        FormatHistory earlier = own != null ? FormatHistory.before(own, format) : new FormatHistory(to.tag(), Map.of());
+        return earlier.and(
+                FormatHistory.before(sourceRecord, format),
+                format.reset().spans(source.settings().reset()));
+    }
+
+    void requireSameOrApart(FormatHistory history) {
+        rule().collisionIn(history).ifPresent(former -> {
             throw refusal(
-                    "their formats differ and could still give equal IDs",
+                    "its format could still give equal IDs to the former " + former.shape() + ", which resets "
+                            + former.reset(),
                     "Keep the date and the reset, or choose another prefix, or a width that gives IDs of another length.");
-        }
-        IdFormat bare = before.outline(from.tag(), "");
-        if (!alike
-                && bare.whyNotLong() == null
-                && format.whyNotLong() == null
-                && bare.overlaps(format.withPrefix(""))) {
-            LOG.warn("Only their prefixes keep the IDs of tag " + quote(to.tag()) + " apart from those of "
-                    + from.inWords()
-                    + ". Use them as strings: nextLong and numeric fields leave the prefix out, and could repeat.");
-        }
+        });
+    }
+
+    private void warnOfEqualLongs() {
+        rule().collisionAsLongIn(past)
+                .ifPresent(former -> LOG.warn("Only prefixes and leading zeros keep the IDs of tag " + quote(to.tag())
+                        + " apart from the former " + former.shape()
+                        + ". Use them as strings: nextLong and numeric fields leave those out, and could repeat."));
+    }
+
+    private FormatRule rule() {
+        return new FormatRule(target.found().format(), target.spec().strategy().numbersOtherDays());
     }
 
     /** The source's highest numbers, by the day that names the target's period. */
     SortedMap<LocalDate, Long> floors(TagRecord record, boolean seal) {
+        SortedMap<LocalDate, Long> floors = new TreeMap<>();
+        if (keepsRows) {
+            return floors;
+        }
         SortedMap<LocalDate, Long> highest = sourceStore.atStartUp(
                 "read the counters of tag " + quote(from.tag()), () -> sourceCounters.highestStored(record, seal));
-        TagClock clock = target.spec().settings().clock(target.store().executor());
-        LocalDate today = clock.today();
+        LocalDate today =
+                TagClock.of(target.spec().settings(), target.store().executor()).today();
         LocalDate current = source.settings().reset().periodOf(today);
-        if ((highest.isEmpty() && record.shape().shards() > 0)
-                || Stream.of(record.previous(), record.newest())
-                        .anyMatch(period ->
-                                period != null && !period.isBefore(current) && !highest.containsKey(period))) {
+        if (highest.isEmpty() || (record.hasOpened(current) && !highest.containsKey(current))) {
             throw refusal(
                     "its counter is missing",
                     "This node may be pointed at the wrong place: check its tables and key prefix. If the counter is really lost, resume that tag first.");
         }
+        if (!seal
+                && !record.isFenced()
+                && source.strategy().numbersOtherDays()
+                && highest.lastKey().isAfter(current)) {
+            throw refusal(
+                    "that one has numbered documents"
+                            + source.settings().reset().during(highest.lastKey()) + ", which has not begun",
+                    ANOTHER_PREFIX);
+        }
+        IdFormat format = target.found().format();
         long most = Math.min(
-                target.found().format().maxNumber(),
-                target.admission().counters().store().ceiling(false).highest());
-        SortedMap<LocalDate, Long> floors = new TreeMap<>();
+                format.maxNumber(),
+                target.registration().setup().store().ceiling(false).highest());
         highest.forEach((period, number) -> {
             LocalDate day = current.equals(period) ? today : period;
             if (!seal && number > most && !day.isBefore(today)) {
                 throw refusal(
                         "that one has reached " + grouped(number) + ", and the most here is " + grouped(most),
-                        "Raise " + property(to.tag(), "digits") + ", or widen the counter's column.");
+                        "Raise " + format.names().width() + ", or widen the counter's column.");
             }
             floors.put(day, Math.min(most, number));
         });

@@ -1,9 +1,11 @@
 package dev.idstarter.internal.registry;
 
+import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.record.FormatHistory;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
@@ -12,16 +14,24 @@ import dev.idstarter.internal.format.IdFormat;
 import java.time.ZoneId;
 
 /** Describes a tag that no configuration lists, from what its store has. */
-record RecordedSpecs(RegistryHost application, ZoneId zone) {
+record RecordedSpecs(RegistryHost host, ZoneId zone) {
 
     /** In order to issue from it. */
     TagSpec of(String store, TagRecord record) {
-        return spec(store, record, record.shape().format(record.tag(), record.prefix()));
+        if (record.settings().isScrambled()) {
+            throw new SetupException(
+                    "Tag " + quote(record.tag()) + " scrambles its numbers, and the store does not hold the key.",
+                    "List the tag under id-starter.tags, with " + property(record.tag(), "scramble-key") + ".");
+        }
+        return outlineOf(store, record);
     }
 
     /** In order to read its counters, which takes no scramble key. */
     TagSpec outlineOf(String store, TagRecord record) {
-        return spec(store, record, record.shape().outline(record.tag(), record.prefix()));
+        String prefix = FormatHistory.prefixOf(record);
+        TagSettings settings =
+                TagSettings.found(record.settings().outline(record.tag(), prefix), prefix == null, false, zone);
+        return new TagSpec(settings, named(record.settings().strategy(), record.tag()), store, null, null, false);
     }
 
     /** For rows that older code has left: the strategy's defaults. */
@@ -31,13 +41,8 @@ record RecordedSpecs(RegistryHost application, ZoneId zone) {
         return new TagSpec(TagSettings.found(format, true, true, zone), strategy, place.store(), null, null, false);
     }
 
-    private TagSpec spec(String store, TagRecord record, IdFormat format) {
-        TagSettings settings = TagSettings.found(format, record.prefix() == null, false, zone);
-        return new TagSpec(settings, named(record.shape().strategy(), record.tag()), store, null, null, false);
-    }
-
     private Strategy named(String strategy, String tag) {
-        Strategy found = application.strategy(strategy);
+        Strategy found = host.strategy(strategy);
         if (found == null) {
             throw new SetupException(
                     "Tag " + quote(tag) + " has the strategy " + quote(strategy)

@@ -1,15 +1,21 @@
 package dev.idstarter.internal.registry;
 
+import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.TagRegistration;
+import dev.idstarter.internal.engine.guard.Verifiers;
+import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.tag.Floor;
 import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,16 +38,43 @@ public final class Registry implements AutoCloseable {
 
     private static final Log LOG = LogFactory.getLog(Registry.class);
 
+    /** A step of start-up has one timeout, so it describes no more tags than a distant store can in that time. */
+    private static final int TAGS_PER_STEP = 100;
+
     /** A listed tag whose survey has passed. */
-    record Surveyed(TagSpec spec, OpenStore store, TagRegistration<?> admission, TagRegistration.Survey found) {}
+    record Surveyed(TagSpec spec, OpenStore store, TagRegistration<?> registration, TagRegistration.Survey found) {
+
+        /** Whether it is about to begin a counter that continues none. */
+        boolean isNew() {
+            return store.keepsRecords() && found.record() == null && spec.movedFrom() == null;
+        }
+
+        boolean hasNewFormat() {
+            return store.keepsRecords()
+                    && (found.record() == null || !found.history().has(found.format()));
+        }
+
+        /** Refuses the tag, unless the user has said that it has nothing to do with the other. */
+        void refuseUnlessMeant(String problem, String fix) {
+            if (!spec.declaredNew()) {
+                throw new SetupException(
+                        problem,
+                        fix + " If the two have nothing to do with each other, start once with "
+                                + property(spec.tag(), "moved-from.store") + " set to none.");
+            }
+            LOG.warn(problem + " It goes ahead, since its moved-from.store is none.");
+        }
+    }
 
     /** A tag that is open. */
     record Entry(TagSpec spec, OpenStore store, Guard<?> guard) {}
 
-    private final RegistryHost application;
-    private final RegistryOptions options;
+    private final RegistryHost host;
+    private final RecordedSpecs recorded;
     private final StoreOpener stores;
+    private final Verifiers verifiers;
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
+    private final List<FenceKeeper> fences = new ArrayList<>();
     private final @Nullable Discovery discovery;
 
     /**
@@ -48,17 +82,22 @@ public final class Registry implements AutoCloseable {
      *
      * @param discoverIn the store in which further tags are looked for; null for none
      */
-    public Registry(
-            RegistryHost application, RegistryOptions options, List<TagSpec> specs, @Nullable String discoverIn) {
-        this.application = application;
-        this.options = options;
-        this.stores = new StoreOpener(application, options);
+    public Registry(RegistryHost host, RegistryOptions options, List<TagSpec> specs, @Nullable String discoverIn) {
+        this.host = host;
+        this.recorded = new RecordedSpecs(host, options.zone());
+        this.stores = new StoreOpener(host, options);
+        this.verifiers = new Verifiers(options.verifyInterval());
         try {
             MovePlan.requireDistinct(specs);
             List<Surveyed> tags = survey(completed(specs));
             this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
             openAll(tags);
-            stores.retain(Stream.concat(specs.stream().map(TagSpec::store), Stream.ofNullable(discoverIn))
+            keepFences(options.verifyInterval());
+            stores.retain(Stream.of(
+                            specs.stream().map(TagSpec::store),
+                            fences.stream().map(FenceKeeper::store),
+                            Stream.ofNullable(discoverIn))
+                    .flatMap(Function.identity())
                     .collect(Collectors.toSet()));
         } catch (RuntimeException e) {
             close();
@@ -66,76 +105,80 @@ public final class Registry implements AutoCloseable {
         }
     }
 
+    private OpenStore storeOf(TagSpec spec) {
+        return stores.get(spec.store(), "tag " + quote(spec.tag()));
+    }
+
     /** With the settings that only a tag's store knows. */
     private List<TagSpec> completed(List<TagSpec> specs) {
-        Map<OpenStore, List<TagSettings>> byStore = new LinkedHashMap<>();
-        specs.forEach(spec -> byStore.computeIfAbsent(
-                        stores.get(spec.store(), "tag " + quote(spec.tag())), same -> new ArrayList<>())
-                .add(spec.settings()));
         Map<String, TagSettings> complete = new HashMap<>();
-        byStore.forEach((store, tags) -> store.atStartUp("look up the tags", () -> store.complete(tags))
-                .forEach(settings -> complete.put(settings.tag(), settings)));
+        specs.stream()
+                .collect(Collectors.groupingBy(this::storeOf, LinkedHashMap::new, Collectors.toList()))
+                .forEach((store, tags) -> {
+                    for (int from = 0; from < tags.size(); from += TAGS_PER_STEP) {
+                        List<TagSettings> some = tags.stream()
+                                .skip(from)
+                                .limit(TAGS_PER_STEP)
+                                .map(TagSpec::settings)
+                                .toList();
+                        store.atStartUp("look up the tags", () -> store.complete(some))
+                                .forEach(settings -> complete.put(settings.tag(), settings));
+                    }
+                });
         return specs.stream()
                 .map(spec -> spec.with(Objects.requireNonNull(complete.get(spec.tag()))))
                 .toList();
     }
 
     private List<Surveyed> survey(List<TagSpec> specs) {
-        Map<String, OpenStore> storeOf = new HashMap<>();
-        Map<String, TagRegistration<?>> admissions = new HashMap<>();
         Map<OpenStore, List<TagRegistration<?>>> byStore = new LinkedHashMap<>();
+        Map<TagSpec, TagRegistration<?>> registrations = new LinkedHashMap<>();
         for (TagSpec spec : specs) {
-            OpenStore store = stores.get(spec.store(), "tag " + quote(spec.tag()));
-            TagRegistration<?> admission = admission(spec, store);
-            storeOf.put(spec.tag(), store);
-            admissions.put(spec.tag(), admission);
-            byStore.computeIfAbsent(store, same -> new ArrayList<>()).add(admission);
+            TagRegistration<?> registration =
+                    TagRegistration.of(spec.settings(), spec.strategy(), storeOf(spec), false);
+            registrations.put(spec, registration);
+            byStore.computeIfAbsent(storeOf(spec), same -> new ArrayList<>()).add(registration);
         }
         byStore.forEach((store, tags) -> store.atStartUp("read the tags", () -> {
             TagRegistration.readAhead(tags);
             return true;
         }));
         List<Supplier<Surveyed>> surveys = new ArrayList<>();
-        for (TagSpec spec : specs) {
-            OpenStore store = Objects.requireNonNull(storeOf.get(spec.tag()));
-            TagRegistration<?> admission = Objects.requireNonNull(admissions.get(spec.tag()));
+        registrations.forEach((spec, registration) -> {
+            OpenStore store = storeOf(spec);
             surveys.add(store.beginAtStartUp(
-                    "check tag " + quote(spec.tag()), () -> new Surveyed(spec, store, admission, admission.survey())));
-        }
+                    "check tag " + quote(spec.tag()),
+                    () -> new Surveyed(spec, store, registration, registration.survey())));
+        });
         List<Surveyed> surveyed = surveys.stream().map(Supplier::get).toList();
-        surveyed.forEach(tag -> application.settled(tag.spec(), tag.found().format()));
+        surveyed.forEach(tag -> host.settled(tag.spec(), tag.found().parsing()));
         return surveyed;
-    }
-
-    static TagRegistration<?> admission(TagSpec spec, OpenStore store) {
-        return new TagRegistration<>(spec.settings(), store, spec.strategy().counters(spec.settings(), store));
     }
 
     private Discovery discoveryIn(String name) {
         OpenStore store = stores.get(name, "id-starter.discover-tags");
         store.records().requireRecords("id-starter.discover-tags");
-        return new Discovery(store, new RecordedSpecs(application, options.zone()), this::serve);
+        return new Discovery(store, recorded, this::serve);
     }
 
     private void openAll(List<Surveyed> tags) {
-        RecordedSpecs recorded = new RecordedSpecs(application, options.zone());
-        List<Move> moves = new ArrayList<>();
+        Map<String, MovePlan> moves = new LinkedHashMap<>();
         Map<String, Floor> floors = new HashMap<>();
         for (Surveyed tag : tags) {
             Optional.ofNullable(MovePlan.survey(tag, stores, recorded))
-                    .map(Move::new)
-                    .ifPresent(moves::add);
+                    .ifPresent(move -> moves.put(tag.spec().tag(), move));
             Optional.ofNullable(floorOf(
                             tag.spec(),
                             tag.store(),
-                            tag.found().format(),
-                            tag.admission().counters()))
+                            tag.found().parsing(),
+                            tag.registration().setup().store().ceiling(false)))
                     .ifPresent(floor -> floors.put(tag.spec().tag(), floor));
         }
-        new CollidingFormatCheck(tags, stores, application).check();
-
-        stores.prepare();
-        moves.forEach(Move::run);
+        StoredTags others = new StoredTags(tags, stores, host);
+        new UndeclaredMoveCheck(others).check(tags);
+        new CollidingFormatCheck(tags, moves, others).check();
+        stores.prepare(tags.stream().map(Surveyed::spec).toList());
+        moves.values().forEach(plan -> new Move(plan).run());
         List<Supplier<Entry>> openings = tags.stream()
                 .map(tag -> tag.store()
                         .beginAtStartUp(
@@ -143,7 +186,7 @@ public final class Registry implements AutoCloseable {
                                 () -> new Entry(
                                         tag.spec(),
                                         tag.store(),
-                                        tag.admission()
+                                        tag.registration()
                                                 .open(floors.get(tag.spec().tag())))))
                 .toList();
         List<Entry> entries = openings.stream().map(Supplier::get).toList();
@@ -151,25 +194,42 @@ public final class Registry implements AutoCloseable {
         entries.forEach(entry -> entry.guard().issuer().awaitReady());
     }
 
+    /** For as long as a tag names the place that it has left, and the application reaches that store. */
+    private void keepFences(Duration interval) {
+        for (Entry entry : entries()) {
+            TagPlace from = entry.spec().movedFrom();
+            if (from != null && host.stores().contains(from.store())) {
+                stores.unconnected(from.store())
+                        .ifPresent(store -> fences.add(new FenceKeeper(entry, from, store, stores)));
+            }
+        }
+        fences.forEach(fence -> fence.start(interval));
+    }
+
+    /** The keepers of the fences that this node's moves have left. */
+    List<FenceKeeper> fences() {
+        return fences;
+    }
+
     /** Runs the tag's floor query, if it has one. */
     @Nullable
-    Floor floorOf(TagSpec spec, OpenStore store, IdFormat format, Counters<?> counters) {
+    Floor floorOf(TagSpec spec, OpenStore store, IdFormat format, Ceiling ceiling) {
         String query = spec.floorQuery();
         return query == null
                 ? null
                 : Floor.decode(
-                        application.floor(spec.tag(), query),
+                        host.floor(spec.tag(), query),
                         spec.settings(),
                         format,
-                        spec.settings().clock(store.executor()),
-                        counters.store().ceiling(false));
+                        TagClock.of(spec.settings(), store.executor()),
+                        ceiling);
     }
 
     private void serve(Entry entry) {
         Issuer issuer = entry.guard().issuer();
-        entry.guard().start();
+        verifiers.start(entry.guard());
         open.put(issuer.tag(), entry);
-        application.opened(issuer);
+        host.opened(issuer);
         LOG.info(issuer);
     }
 
@@ -204,7 +264,10 @@ public final class Registry implements AutoCloseable {
 
     @Override
     public void close() {
-        open.values().forEach(entry -> entry.guard().issuer().retire());
+        List<Runnable> waits = open.values().stream()
+                .map(entry -> entry.guard().issuer().retire())
+                .toList();
+        waits.forEach(Runnable::run);
         stores.close();
     }
 }

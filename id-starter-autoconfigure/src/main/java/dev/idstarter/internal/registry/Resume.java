@@ -5,24 +5,24 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.tag.Floor;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -51,7 +51,15 @@ public final class Resume {
             @Nullable String nextId,
             @Nullable String refusal) {}
 
-    private record Plan(Result result, @Nullable StopMark mark, SortedMap<LocalDate, Long> floors) {}
+    /**
+     * A tag that is to be resumed.
+     *
+     * @param write applies the resume, and returns what it has done; null if the tag is refused
+     */
+    private record Plan(Result result, @Nullable Supplier<Result> write) {}
+
+    /** The numbers to raise a tag's counters to, by period. */
+    private record Raise(Result result, SortedMap<LocalDate, Long> floors) {}
 
     private final Registry registry;
     private final @Nullable String tag;
@@ -87,17 +95,16 @@ public final class Resume {
         if (tag != null && registry.get(tag) == null) {
             throw new IllegalArgumentException("There is no tag " + quote(tag) + ". Names are case-sensitive.");
         }
-        Map<Registry.Entry, Plan> plans = new LinkedHashMap<>();
-        for (Registry.Entry entry : registry.entries()) {
-            if (tag == null
-                    ? entry.guard().stop() != null
-                    : tag.equals(entry.spec().tag())) {
-                Optional.ofNullable(plan(entry)).ifPresent(plan -> plans.put(entry, plan));
-            }
-        }
-        List<Result> results = new ArrayList<>();
-        plans.forEach((entry, plan) -> results.add(apply ? apply(entry, plan) : plan.result()));
-        return results;
+        List<Plan> plans = registry.entries().stream()
+                .filter(entry -> tag == null
+                        ? entry.guard().stop() != null
+                        : tag.equals(entry.spec().tag()))
+                .map(this::plan)
+                .filter(Objects::nonNull)
+                .toList();
+        return plans.stream()
+                .map(plan -> apply && plan.write() != null ? plan.write().get() : plan.result())
+                .toList();
     }
 
     /** Null if the tag is not stopped. */
@@ -105,23 +112,28 @@ public final class Resume {
         Guard<?> guard = entry.guard();
         TagContext open = guard.tag();
         Floor named = highestId == null ? null : parsed(open, highestId);
-        Optional<TagRecord> found = entry.store().call("check tag " + quote(open.name()), () -> {
-            guard.verify(true);
-            return Optional.ofNullable(entry.store().records().record(open.name()));
-        });
-        Loss stop = guard.stop() != null ? guard.stop() : shortOf(entry, found.orElse(null), named);
+        TagRecord record = open.lane()
+                .call("check tag " + quote(open.name()), () -> {
+                    guard.verify(true);
+                    return Optional.ofNullable(
+                            entry.store().keepsRecords()
+                                    ? entry.store().records().record(open.name())
+                                    : guard.known());
+                })
+                .orElse(null);
+        Loss stop = guard.stop() != null ? guard.stop() : shortOf(entry, record, named);
         if (stop == null) {
             return null;
         }
         Floor queried;
         try {
-            queried = registry.floorOf(entry.spec(), entry.store(), open.format(), guard.counters());
+            queried = registry.floorOf(
+                    entry.spec(), entry.store(), open.format(), open.capacity().ceiling());
         } catch (SetupException e) {
             return refused(open, stop, String.valueOf(e.getMessage()));
         }
-        TagRecord record = found.orElse(null);
-        if (!entry.store().records().isShared() || !guard.counters().canBeRaised()) {
-            return refused(open, stop, guard.counters().resumeSteps(stop.mark()));
+        if (!guard.recovery().canBeRaised()) {
+            return refused(open, stop, "Do this instead. " + guard.resumeSteps(stop));
         }
         if (record == null || record.isFenced()) {
             return refused(
@@ -133,8 +145,8 @@ public final class Resume {
             return refused(
                     open,
                     stop,
-                    "No node has seen its numbers, and the greatest code is not the latest. Choose N above the count of IDs issued, and run: "
-                            + guard.counters().resumeSteps(stop.mark()));
+                    "No node has seen its numbers, and the greatest code is not the latest. Count the IDs that were issued, and do this instead. "
+                            + guard.resumeSteps(stop));
         }
         if (record.mark() == null && named == null && queried == null) {
             return refused(
@@ -143,7 +155,16 @@ public final class Resume {
                     "No node has seen its numbers, so this one may be pointed at the wrong place."
                             + " If the counter is really lost, name the tag and give highestId.");
         }
-        return plan(entry, record, stop, named, queried);
+        Function<TagRecord, Raise> raise = found -> raise(entry, found, stop, named, queried);
+        Result planned = open.lane()
+                .call("read the counters of tag " + quote(open.name()), () -> raise.apply(record))
+                .result();
+        if (planned.refusal() != null && margin != null) {
+            throw new IllegalArgumentException(planned.refusal());
+        }
+        return planned.refusal() != null
+                ? refused(open, stop, planned.refusal())
+                : new Plan(planned, () -> apply(entry, raise));
     }
 
     /** A tag that no node has stopped may still stand below an ID that the operator has found. */
@@ -153,7 +174,11 @@ public final class Resume {
         }
         TagContext open = entry.guard().tag();
         LocalDate period = open.format().reset().periodOf(named.day());
-        long stored = stored(entry, record).getOrDefault(period, 0L);
+        long stored = open.lane()
+                .call(
+                        "read the counters of tag " + quote(open.name()),
+                        () -> entry.guard().recovery().highestStored(record, false))
+                .getOrDefault(period, 0L);
         return period.isBefore(open.clock().period()) || stored >= named.number()
                 ? null
                 : new Loss(
@@ -162,22 +187,16 @@ public final class Resume {
                         "its counter stands at " + grouped(stored) + ", below highestId");
     }
 
-    private static SortedMap<LocalDate, Long> stored(Registry.Entry entry, TagRecord record) {
-        return entry.store()
-                .call(
-                        "read the counters of tag " + quote(entry.spec().tag()),
-                        () -> entry.guard().counters().highestStored(record, false));
-    }
-
-    private Plan plan(
+    /** Runs on a store thread. */
+    private Raise raise(
             Registry.Entry entry, TagRecord record, Loss stop, @Nullable Floor named, @Nullable Floor queried) {
         TagContext open = entry.guard().tag();
-        Counters<?> counters = entry.guard().counters();
+
         Reset reset = open.format().reset();
         LocalDate current = open.clock().period();
         StopMark mark = record.mark() != null ? record.mark() : stop.mark();
 
-        SortedMap<LocalDate, Long> floors = new TreeMap<>(counters.highestSeen());
+        SortedMap<LocalDate, Long> floors = new TreeMap<>(entry.guard().watch().highestSeen());
         floors.headMap(current).clear();
         for (StopMark known : List.of(mark, stop.mark())) {
             floors.merge(reset.periodOf(known.period()), known.number(), Math::max);
@@ -191,21 +210,20 @@ public final class Resume {
             if (floor.getValue() >= most - skip) {
                 String problem = "A margin of " + grouped(skip) + " above " + grouped(floor.getValue()) + " leaves tag "
                         + quote(open.name()) + " no number" + reset.during(floor.getKey()) + ": its highest is "
-                        + grouped(most) + ". Give a smaller margin, or raise its digits.";
-                if (margin != null) {
-                    throw new IllegalArgumentException(problem);
-                }
-                return refused(open, stop, problem);
+                        + grouped(most) + ". Give a smaller margin. Or: "
+                        + open.format().howToWiden();
+                return new Raise(result(open, stop, null, 0, null, problem), new TreeMap<>());
             }
         }
         floors.replaceAll((period, number) -> Math.min(number, most - skip) + skip);
 
-        SortedMap<LocalDate, Long> after = new TreeMap<>(stored(entry, record));
+        SortedMap<LocalDate, Long> after =
+                new TreeMap<>(entry.guard().recovery().highestStored(record, false));
         floors.forEach((period, number) -> after.merge(period, number, Math::max));
         long next =
                 Math.max(entry.spec().settings().start() - 1, Math.min(most - 1, after.getOrDefault(current, 0L))) + 1;
         String nextId = open.format().printer(open.clock().today()).toText(next);
-        return new Plan(result(open, stop, queried, skip, nextId, null), record.mark(), floors);
+        return new Raise(result(open, stop, queried, skip, nextId, null), floors);
     }
 
     private static Floor parsed(TagContext tag, String id) {
@@ -222,7 +240,7 @@ public final class Resume {
         if (tag != null) {
             throw new IllegalArgumentException("Tag " + quote(tag) + " can't be resumed. " + why);
         }
-        return new Plan(result(open, stop, null, 0, null, why), null, new TreeMap<>());
+        return new Plan(result(open, stop, null, 0, null, why), null);
     }
 
     private static Result result(
@@ -243,43 +261,30 @@ public final class Resume {
                 refusal);
     }
 
-    /** A mark that another node has raised meanwhile is planned again. */
-    private Result apply(Registry.Entry entry, Plan first) {
+    /** A mark that another node raises meanwhile makes the write fail, and the counters are raised again. */
+    private static Result apply(Registry.Entry entry, Function<TagRecord, Raise> plan) {
+        Guard<?> guard = entry.guard();
         String name = entry.spec().tag();
-        Plan plan = first;
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
-            Plan planned = plan;
-            Result result = planned.result();
-            if (result.refusal() != null) {
-                return result;
-            }
-            if (entry.store().call("resume tag " + quote(name), () -> write(entry, planned))) {
-                LOG.warn("Tag " + quote(name) + " is resumed through idsresume: " + result.lost() + ". The mark was "
-                        + grouped(result.mark()) + ", the margin is " + grouped(result.margin())
-                        + ", and the next ID is " + result.nextId() + ".");
-                return result;
-            }
-            plan = plan(entry);
-            if (plan == null) {
-                return result;
-            }
-        }
-        throw TagRecord.declined(name);
-    }
-
-    private static boolean write(Registry.Entry entry, Plan plan) {
         RecordStore records = entry.store().records();
-        plan.floors().forEach(entry.guard().counters()::raise);
-        TagRecord record = records.record(entry.spec().tag());
-        if (record == null
-                || record.isFenced()
-                || !Objects.equals(record.mark(), plan.mark())
-                // Without a mark, only a new count of stops makes the nodes drop what they hold.
-                || !records.replace(
-                        record, record.withMark(null, record.generation() + (record.mark() == null ? 1 : 0)))) {
-            return false;
+        Result result = guard.tag().lane().call("resume tag " + quote(name), () -> {
+            Result done = Records.update(name, tries -> {
+                TagRecord record = Objects.requireNonNullElse(records.record(name), guard.known())
+                        .requireInPlace();
+                Raise raise = plan.apply(record);
+                raise.floors().forEach(guard.recovery()::raise);
+                // Without a mark, only a new generation makes the nodes drop what they hold.
+                TagRecord cleared = record.withMark(null, record.generation() + (record.mark() == null ? 1 : 0));
+                return new Records.Edit<>(
+                        record, raise.result().refusal() == null ? cleared : null, records::replace, raise.result());
+            });
+            guard.verify(true);
+            return done;
+        });
+        if (result.refusal() == null) {
+            LOG.warn("Tag " + quote(name) + " is resumed through idsresume: " + result.lost() + ". The mark was "
+                    + grouped(result.mark()) + ", the margin is " + grouped(result.margin()) + ", and the next ID is "
+                    + result.nextId() + ".");
         }
-        entry.guard().verify(true);
-        return true;
+        return result;
     }
 }

@@ -1,6 +1,6 @@
 package dev.idstarter.internal.registry;
 
-import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.engine.store.StoreExecutor;
@@ -9,28 +9,27 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
-/** Connects to each store when it is first needed, without writing to it, and closes them all. Used during start-up. */
+/** Connects to each store when it is first needed, without writing to it, and closes them all. */
 final class StoreOpener implements AutoCloseable {
 
-    private final RegistryHost application;
+    private final RegistryHost host;
     private final RegistryOptions options;
     private final Map<String, OpenStore> started = new LinkedHashMap<>();
     private final Map<String, List<String>> risks = new HashMap<>();
     private final Set<String> used = new HashSet<>();
 
-    StoreOpener(RegistryHost application, RegistryOptions options) {
-        this.application = application;
+    StoreOpener(RegistryHost host, RegistryOptions options) {
+        this.host = host;
         this.options = options;
     }
 
     /** A store that is written to. */
     OpenStore get(String name, String neededBy) {
         OpenStore store = start(name, neededBy);
-        if (!risks.containsKey(name)) {
+        if (!isConnected(name)) {
             store.atStartUp("connect", () -> connect(store));
         }
         if (used.add(name)) {
@@ -43,26 +42,37 @@ final class StoreOpener implements AutoCloseable {
         return store;
     }
 
-    /** Puts a question to a store that may be down, or unfit for counters, without waiting for it to recover. */
-    <T> T ask(String name, Function<RecordStore, T> question) {
-        OpenStore store = start(name, "the search for new tags");
-        if (!risks.containsKey(name)) {
-            store.once("connect", () -> connect(store));
+    /** A store that may be down, or unfit for counters, and may not have connected yet. Empty if it can't be set up. */
+    Optional<OpenStore> unconnected(String name) {
+        try {
+            return Optional.of(start(name, "the search for other tags"));
+        } catch (SetupException unfit) {
+            return Optional.empty();
         }
-        return store.once("read the state records", () -> question.apply(store.records()));
     }
 
-    /** Of a store that has been asked. */
-    synchronized boolean isShared(String name) {
-        return Objects.requireNonNull(started.get(name)).records().isShared();
+    /** Connects unless that has been done. Runs on a store thread. */
+    boolean connect(OpenStore store) {
+        if (!isConnected(store.name())) {
+            List<String> found = store.driver().connect();
+            store.readClock();
+            synchronized (this) {
+                risks.put(store.name(), found);
+            }
+        }
+        return true;
+    }
+
+    private synchronized boolean isConnected(String name) {
+        return risks.containsKey(name);
     }
 
     private synchronized OpenStore start(String name, String neededBy) {
         return started.computeIfAbsent(name, missing -> {
-            StoreDriver driver = application.driver(name, neededBy);
+            StoreDriver driver = host.driver(name, neededBy);
             StoreExecutor executor = StoreExecutor.start(
                     name, options.timeout(), options.clock(), options.maxClockSkew(), driver.isInterruptible());
-            return new OpenStore(driver, executor, options.verifyInterval(), options.startupTimeout());
+            return new OpenStore(driver, executor, options.startupTimeout());
         });
     }
 
@@ -70,21 +80,16 @@ final class StoreOpener implements AutoCloseable {
         return List.copyOf(started.values());
     }
 
-    private boolean connect(OpenStore store) {
-        List<String> found = store.driver().connect();
-        store.readClock();
-        synchronized (this) {
-            risks.put(store.name(), found);
-        }
-        return true;
-    }
-
     /** The first write of a start-up, once nothing has been refused. */
-    void prepare() {
+    void prepare(List<TagSpec> specs) {
         for (OpenStore store : all()) {
             if (used.contains(store.name())) {
                 store.atStartUp("create the tables", () -> {
-                    store.driver().prepare();
+                    store.driver()
+                            .prepare(specs.stream()
+                                    .filter(spec -> spec.store().equals(store.name()))
+                                    .map(TagSpec::tag)
+                                    .toList());
                     return true;
                 });
             }

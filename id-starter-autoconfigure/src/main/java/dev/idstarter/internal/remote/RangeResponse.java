@@ -5,14 +5,12 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.Text;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.format.RecordedFormat;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.stream.LongStream;
 
 /**
  * A server's whole reply: what it says of the tag, and of the request. docs/remote.md describes the fields.
@@ -24,7 +22,6 @@ record RangeResponse(TagSettings settings, String counterId, long time, long lar
     static final String ROUTE = "/sequence/ranges";
 
     private static final String VERSION = "1";
-    private static final List<String> OPTIONAL = List.of("format", "fiscal-year-starts", "alphabet");
 
     RangeResponse with(LeaseReply other) {
         return new RangeResponse(settings, counterId, time, largestLease, other);
@@ -32,7 +29,7 @@ record RangeResponse(TagSettings settings, String counterId, long time, long lar
 
     FormFields toForm() {
         IdFormat format = settings.format();
-        RecordedFormat recorded = format.recorded();
+
         FormFields form = new FormFields()
                 .with("version", VERSION)
                 .with("outcome", Text.value(lease.outcome()))
@@ -45,15 +42,9 @@ record RangeResponse(TagSettings settings, String counterId, long time, long lar
                 .with("largest-lease", largestLease)
                 .with("time", time)
                 .with("zone", settings.zone())
-                .with("start", settings.start())
-                .with("prefix", recorded.prefix())
-                .with("date-pattern", recorded.datePattern())
-                .with("reset", recorded.reset())
-                .with("check-digit", recorded.checkDigit())
-                .with("digits", format.digits())
-                .with("narrowest", recorded.firstDigits())
-                .with("widest", recorded.digits());
-        OPTIONAL.forEach(name -> form.with(name, recorded.fixedSettings().get(name)));
+                .with("start", settings.start());
+        format.properties().forEach(form::with);
+        form.with("narrowest", format.narrowest()).with("widest", format.widest());
         for (int i = 1; i < format.prefixes().size(); i++) {
             form.with("former-prefix-" + i, format.prefixes().get(i));
         }
@@ -79,24 +70,17 @@ record RangeResponse(TagSettings settings, String counterId, long time, long lar
                 settings, form.text("counter-id"), form.number("time"), form.number("largest-lease"), lease);
     }
 
+    /** With each former prefix at each former width. */
     private static IdFormat format(String tag, FormFields form) {
-        Map<String, String> fixed = new HashMap<>(form.fields());
-        fixed.keySet().retainAll(OPTIONAL);
-        List<String> former = new ArrayList<>();
-        while (form.has("former-prefix-" + (former.size() + 1))) {
-            former.add(form.text("former-prefix-" + (former.size() + 1)));
+        IdFormat format = IdFormat.ofProperties(tag, form.fields());
+        List<String> prefixes = new ArrayList<>(List.of(form.text("prefix")));
+        while (form.has("former-prefix-" + prefixes.size())) {
+            prefixes.add(form.text("former-prefix-" + prefixes.size()));
         }
-        int narrowest = Math.toIntExact(form.number("narrowest"));
-        return new RecordedFormat(
-                        form.text("prefix"),
-                        form.text("date-pattern"),
-                        form.text("reset"),
-                        form.text("check-digit"),
-                        Math.toIntExact(form.number("digits")),
-                        narrowest,
-                        fixed)
-                .rebuild(tag)
-                .withWidths(narrowest, Math.toIntExact(form.number("widest")))
-                .withFormerPrefixes(former);
+        return format.withFormer(
+                LongStream.rangeClosed(form.number("narrowest"), Math.min(form.number("widest"), IdFormat.MOST_DIGITS))
+                        .mapToObj(width -> format.withDigits((int) width))
+                        .flatMap(wide -> prefixes.stream().map(wide::withPrefix))
+                        .toList());
     }
 }

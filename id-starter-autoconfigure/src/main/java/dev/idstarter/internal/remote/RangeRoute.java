@@ -9,6 +9,7 @@ import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.UnknownTagException;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import dev.idstarter.internal.strategy.segment.RangeGrantor;
+import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class RangeRoute {
 
     private static final Log LOG = LogFactory.getLog(RangeRoute.class);
-    private static final Set<String> FIELDS = Set.of("tag", "period", "count", "seen", "request");
+    private static final Set<String> FIELDS = Set.of("tag", "period", "count", "seen", "witness", "request");
     private static final int LONGEST_REQUEST_ID = 64;
 
     /** What to send. */
@@ -42,13 +43,11 @@ public final class RangeRoute {
 
     private final IdGenerators generators;
     private final Predicate<String> served;
-    private final Map<String, RangeGrantor> lessors = new ConcurrentHashMap<>();
+    private final Map<String, RangeGrantor> grantors = new ConcurrentHashMap<>();
 
-    /** Refuses a store that has no place for what a leased tag records. */
     public RangeRoute(IdGenerators generators, Predicate<String> served) {
         this.generators = generators;
         this.served = served;
-        generators.tags().stream().filter(served).forEach(this::lessor);
     }
 
     /** Answers the query of a POST; null for none. */
@@ -78,7 +77,7 @@ public final class RangeRoute {
         for (String name : request.fields().keySet()) {
             if (!FIELDS.contains(name)) {
                 throw new IllegalArgumentException(
-                        "There is no field " + quote(name) + ". Use tag, period, count, seen and request.");
+                        "There is no field " + quote(name) + ". Use tag, period, count, seen, witness and request.");
             }
         }
         String echo = request.fields().getOrDefault("request", "");
@@ -89,21 +88,22 @@ public final class RangeRoute {
         LocalDate period = request.has("period") ? request.day("period") : null;
         long count = request.has("count") ? request.number("count") : 0;
         long seen = request.has("seen") ? request.number("seen") : 0;
-        RangeGrantor lessor = served.test(tag) ? lessor(tag) : null;
-        if (lessor == null) {
+        RangeGrantor grantor = served.test(tag) ? grantor(tag) : null;
+        if (grantor == null) {
             throw new UnknownTagException("The tag is not leased.");
         }
-        LeaseReply reply = lessor.lease(period, count, seen);
+        LeaseReply reply =
+                grantor.lease(period, count, new Seen(seen, request.fields().get("witness")));
         // The echo comes last, so that a client notices a reply that was cut.
         return new RangeResponse(
-                        lessor.settings(), lessor.counterId(), lessor.storeMillis(), lessor.largestLease(), reply)
+                        grantor.settings(), grantor.counterId(), grantor.storeMillis(), grantor.largestLease(), reply)
                 .toForm()
                 .with("request", echo);
     }
 
-    private @Nullable RangeGrantor lessor(String tag) {
+    private @Nullable RangeGrantor grantor(String tag) {
         IdGenerator generator = generators.get(tag);
-        return lessors.computeIfAbsent(tag, first -> RangeGrantor.of(generator));
+        return grantors.computeIfAbsent(tag, first -> RangeGrantor.of(generator));
     }
 
     private static Response refusal(int status, String detail) {

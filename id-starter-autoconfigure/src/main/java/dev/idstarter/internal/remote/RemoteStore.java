@@ -15,30 +15,41 @@ import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
 import dev.idstarter.internal.strategy.segment.LeaseStore;
+import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import dev.idstarter.internal.strategy.segment.SegmentCounter;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Other instances' segment tags as a store. They keep the counters and the records, so nothing is written from here. */
-public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
+public final class RemoteStore implements StoreDriver, LeaseStore {
 
-    private static final int CHECKS_AT_ONCE = 8;
+    private static final int REQUESTS_AT_ONCE = 32;
 
-    private final ExecutorService checks =
-            Executors.newFixedThreadPool(CHECKS_AT_ONCE, StoreExecutor.daemons("remote-check"));
+    private final ThreadPoolExecutor requests = new ThreadPoolExecutor(
+            REQUESTS_AT_ONCE,
+            REQUESTS_AT_ONCE,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            StoreExecutor.daemons("remote-check"));
     private final ServerGroup servers;
     private final Duration timeout;
     private final Map<String, RemoteTag> tags = new ConcurrentHashMap<>();
@@ -47,28 +58,43 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     public RemoteStore(RemoteSettings settings, Duration timeout) {
         this.servers = new ServerGroup(settings);
         this.timeout = timeout;
+        requests.allowCoreThreadTimeOut(true);
     }
 
     @Override
     public List<TagSettings> complete(List<TagSettings> listed) {
-        List<ServerEndpoint> answering = new ArrayList<>(servers.all());
-        List<TagSettings> complete = new ArrayList<>();
-        for (TagSettings settings : listed) {
-            RangeResponse offer = describe(settings.tag());
-            RemoteTag tag = new RemoteTag(offer);
-            if (answering.size() > 1) {
-                compare(tag, offer.lease().period(), answering);
-            }
-            tags.put(settings.tag(), tag);
-            complete.add(tag.settings());
+        List<ServerEndpoint> answering = new CopyOnWriteArrayList<>(servers.all());
+        return sideBySide(listed, settings -> {
+                    RangeResponse response = describe(settings.tag());
+                    RemoteTag tag = new RemoteTag(response);
+                    if (answering.size() > 1) {
+                        compare(tag, response.lease().period(), answering);
+                    }
+                    tags.put(settings.tag(), tag);
+                    return tag.settings();
+                })
+                .stream()
+                .map(Supplier::get)
+                .toList();
+    }
+
+    /** Each tag is a request of its own. Several go out at once, since a step for many tags has only one timeout. */
+    private <T, R> List<Supplier<R>> sideBySide(List<T> each, Function<T, R> request) {
+        if (each.size() == 1) {
+            return List.of(() -> request.apply(each.get(0)));
         }
-        return complete;
+        List<Future<R>> round = each.stream()
+                .map(one -> requests.submit(() -> request.apply(one)))
+                .toList();
+        return round.stream()
+                .<Supplier<R>>map(reply -> () -> await(reply, round))
+                .toList();
     }
 
     private RangeResponse describe(String tag) {
         try {
-            return timed(
-                    servers.ask(OpenStore.firstReply(timeout).dividedBy(2), server -> server.ask(tag, null, 0, 0)));
+            return timed(servers.ask(
+                    OpenStore.firstReply(timeout).dividedBy(2), server -> server.ask(tag, null, 0, new Seen(0, null))));
         } catch (NoReplyException e) {
             if (!e.lasting) {
                 throw e;
@@ -88,7 +114,7 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
         for (int pass = 0; pass < 2; pass++) {
             for (ServerEndpoint server : List.copyOf(answering)) {
                 try {
-                    servers.ask(List.of(server), timeout.dividedBy(2), same -> tag.ask(same, period, 0));
+                    servers.ask(List.of(server), timeout.dividedBy(2), same -> tag.ask(same, period, 0, false));
                 } catch (NoReplyException e) {
                     answering.remove(server);
                     servers.report(server, e.what() + " Start-up could not check that it is on the same database.");
@@ -107,28 +133,21 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     @Override
     public LeaseReply lease(CounterKey key, long count) {
         RemoteTag tag = Objects.requireNonNull(tags.get(key.tag()));
-        return timed(servers.ask(timeout, server -> tag.ask(server, key.period(), count)))
+        return timed(servers.ask(timeout, server -> tag.ask(server, key.period(), count, true)))
                 .lease();
     }
 
-    /** Each tag is a request of its own. Several go out side by side, since a whole round has only one timeout. */
     @Override
     public Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> read(List<Probe> probes, boolean onPrimary) {
-        if (probes.size() == 1) {
-            return Map.of(probes.get(0).tag(), () -> read(probes.get(0)));
-        }
-        Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> readings = new HashMap<>();
-        List<Future<?>> round = new ArrayList<>();
-        for (Probe probe : probes) {
-            Future<Reading<Map<CounterKey, SegmentCounter>>> reading = checks.submit(() -> read(probe));
-            round.add(reading);
-            readings.put(probe.tag(), () -> await(reading, round));
-        }
-        return readings;
+        Iterator<Supplier<Reading<Map<CounterKey, SegmentCounter>>>> readings =
+                sideBySide(probes, this::read).iterator();
+        Map<String, Supplier<Reading<Map<CounterKey, SegmentCounter>>>> byTag = new HashMap<>();
+        probes.forEach(probe -> byTag.put(probe.tag(), readings.next()));
+        return byTag;
     }
 
     /** An interrupt means that the round is overdue, and ends all of its requests. */
-    private static <T> T await(Future<T> reading, List<Future<?>> round) {
+    private static <T> T await(Future<T> reading, List<Future<T>> round) {
         try {
             return reading.get();
         } catch (ExecutionException e) {
@@ -156,9 +175,9 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
         return new Reading<>(record, counters);
     }
 
-    private RangeResponse timed(RangeResponse offer) {
-        timeMinusTicks = OptionalLong.of(offer.time() - System.nanoTime() / 1_000_000);
-        return offer;
+    private RangeResponse timed(RangeResponse response) {
+        timeMinusTicks = OptionalLong.of(response.time() - System.nanoTime() / 1_000_000);
+        return response;
     }
 
     /** From the latest reply. */
@@ -169,30 +188,26 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
                 .findFirst();
     }
 
-    /** Null if the servers don't lease the tag. */
+    /** The servers can't list their tags, and leave out those that they don't lease. */
     @Override
-    public @Nullable TagRecord record(String tag) {
+    public List<TagRecord> knownTags(Set<String> named) {
+        return sideBySide(List.copyOf(named), this::recordOf).stream()
+                .flatMap(record -> record.get().stream())
+                .toList();
+    }
+
+    private Optional<TagRecord> recordOf(String tag) {
         try {
-            return RemoteTag.recordOf(describe(tag));
+            return Optional.of(RemoteTag.recordOf(describe(tag)));
         } catch (SetupException notLeased) {
-            return null;
+            return Optional.empty();
         }
     }
 
-    /** A mark that this node would raise stays in its own message. */
     @Override
-    public boolean replace(@Nullable TagRecord expected, TagRecord next) {
-        return true;
-    }
-
-    @Override
-    public List<TagRecord> prefixed() {
-        return List.of();
-    }
-
-    @Override
-    public boolean isShared() {
-        return false;
+    public String resumeSteps(CounterKey key, String findN) {
+        return "On one of the tag's servers, call idsresume with this tag and its highest ID, or follow the steps in its log."
+                + " This node then goes on by itself. If a server is on another database than the others, correct that first.";
     }
 
     @Override
@@ -201,13 +216,13 @@ public final class RemoteStore implements StoreDriver, RecordStore, LeaseStore {
     }
 
     @Override
-    public RecordStore records() {
-        return this;
+    public @Nullable RecordStore records() {
+        return null;
     }
 
     @Override
     public void close() {
-        checks.shutdownNow();
+        requests.shutdownNow();
         servers.close();
     }
 }

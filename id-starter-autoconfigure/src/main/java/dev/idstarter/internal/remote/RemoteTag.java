@@ -3,14 +3,16 @@ package dev.idstarter.internal.remote;
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
+import dev.idstarter.internal.engine.record.FormatHistory;
 import dev.idstarter.internal.engine.record.RecordedSettings;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
+import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.format.IdFormat;
-import dev.idstarter.internal.strategy.segment.HighestSeen;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
+import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import dev.idstarter.internal.strategy.segment.SegmentStrategy;
 import java.time.LocalDate;
 import java.util.Map;
@@ -28,7 +30,7 @@ final class RemoteTag {
 
     private final RangeResponse first;
     private final TagRecord record;
-    private final HighestSeen seen = new HighestSeen();
+    private final SeenCounters seen = new SeenCounters();
     private final Map<ServerEndpoint, LeaseReply> setBack = new ConcurrentHashMap<>();
     private volatile long largestLease;
     private volatile @Nullable String mismatch;
@@ -50,15 +52,11 @@ final class RemoteTag {
     }
 
     /** The record as far as a client needs it. */
-    static TagRecord recordOf(RangeResponse offer) {
-        IdFormat format = offer.settings().format();
-        IdFormat widest = format.withDigits(format.recorded().digits())
-                .withWidths(format.narrowest(), format.recorded().digits());
-        TagRecord record = TagRecord.of(format.tag(), RecordedSettings.of(SegmentStrategy.NAME, widest, 0));
-        for (String prefix : format.prefixes()) {
-            record = record.withPrefix(prefix);
-        }
-        return record.withPrefix(format.prefix()).withNote(TagRecord.COUNTER_ID, offer.counterId());
+    static TagRecord recordOf(RangeResponse response) {
+        IdFormat format = response.settings().format();
+        RecordedSettings own = RecordedSettings.of(SegmentStrategy.NAME, format, 0);
+        return FormatHistory.recorded(TagRecord.of(format.tag(), own), own, format)
+                .withNote(TagRecord.COUNTER_ID, response.counterId());
     }
 
     TagRecord record(LeaseReply reply) {
@@ -68,30 +66,44 @@ final class RemoteTag {
                 : record.withMark(null, reply.generation());
     }
 
-    /** Asks for up to {@code count} numbers, or with 0 for the counter's value. */
-    RangeResponse ask(ServerEndpoint server, LocalDate period, long count) throws InterruptedException {
-        long before = seen.in(period);
+    /**
+     * Asks for up to {@code count} numbers, or with 0 for the counter's value.
+     *
+     * @param witness whether to tell the server of a counter that is set back, so that it stops the tag for all its
+     *     clients. Not at start-up, when it may be the other server that is the wrong one
+     */
+    RangeResponse ask(ServerEndpoint server, LocalDate period, long count, boolean witness)
+            throws InterruptedException {
+        long before = seen.highest(settings().key(period));
         long size = Math.min(count, largestLease);
         LeaseReply earlier = setBack.get(server);
-        RangeResponse offer = server.ask(first.settings().tag(), period, earlier == null ? size : 0, before);
-        LeaseReply reply = offer.lease();
-        if (!offer.counterId().equals(first.counterId())) {
+        RangeResponse response =
+                server.ask(first.settings().tag(), period, earlier == null ? size : 0, new Seen(before, null));
+        LeaseReply reply = response.lease();
+        if (!response.counterId().equals(first.counterId())) {
             // The first database may be lost, and this one lease anew what is held here.
             String what = server
                     + " is on another database than the first server that answered: its counter-id for tag "
-                    + quote(record.tag()) + " is " + quote(offer.counterId()) + ", not " + quote(first.counterId());
+                    + quote(record.tag()) + " is " + quote(response.counterId()) + ", not " + quote(first.counterId());
             mismatch = what + ".";
-            return offer.with(new LeaseReply(Status.STOPPED, reply.generation(), period, 0, Math.max(0, before), what));
+            return response.with(
+                    new LeaseReply(Status.STOPPED, reply.generation(), period, 0, Math.max(0, before), what));
         }
         if (reply.outcome() == Status.STOPPED) {
-            return offer;
+            if (witness && reply.period().equals(period) && reply.last() < before) {
+                report(server, period, before, reply.generation());
+            }
+            return earlier != null ? response.with(earlier) : response;
         }
         if (earlier != null) {
             if (earlier.generation() == reply.generation()) {
-                return offer.with(earlier);
+                if (witness) {
+                    report(server, earlier.period(), earlier.last(), reply.generation());
+                }
+                return response.with(earlier);
             }
             setBack.remove(server, earlier);
-            return ask(server, period, count);
+            return ask(server, period, count, witness);
         }
         requireAnswer(server, reply, period, size);
         long value = reply.outcome() == Status.LEASED ? reply.first() - 1 : reply.last();
@@ -101,13 +113,25 @@ final class RemoteTag {
             LeaseReply stop = new LeaseReply(Status.STOPPED, reply.generation(), period, 0, before, what);
             setBack.put(server, stop);
             mismatch = what + ".";
-            return offer.with(stop);
+            if (witness) {
+                report(server, period, before, reply.generation());
+            }
+            return response.with(stop);
         }
         if (reply.outcome().showsCounter()) {
-            seen.saw(period, reply.last());
+            seen.saw(settings().key(period), reply.last());
         }
-        largestLease = offer.largestLease();
-        return offer;
+        largestLease = response.largestLease();
+        return response;
+    }
+
+    private void report(ServerEndpoint server, LocalDate period, long highest, long generation)
+            throws InterruptedException {
+        try {
+            server.ask(record.tag(), period, 0, new Seen(highest, Seen.witness(first.counterId(), generation)));
+        } catch (NoReplyException e) {
+            // The next check reports it again. A server of release 0.2 refuses the report, and this node stops alone.
+        }
     }
 
     private static void requireAnswer(ServerEndpoint server, LeaseReply reply, LocalDate period, long count) {

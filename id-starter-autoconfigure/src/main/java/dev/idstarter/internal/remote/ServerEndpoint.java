@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -40,13 +41,14 @@ final class ServerEndpoint {
     }
 
     /** Blocks until the reply has ended, or the thread is interrupted. */
-    RangeResponse ask(String tag, @Nullable LocalDate period, long count, long seen) throws InterruptedException {
+    RangeResponse ask(String tag, @Nullable LocalDate period, long count, Seen seen) throws InterruptedException {
         String id = UUID.randomUUID().toString();
         FormFields query = new FormFields()
                 .with("tag", tag)
                 .with("period", period)
                 .with("count", count)
-                .with("seen", Math.max(0, seen))
+                .with("seen", Math.max(0, seen.highest()))
+                .with("witness", seen.witness())
                 .with("request", id);
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(url + RangeResponse.ROUTE + "?" + query.encoded()))

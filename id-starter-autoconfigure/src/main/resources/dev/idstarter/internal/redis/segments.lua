@@ -9,7 +9,7 @@ end
 
 local function admits(stops)
   local state = redis.call('HMGET', record, 'format_version', 'stops', 'stop_mark')
-  return (state[1] == '1' or state[1] == '2') and state[2] == stops and not state[3]
+  return (state[1] == '1' or state[1] == '2' or state[1] == '3') and state[2] == stops and not state[3]
 end
 
 local function stringAt(key)

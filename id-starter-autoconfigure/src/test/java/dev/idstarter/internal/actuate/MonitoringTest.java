@@ -2,10 +2,10 @@ package dev.idstarter.internal.actuate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idstarter.internal.engine.store.Reservations.Timing;
 import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
-import dev.idstarter.internal.engine.tag.TagStatus.Timing;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -4,32 +4,40 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.guard.Watch.Baseline;
+import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.store.Notices;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
 import dev.idstarter.internal.engine.store.Refusals;
 import dev.idstarter.internal.engine.store.TagMovedException;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.Gate;
 import dev.idstarter.internal.engine.tag.Gate.Permit;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagContext;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one open tag against its store. It stops the tag when the store has forgotten, tells the other nodes through the
- * stop mark, and lets the tag go on when the mark is cleared.
+ * Checks one open tag against its store. It stops the tag when the store has forgotten, tells the other nodes through
+ * the stop mark, and lets the tag go on when the mark is cleared. Its methods that ask the store run on a store thread.
  *
- * <p>Invariant: every request to the store takes the gate's {@link Permit} first and presents it with the reply. The permit
- * changes at each stop and resume, so a reply from before one is ignored, in whatever order replies arrive. Nothing stops
- * or resumes on a reading that a replica may have given. A rewind that this node has witnessed keeps the tag stopped here
- * until the mark is in the store, even if the counter is overtaken. A mark only rises, by period and then by number.
+ * <p>Invariant: every request to the store takes the gate's {@link Permit} first and presents it with the reply. The
+ * permit changes at each stop and resume, so a reply from before one is ignored, in whatever order replies arrive.
+ * Nothing stops or resumes on a reading that a replica may have given. A rewind that this node has witnessed keeps the
+ * tag stopped here until the mark is in the store, even if the counter is overtaken. A mark only rises, by period and
+ * then by number.
  *
  * @param <C> the counters, as the store reads them
  */
@@ -38,27 +46,34 @@ public final class Guard<C> {
     private final TagContext tag;
     private final Gate gate;
     private final OpenStore store;
-    private final Counters<C> counters;
+    private final CounterStore<C> counterStore;
+    private final Recovery recovery;
     private final RecordedSettings own;
-    private final Issuer issuer;
     private final Notices notices;
+    private final Issuer issuer;
+    private final Watch<C> watch;
     private volatile TagRecord known;
 
     /** The record that has fenced the tag. It is never {@code known}, so no reservation matches it. */
     private volatile @Nullable TagRecord fence;
 
     private volatile @Nullable Loss stop;
+
+    /** A loss that this node has witnessed, until its mark is in the store. */
     private @Nullable Loss unwritten;
 
-    Guard(TagContext tag, OpenStore store, Counters<C> counters, Counters.Plan entered, C found) {
+    Guard(TagContext tag, OpenStore store, Setup<C> setup, Setup.Plan registered, C found) {
         this.tag = tag;
         this.gate = tag.gate();
         this.store = store;
-        this.counters = counters;
-        this.own = entered.own();
-        this.known = entered.record();
+        this.counterStore = setup.store();
+        this.recovery = setup.recovery();
+        this.own = registered.own();
+        this.known = registered.record();
         this.notices = store.executor().notices();
-        this.issuer = counters.open(tag, this, found);
+        Setup.Opened<C> opened = setup.open(this, found);
+        this.issuer = opened.issuer();
+        this.watch = opened.watch();
     }
 
     public TagContext tag() {
@@ -69,14 +84,20 @@ public final class Guard<C> {
         return issuer;
     }
 
-    public Counters<C> counters() {
-        return counters;
+    public OpenStore store() {
+        return store;
     }
 
-    /** Enters the tag into the rounds of checks, and starts its generator. */
-    public void start() {
-        issuer.start();
-        store.verifierOf(counters.store()).add(this);
+    CounterStore<C> counterStore() {
+        return counterStore;
+    }
+
+    public Recovery recovery() {
+        return recovery;
+    }
+
+    public Watch<C> watch() {
+        return watch;
     }
 
     /** The record as last accepted, with every period that this node knows to have been opened. */
@@ -89,91 +110,106 @@ public final class Guard<C> {
         return stop;
     }
 
+    /** How to resume the tag by hand from this loss, as sentences. */
+    public String resumeSteps(Loss loss) {
+        return recovery.resumeSteps(known, loss.mark(), Stops.findN(tag.capacity()));
+    }
+
+    /** Reserves from one counter. Throws if the tag is stopped, closed or moved. */
+    public <R> R reserve(CounterKey key, Step<C, R> step) {
+        while (true) {
+            R reserved = reserve(gate.permit().requireOpen(), key, step);
+            if (reserved != null) {
+                return reserved;
+            }
+        }
+    }
+
+    /** The same for a result that is of use only under that permit; null if the tag has been stopped or resumed since. */
+    public <R> @Nullable R reserve(Permit permit, CounterKey key, Step<C, R> step) {
+        return new ReservationLoop<>(this, permit, key, step).run();
+    }
+
+    /** Looks at the counter's column again if that is the limit, since an operator may widen it at any time. */
+    public boolean columnHasGrown() {
+        Capacity capacity = tag.capacity();
+        long before = capacity.highest();
+        if (capacity.isLimitedByColumn()) {
+            capacity.update(counterStore.ceiling(true));
+        }
+        return capacity.highest() > before;
+    }
+
     /** Throws if the tag has been moved away. */
     public void requireInPlace() {
         TagRecord fenced = fence;
         if (fenced != null) {
-            throw moved(fenced);
+            throw new TagMovedException(fenced);
         }
-    }
-
-    private TagMovedException moved(TagRecord fenced) {
-        return new TagMovedException(fenced.whereItWent()
-                + " This node issues the numbers that it holds, and no more. Deploy the new configuration to it.");
     }
 
     /** Whether only an answer from the store can bring the tag back to normal. */
     boolean isTroubled() {
         return gate.permit().isShut()
                 || tag.reservations().cause() != null
-                || tag.callers().timedOutSinceLastReply()
+                || tag.lane().timedOutSinceLastReply()
                 || tag.clock().store().isLimiting()
                 || issuer.needsChecks();
     }
 
-    /** One tag's part in a round. The judge remembers what the tag had seen before the store was asked. */
-    record Check<C>(Probe probe, Consumer<Supplier<Reading<C>>> judge) {}
+    /** One tag's part in a round of checks. {@code onReading} knows what the tag had seen before the store was asked. */
+    record Check<C>(Probe probe, Consumer<Supplier<Reading<C>>> onReading) {}
 
     Check<C> check() {
         Permit permit = gate.permit();
-        Counters.Baseline<C> before = counters.baseline(known);
-        return new Check<>(probe(before), reading -> {
-            boolean sound = judge(permit, before, reading, !counters.store().mayLag()) != null;
+        Baseline<C> before = watch.baseline(known, null);
+        return new Check<>(new Probe(tag.name(), before.keys()), reading -> {
+            boolean sound = checkReading(permit, before, reading, !counterStore.mayLag()) != null;
             TagRecord fenced = fence;
-            tag.reservations().checked(fenced == null ? null : moved(fenced));
+            tag.reservations().checked(fenced == null ? null : new TagMovedException(fenced));
             issuer.checked(sound);
         });
     }
 
-    /** Judges the reading of start-up, unless the period has turned since. */
-    void judgeFirst(Probe asked, Reading<C> reading) {
-        Counters.Baseline<C> before = counters.baseline(known);
-        boolean covered = asked.keys().containsAll(before.keys());
-        judge(gate.permit(), before, covered ? () -> reading : read(before, false), false);
+    /** Checks the reading of start-up, or a new one if that lacks a counter that the tag has in use. */
+    void checkFirst(List<CounterKey> read, Reading<C> reading) {
+        Baseline<C> before = watch.baseline(known, null);
+        checkReading(
+                gate.permit(), before, read.containsAll(before.keys()) ? () -> reading : read(before, false), false);
     }
 
-    /** Checks the tag now. Runs on a store thread. */
+    /** Checks the tag now. */
     public void verify(boolean onPrimary) {
-        Permit permit = gate.permit();
-        verify(permit, counters.baseline(known), onPrimary);
+        verify(gate.permit(), null, onPrimary);
     }
 
-    /** Checks these counters now, and returns the reading if it is current and the tag may go on. */
-    public @Nullable Reading<C> verify(Permit permit, Counters.Baseline<C> before, boolean onPrimary) {
-        return judge(permit, before, read(before, onPrimary), onPrimary);
+    /**
+     * Checks the tag now, and returns the reading if it is current and the tag may go on.
+     *
+     * @param key as for {@link Watch#baseline}
+     */
+    public @Nullable Reading<C> verify(Permit permit, @Nullable CounterKey key, boolean onPrimary) {
+        Baseline<C> before = watch.baseline(known, key);
+        return checkReading(permit, before, read(before, onPrimary), onPrimary);
     }
 
-    private Supplier<Reading<C>> read(Counters.Baseline<C> before, boolean onPrimary) {
-        return counters.store().read(probe(before), onPrimary);
+    private Supplier<Reading<C>> read(Baseline<C> before, boolean onPrimary) {
+        return counterStore.read(new Probe(tag.name(), before.keys()), onPrimary);
     }
 
-    private Probe probe(Counters.Baseline<C> before) {
-        return new Probe(tag.name(), before.keys());
-    }
-
-    private @Nullable Reading<C> judge(
-            Permit permit, Counters.Baseline<C> before, Supplier<Reading<C>> read, boolean onPrimary) {
+    private @Nullable Reading<C> checkReading(
+            Permit permit, Baseline<C> before, Supplier<Reading<C>> read, boolean onPrimary) {
         try {
             Reading<C> reading = read.get();
-            TagRecord found = reading.record();
-            boolean lost = found == null || found.isOutdatedFence(known);
-            Loss loss = found != null && !lost && found.admitting(own).isFenced()
-                    ? null
-                    : before.lossIn(lost ? new Reading<>(null, reading.counters()) : reading);
-            if (lost) {
-                loss = new Loss(
-                        loss == null ? before.lowestStopMark(reading.counters()) : loss.mark(),
-                        !counters.highestSeen().isEmpty(),
-                        "its state record " + (found == null ? "is missing" : "was set back to before a move")
-                                + (loss == null ? "" : ", and " + loss.what()));
-            }
+            TagRecord found = recordIn(reading);
+            Loss loss = lossIn(before, found, reading.counters());
             boolean calm = loss == null
                     && found != null
                     && found.mark() == null
                     && found.generation() == known.generation()
                     && !permit.isShut();
             if (calm || onPrimary) {
-                return review(permit, found, loss, () -> before.accept(reading.counters())) ? reading : null;
+                return stopOrAccept(permit, found, loss, () -> watch.accept(reading.counters())) ? reading : null;
             }
         } catch (SetupException fault) {
             if (onPrimary) {
@@ -181,18 +217,50 @@ public final class Guard<C> {
                 return null;
             }
         }
-        return gate.isCurrent(permit) ? verify(permit, before, true) : null;
+        return gate.isCurrent(permit) ? checkReading(permit, before, read(before, true), true) : null;
     }
 
-    /** Stops the tag for a loss that a reservation has found under its lock. */
-    public void stopFor(Permit permit, @Nullable TagRecord found, Loss loss) {
-        review(permit, found, loss, () -> {});
+    /** A store without records can't lose one. */
+    private @Nullable TagRecord recordIn(Reading<C> reading) {
+        return reading.record() != null || store.keepsRecords() ? reading.record() : known;
     }
 
-    private boolean review(Permit permit, @Nullable TagRecord found, @Nullable Loss loss, Runnable accept) {
+    private @Nullable Loss lossIn(Baseline<C> before, @Nullable TagRecord found, C counters) {
+        if (found != null && !found.predatesMoveOf(known)) {
+            return found.requireSameCounting(own).isFenced()
+                    ? null
+                    : before.lossIn().apply(new Reading<>(found, counters)).orElse(null);
+        }
+        Optional<Loss> ofCounters = before.lossIn().apply(new Reading<>(null, counters));
+        return new Loss(
+                ofCounters.map(Loss::mark).orElseGet(() -> watch.lowestStopMark(counters)),
+                !watch.highestSeen().isEmpty(),
+                "its state record " + (found == null ? "is missing" : "was set back to before a move")
+                        + ofCounters.map(loss -> ", and " + loss.what()).orElse(""));
+    }
+
+    /**
+     * Stops the tag for a loss that was found outside a check. The other counters may call for a higher mark, but a
+     * store that can't be read must not undo the finding.
+     */
+    public void stopFor(Permit permit, Loss loss) {
+        TagRecord found = known;
+        StopMark mark = loss.mark();
+        try {
+            Reading<C> reading =
+                    counterStore.read(new Probe(tag.name(), List.of()), true).get();
+            found = recordIn(reading);
+            mark = mark.orHigher(watch.lowestStopMark(reading.counters()));
+        } finally {
+            stopOrAccept(permit, found, new Loss(mark, true, loss.what()), () -> {});
+        }
+    }
+
+    /** Returns whether the tag goes on under the same permit. */
+    private boolean stopOrAccept(Permit permit, @Nullable TagRecord found, @Nullable Loss loss, Runnable accept) {
         Loss cause;
         synchronized (this) {
-            TagRecord valid = found == null || found.isOutdatedFence(known) ? null : found;
+            TagRecord valid = found == null || found.predatesMoveOf(known) ? null : found;
             if (!gate.isCurrent(permit) || staysFenced(valid)) {
                 return false;
             }
@@ -200,14 +268,15 @@ public final class Guard<C> {
             Loss all = Stops.merge(Stops.merge(marked, unwritten), loss);
             if (all == null) {
                 accept.run();
-                return proceed(Objects.requireNonNull(found));
+                return !reopenIfResumed(Objects.requireNonNull(found));
             }
-            cause = Stops.raised(all, counters.highestSeen());
+            cause = Stops.raised(all, watch.highestSeen());
             if (marked == null && cause.witnessed()) {
                 unwritten = cause;
             }
             shut(cause);
-            if (unwritten == null && (marked == null || cause.mark().equals(marked.mark()))) {
+            if (!store.keepsRecords()
+                    || (unwritten == null && (marked == null || cause.mark().equals(marked.mark())))) {
                 return false;
             }
         }
@@ -227,10 +296,13 @@ public final class Guard<C> {
             return true;
         }
         TagRecord now = found != null && found.isFenced() ? found : null;
-        if (now != null && earlier == null) {
-            notices.warn(String.valueOf(moved(now).getMessage()));
-        }
         fence = now;
+        if (now != null && earlier == null) {
+            notices.warn(String.valueOf(new TagMovedException(now).getMessage()));
+            if (now.notes().containsKey(TagRecord.FENCED_AGAIN)) {
+                gate.renew();
+            }
+        }
         return now != null;
     }
 
@@ -245,22 +317,22 @@ public final class Guard<C> {
         }
     }
 
-    private boolean proceed(TagRecord found) {
-        boolean changed = gate.permit().isShut() || found.generation() != known.generation();
-        known = found.withPastOf(known);
-        if (changed) {
+    /** Accepts a sound record, and returns whether the tag has been stopped or moved since the last one. */
+    private boolean reopenIfResumed(TagRecord found) {
+        boolean resumed = gate.permit().isShut() || found.generation() != known.generation();
+        known = found.withPeriodsOf(known);
+        if (resumed) {
             stop = null;
             gate.reopen();
             notices.info("Tag " + quote(found.tag()) + " is resumed. Numbers held from before its stop are dropped.");
         }
-        return !changed;
+        return resumed;
     }
 
     private void shut(Loss cause) {
         Loss earlier = stop;
         String problem = Stops.problem(tag.format(), cause);
-        String message = problem
-                + Stops.advice(cause, tag.capacity(), store.records().isShared(), counters.resumeSteps(cause.mark()));
+        String message = problem + Stops.advice(cause, recovery.canBeRaised(), resumeSteps(cause));
         tag.reservations().error(problem);
         stop = cause;
         gate.shut(() -> new CounterRewoundException(message));

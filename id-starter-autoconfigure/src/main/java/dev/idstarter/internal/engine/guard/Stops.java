@@ -3,8 +3,10 @@ package dev.idstarter.internal.engine.guard;
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
+import dev.idstarter.internal.engine.record.FormatHistory;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.tag.Capacity;
@@ -54,37 +56,40 @@ final class Stops {
                 + " The highest number known is " + grouped(loss.mark().number()) + ".";
     }
 
-    static String advice(Loss loss, Capacity capacity, boolean shared, String steps) {
-        return (loss.witnessed() ? " To resume" : " Only if the place is right and the counter is really lost")
-                + ", take that number or the highest in your own data, whichever is greater, and add "
-                + grouped(capacity.resumeMargin()) + " to get N. "
-                + (shared ? "The actuator endpoint idsresume does that and the rest for you. Or run: " : "")
+    static String advice(Loss loss, boolean canBeRaised, String steps) {
+        return (loss.witnessed() ? " To resume it" : " Only if the place is right and the counter is really lost")
+                + (canBeRaised
+                        ? ", call the actuator endpoint idsresume with the highest ID in your own data, or do this by hand. "
+                        : ", do this. ")
                 + steps;
     }
 
+    static String findN(Capacity capacity) {
+        return "Take that number or the highest in your own data, whichever is greater, and add "
+                + grouped(capacity.resumeMargin()) + " to get N.";
+    }
+
     /**
-     * Writes the mark, or raises the one that is there.
+     * Writes the mark, or raises the one that is there. A restored record gets back the formats that this node knows.
      *
      * @return false if an operator has cleared the mark since it was read; the next check compares the counter itself
      */
     static boolean write(RecordStore records, TagRecord known, @Nullable TagRecord lastRead, Loss loss) {
-        boolean discovery = lastRead == null || lastRead.mark() == null || lastRead.isOutdatedFence(known);
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
-            TagRecord found = tries == 0 ? lastRead : records.record(known.tag());
-            TagRecord valid = found == null || found.isOutdatedFence(known) ? null : found;
-            StopMark stored = valid == null ? null : valid.mark();
-            if ((stored == null && !discovery) || (valid != null && valid.isFenced())) {
-                return false;
-            }
-            TagRecord base = valid == null ? known : valid.withPastOf(known);
-            TagRecord next = stored == null
-                    ? base.withMark(loss.mark(), Math.max(base.generation(), known.generation()) + 1)
-                            .withStopCause(loss.what())
-                    : base.withMark(stored.orHigher(loss.mark()), base.generation());
-            if (next.equals(found) || records.replace(found, records.keepsDetails() ? next : next.withoutNotes())) {
-                return true;
-            }
-        }
-        throw TagRecord.declined(known.tag());
+        boolean firstToNotice = lastRead == null || lastRead.mark() == null || lastRead.predatesMoveOf(known);
+        return Records.update(records, known.tag(), found -> {
+                    TagRecord base = found == null || found.predatesMoveOf(known) ? known : found.withPeriodsOf(known);
+                    StopMark stored = found == null || found.predatesMoveOf(known) ? null : found.mark();
+                    if (base.isFenced() || (stored == null && !firstToNotice)) {
+                        return null;
+                    }
+                    TagRecord next = FormatHistory.of(base)
+                            .and(FormatHistory.of(known), true)
+                            .writtenTo(base);
+                    return stored == null
+                            ? next.withMark(loss.mark(), Math.max(base.generation(), known.generation()) + 1)
+                                    .withStopCause(loss.what())
+                            : next.withMark(stored.orHigher(loss.mark()), base.generation());
+                })
+                .isPresent();
     }
 }

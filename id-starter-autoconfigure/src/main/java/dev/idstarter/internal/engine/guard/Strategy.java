@@ -18,15 +18,11 @@ public interface Strategy {
     /** Refuses settings that can't work, whatever the store holds. */
     default void check(TagSettings settings) {}
 
-    /** Whether the tag has one counter a period, so that it can continue another. */
-    default boolean isMovable(TagSettings settings) {
-        return true;
-    }
+    /** Whether a renamed tag can go on in the rows of its former name, so that no number has to be carried over. */
+    boolean keepsRowsWhenRenamed();
 
     /** Whether a caller may ask for the ID of another day than today. */
-    default boolean numbersOtherDays() {
-        return false;
-    }
+    boolean numbersOtherDays();
 
     /** The narrowest format that a tag can turn out to have, before its store is asked. */
     default IdFormat format(TagSettings settings) {
@@ -34,5 +30,5 @@ public interface Strategy {
     }
 
     /** The tag's counters in this store. Does no I/O. */
-    Counters<?> counters(TagSettings settings, OpenStore store);
+    Setup<?> setup(TagSettings settings, OpenStore store);
 }

@@ -3,6 +3,10 @@ package dev.idstarter.internal.engine.guard;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.record.FormatHistory;
+import dev.idstarter.internal.engine.record.FormatRule;
+import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.CounterStore;
@@ -23,47 +27,77 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Enters one tag's record, in two steps, so that a refused tag is found before any other has written. Both steps run on a
- * store thread and are safe to repeat.
+ * Enters one tag into its store, in two steps, so that a refused tag is found before any other has written. Both steps
+ * run on a store thread and are safe to repeat.
  *
  * @param <C> the counters, as the store reads them
  */
 public final class TagRegistration<C> {
 
+    /**
+     * What a survey has found.
+     *
+     * @param format the tag's present one alone
+     * @param record null for a tag that is new to its store
+     * @param history the formats that the tag has had before; for a new tag, its own
+     */
+    public record Survey(
+            IdFormat format, RecordedSettings own, @Nullable TagRecord record, FormatHistory history) {
+
+        /** The format, made to parse the tag's former ones too. */
+        public IdFormat parsing() {
+            return history.withFormer(format);
+        }
+    }
+
     private final TagSettings settings;
+    private final boolean numbersOtherDays;
+    private final boolean discovered;
     private final OpenStore store;
-    private final Counters<C> counters;
+    private final Setup<C> setup;
     private final TagClock clock;
 
-    /** A reading that saves the next step its own. */
+    /** A reading that saves the next step its own, and the period that it is of. */
     private volatile @Nullable Supplier<Reading<C>> latest;
 
     private volatile @Nullable LocalDate latestPeriod;
 
-    public TagRegistration(TagSettings settings, OpenStore store, Counters<C> counters) {
+    private TagRegistration(
+            TagSettings settings, Strategy strategy, OpenStore store, boolean discovered, Setup<C> setup) {
+        this.discovered = discovered;
         this.settings = settings;
+        this.numbersOtherDays = strategy.numbersOtherDays();
         this.store = store;
-        this.counters = counters;
-        this.clock = settings.clock(store.executor());
+        this.setup = setup;
+        this.clock = TagClock.of(settings, store.executor());
     }
 
-    public Counters<C> counters() {
-        return counters;
+    /**
+     * Does no I/O.
+     *
+     * @param discovered whether the settings come from the store, and not from the configuration
+     */
+    public static TagRegistration<?> of(TagSettings settings, Strategy strategy, OpenStore store, boolean discovered) {
+        return new TagRegistration<>(settings, strategy, store, discovered, strategy.setup(settings, store));
+    }
+
+    public Setup<C> setup() {
+        return setup;
     }
 
     /** Reads all these tags of one store, in a few queries for each strategy. */
     public static void readAhead(List<? extends TagRegistration<?>> tags) {
         IdentityHashMap<CounterStore<?>, TagRegistration<?>> firsts = new IdentityHashMap<>();
-        tags.forEach(tag -> firsts.putIfAbsent(tag.counters().store(), tag));
+        tags.forEach(tag -> firsts.putIfAbsent(tag.setup().store(), tag));
         for (TagRegistration<?> first : firsts.values()) {
             first.readAllOfStrategy(tags);
         }
     }
 
-    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // tags on the same steps have the same kind of counters
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // tags in one counter store have the same kind of counters
     private void readAllOfStrategy(List<? extends TagRegistration<?>> tags) {
         List<TagRegistration<C>> like = tags.stream()
-                .filter(tag -> tag.counters().store() == counters.store())
+                .filter(tag -> tag.setup().store() == setup.store())
                 .map(tag -> (TagRegistration<C>) tag)
                 .toList();
         List<Probe> probes = new ArrayList<>();
@@ -72,16 +106,9 @@ public final class TagRegistration<C> {
             tag.latestPeriod = period;
             probes.add(tag.probe(period));
         }
-        Map<String, Supplier<Reading<C>>> readings = counters.store().read(probes, false);
+        Map<String, Supplier<Reading<C>>> readings = setup.store().read(probes, false);
         like.forEach(tag -> tag.latest = readings.get(tag.settings.tag()));
     }
-
-    /**
-     * What a survey has found.
-     *
-     * @param record null for a tag that is new to its store
-     */
-    public record Survey(IdFormat format, @Nullable TagRecord record) {}
 
     /** The record as the next step will find it; null if there is none. */
     public @Nullable TagRecord record() {
@@ -105,11 +132,15 @@ public final class TagRegistration<C> {
 
     private Survey survey(LocalDate period, boolean onPrimary) {
         Reading<C> found = read(period, onPrimary);
-        Counters.Plan plan = counters.plan(found, period);
-        if (plan.record().version() > 1) {
-            store.records().requireDetails("tag " + quote(settings.tag()));
-        }
-        return new Survey(plan.record().accepting(plan.format()), found.record());
+        Setup.Plan plan = setup.plan(found, period);
+        FormatHistory history = checkedHistory(plan);
+        return new Survey(plan.format(), plan.own(), found.record(), history);
+    }
+
+    private FormatHistory checkedHistory(Setup.Plan plan) {
+        FormatHistory history = FormatHistory.before(plan.record(), plan.format());
+        new FormatRule(plan.format(), numbersOtherDays).requireMayFollow(history);
+        return history;
     }
 
     /** Creates or adopts the tag and raises its counter to the floor. A tag that is stopped or lost opens stopped. */
@@ -119,63 +150,67 @@ public final class TagRegistration<C> {
         if (floor != null && settings.reset().periodOf(floor.day()).isAfter(period)) {
             period = settings.reset().periodOf(floor.day());
         }
-        Counters.Plan plan = enter(period);
-        TagContext tag = TagContext.of(
-                settings,
-                plan.record().accepting(plan.format()),
-                store.executor(),
-                counters.store().ceiling(false));
+        Setup.Plan plan = register(period, (found, next) -> next.requireInPlace());
+        IdFormat format = FormatHistory.before(plan.record(), plan.format()).withFormer(plan.format());
+        TagContext tag =
+                TagContext.of(settings, format, store.executor(), setup.store().ceiling(false));
         Reading<C> found = read(period, false);
-        Guard<C> guard = new Guard<>(tag, store, counters, plan, found.counters());
-        guard.judgeFirst(probe(period), found);
+        Guard<C> guard = new Guard<>(tag, store, setup, plan, found.counters());
+        guard.checkFirst(setup.keys(period), found);
         if (floor != null && !tag.gate().permit().isShut()) {
-            counters.raise(floor.day(), floor.number());
+            setup.recovery().raise(floor.day(), floor.number());
             guard.verify(false);
         }
-        latest = null;
+        forget();
         return guard;
-    }
-
-    private Counters.Plan enter(LocalDate period) {
-        return enter(period, (found, next) -> next.requireInPlace());
     }
 
     /**
      * Leaves the store with a record that admits this node.
      *
-     * @param period the period to begin in; null to open none yet
+     * @param period as for {@link Setup#plan}
      * @param change is given the stored record and the planned one, and has the last word
      */
-    public Counters.Plan enter(
+    public Setup.Plan register(
             @Nullable LocalDate period, BiFunction<@Nullable TagRecord, TagRecord, TagRecord> change) {
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+        return Records.update(settings.tag(), tries -> {
             Reading<C> found = read(period != null ? period : clock.period(), tries > 0 || period == null);
-            Counters.Plan plan = counters.plan(found, period);
+            Setup.Plan plan = setup.plan(found, period);
             TagRecord before = found.record();
-            String prefix = plan.format().prefix();
-            // A discovered tag has no prefix of its own to record.
-            boolean unknown = prefix.isEmpty() && plan.record().prefix() == null && !settings.createMissing();
-            TagRecord next =
-                    change.apply(before, unknown ? plan.record() : plan.record().withPrefix(prefix));
-            if (!store.records().keepsDetails()) {
-                next = next.withoutNotes();
-            }
-            if (!next.equals(before)) {
-                latest = null;
-                if (!plan.write().test(before, next)) {
-                    continue;
+            TagRecord next = change.apply(before, withOwnFormat(plan));
+            Records.Write write = (expected, planned) -> {
+                forget();
+                boolean written = plan.write().replace(expected, planned);
+                if (written && expected != null) {
+                    reportChangeOfFormat(expected, plan.format());
                 }
-                String former = before == null ? null : before.prefix();
-                if (former != null && !former.equals(prefix)) {
-                    store.executor()
-                            .notices()
-                            .warn("Tag " + quote(settings.tag()) + " has changed its prefix from " + quote(former)
-                                    + " to " + quote(prefix) + ". Its numbers go on, and parse accepts both.");
-                }
-            }
-            return new Counters.Plan(plan.format(), plan.own(), next, plan.write());
+                return written;
+            };
+            return new Records.Edit<>(
+                    before,
+                    next.equals(before) || !store.keepsRecords() ? null : next,
+                    write,
+                    new Setup.Plan(plan.format(), plan.own(), next, plan.write()));
+        });
+    }
+
+    private TagRecord withOwnFormat(Setup.Plan plan) {
+        checkedHistory(plan);
+        // A discovered tag has no prefix of its own to record.
+        boolean unknown =
+                discovered && plan.format().prefix().isEmpty() && FormatHistory.prefixOf(plan.record()) == null;
+        return unknown ? plan.record() : FormatHistory.recorded(plan.record(), plan.own(), plan.format());
+    }
+
+    private void reportChangeOfFormat(TagRecord before, IdFormat format) {
+        String prefix = FormatHistory.prefixOf(before);
+        IdFormat former = before.settings().outline(before.tag(), prefix);
+        if (prefix != null && !(prefix.equals(format.prefix()) && former.hasTemplateOf(format))) {
+            store.executor()
+                    .notices()
+                    .warn("Tag " + quote(settings.tag()) + " has changed its format from " + former.shape() + " to "
+                            + format.shape() + ". Its numbers go on, and parse accepts both.");
         }
-        throw TagRecord.declined(settings.tag());
     }
 
     /** The store has changed since the last step. */
@@ -186,7 +221,7 @@ public final class TagRegistration<C> {
     private Reading<C> read(LocalDate period, boolean onPrimary) {
         Supplier<Reading<C>> reading = latest;
         if (reading == null || onPrimary || !period.equals(latestPeriod)) {
-            reading = counters.store().read(probe(period), onPrimary);
+            reading = setup.store().read(probe(period), onPrimary);
             latest = reading;
             latestPeriod = period;
         }
@@ -200,6 +235,6 @@ public final class TagRegistration<C> {
     }
 
     private Probe probe(LocalDate period) {
-        return new Probe(settings.tag(), counters.keys(period));
+        return new Probe(settings.tag(), setup.keys(period));
     }
 }

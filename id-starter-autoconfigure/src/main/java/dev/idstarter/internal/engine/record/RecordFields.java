@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordFields {
 
     /** The latest format version that this release reads. */
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     /** What marks a field as a detail: one that format version 1 has no column for. */
     public static final String DETAIL = "detail.";
@@ -32,23 +32,23 @@ public final class RecordFields {
 
     /** The fields of a record; null for those that are empty. */
     public static Map<String, @Nullable Object> of(TagRecord record) {
-        RecordedSettings shape = record.shape();
+        RecordedSettings settings = record.settings();
         StopMark mark = record.mark();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("format_version", record.version());
-        fields.put("strategy", shape.strategy());
-        fields.put("reset_period", shape.reset());
-        fields.put("date_pattern", shape.datePattern());
-        fields.put("check_digit", shape.checkDigit());
-        fields.put("digits", shape.digits());
-        fields.put("first_digits", shape.firstDigits());
-        fields.put("shards", shape.shards());
+        fields.put("strategy", settings.strategy());
+        fields.put("reset_period", settings.reset());
+        fields.put("date_pattern", settings.datePattern());
+        fields.put("check_digit", settings.checkDigit());
+        fields.put("digits", settings.digits());
+        fields.put("first_digits", settings.firstDigits());
+        fields.put("shards", settings.shards());
         fields.put("newest_period", Objects.toString(record.newest(), null));
         fields.put("previous_period", Objects.toString(record.previous(), null));
         fields.put("stop_mark", mark == null ? null : mark.number());
         fields.put("stop_period", mark == null ? null : mark.period().toString());
         fields.put("stops", record.generation());
-        shape.fixed().forEach((name, value) -> fields.put(SETTING + name, value));
+        settings.fixed().forEach((name, value) -> fields.put(SETTING + name, value));
         record.notes().forEach((name, value) -> fields.put(DETAIL + name, value));
         return fields;
     }
@@ -59,7 +59,7 @@ public final class RecordFields {
             return null;
         }
         String version = field(tag, fields, "format_version");
-        if (!version.equals("1") && !version.equals("2")) {
+        if (!version.matches("[1-" + VERSION + "]")) {
             throw new SetupException(
                     "The state record of tag " + quote(tag) + " has format version " + quote(version)
                             + ", and this release reads up to version " + VERSION + ".",
@@ -71,9 +71,10 @@ public final class RecordFields {
         } catch (NumberFormatException | DateTimeException e) {
             throw damaged(tag, String.valueOf(e.getMessage()));
         }
-        if (version.equals("2") && record.version() < 2) {
+        if (record.version() < Integer.parseInt(version)) {
             throw new SetupException(
-                    "The state record of tag " + quote(tag) + " has format version '2', but its details are missing.",
+                    "The state record of tag " + quote(tag) + " has format version " + quote(version)
+                            + ", but its details are missing.",
                     "Check id-starter.jdbc.detail-table and the account's rights on that table, or restore its rows.");
         }
         return record;
@@ -89,7 +90,7 @@ public final class RecordFields {
                 notes.put(name.substring(DETAIL.length()), value);
             }
         });
-        RecordedSettings shape = new RecordedSettings(
+        RecordedSettings settings = new RecordedSettings(
                 field(tag, fields, "strategy"),
                 field(tag, fields, "reset_period"),
                 field(tag, fields, "date_pattern"),
@@ -102,7 +103,7 @@ public final class RecordFields {
         LocalDate stopPeriod = Objects.requireNonNullElse(date(fields.get("stop_period")), LocalDate.EPOCH);
         return new TagRecord(
                 tag,
-                shape,
+                settings,
                 date(fields.get("newest_period")),
                 date(fields.get("previous_period")),
                 stopMark == null

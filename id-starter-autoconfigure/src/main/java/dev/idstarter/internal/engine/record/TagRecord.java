@@ -3,16 +3,15 @@ package dev.idstarter.internal.engine.record;
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,20 +19,17 @@ import org.jspecify.annotations.Nullable;
  * A tag's state record: what lets a new process know the past.
  *
  * @param newest the latest period whose counter has been created, and {@code previous} the one before it
- * @param generation how often the tag has been stopped or moved, so that a node that missed that still drops what it holds
- * @param notes by name: the prefixes, the cause of a stop, a move
+ * @param generation rises with each stop and move, so that a node that missed one still drops what it holds
+ * @param notes the details that are no settings, by name: the formats, the cause of a stop, a move
  */
 public record TagRecord(
         String tag,
-        RecordedSettings shape,
+        RecordedSettings settings,
         @Nullable LocalDate newest,
         @Nullable LocalDate previous,
         @Nullable StopMark mark,
         long generation,
         Map<String, String> notes) {
-
-    /** How often a conditional write is tried in a row. One that the store always declines must not keep a thread. */
-    public static final int MOST_TRIES = 10;
 
     /** The place of the tag that continues this one, which reserves nothing more. */
     public static final String MOVED_TO = "moved-to";
@@ -44,8 +40,17 @@ public record TagRecord(
     /** The place of the tag that this one continues. */
     public static final String MOVED_FROM = "moved-from";
 
-    /** The first period in which a moved tag is known to stand above the one that it continues. */
-    public static final String SINCE = "since";
+    /** How many moves have led to this record. Of two places that both claim a tag, the one with fewer was restored. */
+    public static final String MOVES = "moves";
+
+    /** Set with a fence that a restore had undone. What nodes have reserved since then must be dropped. */
+    public static final String FENCED_AGAIN = "fenced-again";
+
+    /** The tag under whose name a renamed series has its rows. */
+    public static final String ROWS = "rows";
+
+    /** The table that holds the tag's counters. */
+    public static final String TABLE = "table";
 
     /** A random name by which a remote client tells this tag's counters from those in another database. */
     public static final String COUNTER_ID = "counter-id";
@@ -53,48 +58,31 @@ public record TagRecord(
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
 
-    private static final String PREFIX = "prefix";
+    /** The first period whose counter is known to be right. With a period appended, an earlier one that is too. */
+    private static final String SINCE = "since";
+
     private static final String STOP = "stop";
-    private static final Pattern QUOTES = Pattern.compile("^\"|\"$");
 
-    public static TagRecord of(String tag, RecordedSettings shape) {
-        return new TagRecord(tag, shape, null, null, null, 0, Map.of());
+    public static TagRecord of(String tag, RecordedSettings settings) {
+        return new TagRecord(tag, settings, null, null, null, 0, Map.of());
     }
 
-    /** What to throw after {@link #MOST_TRIES}. */
-    public static StoreUnavailableException declined(String tag) {
-        return new StoreUnavailableException("The store has declined " + MOST_TRIES + " writes in a row for tag "
-                + quote(tag) + ". If that lasts, look for a trigger or a hand edit on its counter or state record.");
-    }
-
-    /** 1 while a release that knows only that format can't do harm with the tag. */
+    /** The oldest stored format whose releases can do no harm with the tag. */
     public int version() {
-        return shape.fixed().isEmpty() && !isFenced() && !notes.containsKey(MOVED_FROM) ? 1 : 2;
-    }
-
-    /** This record as a node with these settings would leave it. Throws if the node's IDs could repeat earlier ones. */
-    public TagRecord admitting(RecordedSettings node) {
-        return new TagRecord(tag, shape.admitting(tag, node), newest, previous, mark, generation, notes);
-    }
-
-    /** The format with all the widths and prefixes that the tag has had. Refuses a prefix that could repeat their IDs. */
-    public IdFormat accepting(IdFormat format) {
-        IdFormat whole = format.withWidths(shape.firstDigits(), shape.digits());
-        for (String former : prefixes()) {
-            String whyNot = whole.whyNotAfter(former);
-            if (whyNot != null) {
-                throw new SetupException(
-                        whyNot,
-                        "Change the prefix in " + property(tag, "prefix") + ", or at the start of "
-                                + property(tag, "format") + ".");
-            }
+        if (notes.containsKey(ROWS)) {
+            return 3;
         }
-        return whole.withFormerPrefixes(prefixes());
+        return settings.fixed().isEmpty() && !isFenced() && !notes.containsKey(MOVED_FROM) ? 1 : 2;
     }
 
-    /** Whether the tag, under a prefix that it has had, could have printed an ID of that format. */
-    public boolean couldIssue(IdFormat other) {
-        return prefixes().stream().anyMatch(prefix -> shape.outline(tag, prefix).overlaps(other));
+    /** Refuses a node whose settings would count in another way. */
+    public TagRecord requireSameCounting(RecordedSettings node) {
+        settings.requireSameCounting(tag, node);
+        return this;
+    }
+
+    TagRecord withSettings(RecordedSettings other) {
+        return new TagRecord(tag, other, newest, previous, mark, generation, notes);
     }
 
     /** With a period counted among those opened, of which the two newest are kept. */
@@ -107,11 +95,11 @@ public record TagRecord(
                 .sorted(Comparator.reverseOrder())
                 .toList();
         return new TagRecord(
-                tag, shape, periods.get(0), periods.size() > 1 ? periods.get(1) : null, mark, generation, notes);
+                tag, settings, periods.get(0), periods.size() > 1 ? periods.get(1) : null, mark, generation, notes);
     }
 
     /** A restored record may have forgotten periods; a counter must not be created for them again. */
-    public TagRecord withPastOf(TagRecord earlier) {
+    public TagRecord withPeriodsOf(TagRecord earlier) {
         return withPeriod(earlier.newest).withPeriod(earlier.previous);
     }
 
@@ -119,30 +107,48 @@ public record TagRecord(
         return period.equals(newest) || period.equals(previous);
     }
 
-    /** The earliest period in which the tag may reserve. */
-    public LocalDate since() {
-        String since = notes.get(SINCE);
-        return since == null ? LocalDate.MIN : LocalDate.parse(since);
-    }
-
     /** Whether no counter has ever been created for this period or a later one. */
     public boolean isNew(LocalDate period) {
         return newest == null || period.isAfter(newest);
     }
 
+    /** The period from which on the counters are known to be right. A move carries over only the latest ones. */
+    public LocalDate since() {
+        String since = notes.get(SINCE);
+        return since == null ? LocalDate.MIN : LocalDate.parse(since);
+    }
+
+    /** With the counters of all periods before this one in doubt. */
+    public TagRecord withSince(LocalDate period) {
+        return withoutNotes(SINCE).withNote(SINCE, (period.isAfter(since()) ? period : since()).toString());
+    }
+
+    /** With the same periods in doubt as a record whose counters this one takes over. */
+    public TagRecord withSinceOf(TagRecord other) {
+        return withoutNotes(SINCE).withNotes(all -> all.putAll(other.notesLike(SINCE)));
+    }
+
+    public boolean mayReserveIn(LocalDate period) {
+        return !period.isBefore(since()) || notes.containsKey(SINCE + "." + period);
+    }
+
+    /** With this period's counter set by an operator, so that it may be used though it lies before {@link #since}. */
+    public TagRecord withConfirmed(LocalDate period) {
+        return mayReserveIn(period) ? this : withNote(SINCE + "." + period, "confirmed");
+    }
+
     public TagRecord withMark(@Nullable StopMark mark, long generation) {
-        return new TagRecord(tag, shape, newest, previous, mark, generation, notes)
+        return new TagRecord(tag, settings, newest, previous, mark, generation, notes)
                 .withNote(STOP_SCOPE, mark == null || mark.scope().isEmpty() ? null : mark.scope());
     }
 
-    /** The note names its stop, since clearing the mark leaves it behind. */
+    /** The note names its generation, since an operator who clears the mark leaves the note behind. */
     public TagRecord withStopCause(String what) {
         return withNote(STOP, generation + ": " + what);
     }
 
     /** The mark with its cause; null if there is none. */
-    @Nullable
-    public Loss stop() {
+    public @Nullable Loss stop() {
         String note = notes.getOrDefault(STOP, "");
         String head = generation + ": ";
         return mark == null ? null : new Loss(mark, true, note.startsWith(head) ? note.substring(head.length()) : "");
@@ -150,48 +156,39 @@ public record TagRecord(
 
     /** With a note set, or removed by null. */
     public TagRecord withNote(String name, @Nullable String value) {
+        return withNotes(all -> all.compute(name, (same, earlier) -> value));
+    }
+
+    /** The note of this name, and those named {@code <name>.<anything>}. */
+    SortedMap<String, String> notesLike(String name) {
+        SortedMap<String, String> like = new TreeMap<>(notes);
+        like.keySet().removeIf(other -> !other.equals(name) && !other.startsWith(name + "."));
+        return like;
+    }
+
+    TagRecord withoutNotes(String name) {
+        return withNotes(all -> all.keySet().removeAll(notesLike(name).keySet()));
+    }
+
+    private TagRecord withNotes(Consumer<Map<String, String>> change) {
         Map<String, String> next = new TreeMap<>(notes);
-        next.compute(name, (same, earlier) -> value);
-        return new TagRecord(tag, shape, newest, previous, mark, generation, next);
+        change.accept(next);
+        return new TagRecord(tag, settings, newest, previous, mark, generation, next);
     }
 
-    public TagRecord withoutNotes() {
-        return new TagRecord(tag, shape, newest, previous, mark, generation, Map.of());
+    /** The tag under whose name the counters are stored. */
+    public String storedAs() {
+        return notes.getOrDefault(ROWS, tag);
     }
 
-    /** The prefix of the node that started last; null if none has recorded one. */
-    public @Nullable String prefix() {
-        String quoted = notes.get(PREFIX);
-        return quoted == null ? null : unquoted(quoted);
+    /** Whether one of the notes on moves names that place. */
+    public boolean names(String note, TagPlace place) {
+        return place.toString().equals(notes.get(note));
     }
 
-    /** Every prefix that has been recorded, the latest first. */
-    public List<String> prefixes() {
-        return new TreeMap<>(notes)
-                .subMap(PREFIX, PREFIX + "/").values().stream()
-                        .map(TagRecord::unquoted)
-                        .distinct()
-                        .toList();
-    }
-
-    /** Prefixes are stored in quotes, since an empty value is none. */
-    public TagRecord withPrefix(String prefix) {
-        String quoted = '"' + prefix + '"';
-        String current = notes.get(PREFIX);
-        if (quoted.equals(current)) {
-            return this;
-        }
-        TagRecord next = withNote(PREFIX, quoted);
-        if (current == null || next.notes.containsValue(current)) {
-            return next;
-        }
-        long count =
-                notes.keySet().stream().filter(name -> name.startsWith(PREFIX)).count();
-        return next.withNote(PREFIX + "." + count, current);
-    }
-
-    private static String unquoted(String quoted) {
-        return QUOTES.matcher(quoted).replaceAll("");
+    /** A move that format 2 recorded has no count. */
+    public long moves() {
+        return Long.parseLong(notes.getOrDefault(MOVES, notes.containsKey(MOVED_FROM) ? "1" : "0"));
     }
 
     /** Whether a move keeps the tag from reserving. */
@@ -199,9 +196,9 @@ public record TagRecord(
         return notes.containsKey(MOVED_TO) || notes.containsKey(MOVING_FROM);
     }
 
-    /** Whether this is a fence that a later move has lifted, as a restored backup brings it back. */
-    public boolean isOutdatedFence(TagRecord known) {
-        return isFenced() && generation < known.generation;
+    /** Whether this record is from before a move that {@code known} has seen, as a restored backup is. */
+    public boolean predatesMoveOf(TagRecord known) {
+        return (isFenced() && generation < known.generation) || moves() < known.moves();
     }
 
     /** For a fenced record, as a sentence. */
@@ -211,6 +208,14 @@ public record TagRecord(
                 ? "Tag " + quote(tag) + " has moved to " + TagPlace.parse(to).inWords() + "."
                 : "The move of tag " + quote(tag) + " from "
                         + TagPlace.parse(notes.getOrDefault(MOVING_FROM, "")).inWords() + " is not finished.";
+    }
+
+    /** What to throw for a node that names another table than the record does, which lacks the tag's rows. */
+    public SetupException inAnotherTable(@Nullable String table, String property) {
+        return new SetupException(
+                "Tag " + quote(tag) + " is in use with the table " + notes.get(TABLE) + ", but this node has " + table
+                        + ", which lacks its counter.",
+                "Correct id-starter.jdbc." + property + ", or copy the tag's rows while no node runs.");
     }
 
     public TagRecord requireInPlace() {

@@ -3,8 +3,6 @@ package dev.idstarter.internal.engine.record;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.store.StoreExecutor;
-import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
@@ -62,10 +60,6 @@ public record TagSettings(
                     "Check the tag's spelling and the store's address. If the tag is new, insert its counter or start"
                             + " once with id-starter.create-missing=true.");
         }
-    }
-
-    public TagClock clock(StoreExecutor executor) {
-        return new TagClock(executor.clock(), zone, reset());
     }
 
     public CounterKey key(LocalDate period) {

@@ -26,16 +26,12 @@ public interface CounterStore<C> {
     }
 
     /** Whether a reading that was not asked of the primary needs a second one before a tag stops or resumes. */
-    default boolean mayLag() {
-        return true;
-    }
+    boolean mayLag();
 
     /**
      * The highest number that a counter can hold.
      *
      * @param askAgain whether to look at the store, in case an operator has widened the column
      */
-    default Ceiling ceiling(boolean askAgain) {
-        return Ceiling.NONE;
-    }
+    Ceiling ceiling(boolean askAgain);
 }

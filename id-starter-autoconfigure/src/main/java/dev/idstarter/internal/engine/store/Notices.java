@@ -1,20 +1,24 @@
 package dev.idstarter.internal.engine.store;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /**
- * The log lines of a store's tags. They are queued where they arise, and written in order by a thread that holds none of
- * the starter's locks: an appender may itself take an ID, or wait for a thread that does.
+ * The log lines of a store's tags. They are queued where they arise, and written in order by a thread that does nothing
+ * else: an appender may block, or take an ID itself.
  */
 public final class Notices {
     private static final Log LOG = LogFactory.getLog(Notices.class);
 
     private final Queue<Runnable> lines = new ConcurrentLinkedQueue<>();
-    private final AtomicBoolean writing = new AtomicBoolean();
+    private final Lock writing = new ReentrantLock();
 
     public void info(String line) {
         lines.add(() -> LOG.info(line));
@@ -28,16 +32,27 @@ public final class Notices {
         lines.add(() -> LOG.error(line));
     }
 
-    /** Leaves the lines to a thread that is writing already, so that a slow appender holds up one thread at most. */
-    void write() {
-        while (!lines.isEmpty() && writing.compareAndSet(false, true)) {
-            try {
-                for (Runnable line = lines.poll(); line != null; line = lines.poll()) {
-                    line.run();
+    boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
+    /** Writes the queued lines, unless another thread is writing for longer than {@code patience}. */
+    void write(Duration patience) {
+        try {
+            while (writing.tryLock(patience.toNanos(), NANOSECONDS)) {
+                try {
+                    for (Runnable line = lines.poll(); line != null; line = lines.poll()) {
+                        line.run();
+                    }
+                } finally {
+                    writing.unlock();
                 }
-            } finally {
-                writing.set(false);
+                if (lines.isEmpty()) {
+                    return;
+                }
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

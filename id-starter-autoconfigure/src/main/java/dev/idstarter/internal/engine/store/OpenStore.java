@@ -2,23 +2,17 @@ package dev.idstarter.internal.engine.store;
 
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Strategy;
-import dev.idstarter.internal.engine.guard.Verifier;
 import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.TagSettings;
 import java.time.Duration;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** One named store: its driver, its threads and clock, and the rounds in which its tags are checked. */
+/** One named store that this process uses: its driver, its threads, and the lanes that all its tags share. */
 public final class OpenStore implements AutoCloseable {
 
     /** Start-up pays for loading drivers and for first connections, which a short timeout is not meant to cover. */
@@ -26,19 +20,16 @@ public final class OpenStore implements AutoCloseable {
 
     private final StoreDriver driver;
     private final StoreExecutor executor;
-    private final Duration verifyInterval;
     private final Duration startupTimeout;
-    private final ThreadShare checks;
-    private final ThreadShare openings;
-    private final IdentityHashMap<CounterStore<?>, Verifier<?>> verifiers = new IdentityHashMap<>();
+    private final StoreLane checks;
+    private final StoreLane startUp;
 
-    public OpenStore(StoreDriver driver, StoreExecutor executor, Duration verifyInterval, Duration startupTimeout) {
+    public OpenStore(StoreDriver driver, StoreExecutor executor, Duration startupTimeout) {
         this.driver = driver;
         this.executor = executor;
-        this.verifyInterval = verifyInterval;
         this.startupTimeout = startupTimeout;
-        this.checks = new ThreadShare(executor, StoreExecutor.THREADS / 2);
-        this.openings = new ThreadShare(executor, StoreExecutor.THREADS - 1);
+        this.checks = new StoreLane("the check of the counters", executor);
+        this.startUp = new StoreLane("start-up", executor);
     }
 
     public String name() {
@@ -49,21 +40,31 @@ public final class OpenStore implements AutoCloseable {
         return driver;
     }
 
-    public RecordStore records() {
-        return driver.records();
-    }
-
     public StoreExecutor executor() {
         return executor;
     }
 
-    /** A strategy's steps in this store. Refuses a store that has none. */
-    public <S extends CounterStore<?>> S counterStore(Class<S> type, String tag, Strategy strategy) {
+    /** The lane of the regular checks. */
+    public StoreLane checks() {
+        return checks;
+    }
+
+    /** Only in a store that keeps state records can a tag be moved, resumed, or stopped on all nodes. */
+    public boolean keepsRecords() {
+        return driver.records() != null;
+    }
+
+    /** Only for a store that {@link #keepsRecords}. */
+    public RecordStore records() {
+        return Objects.requireNonNull(driver.records());
+    }
+
+    /** The part of this store that holds a strategy's counters. Refuses a store that has none. */
+    public <S extends CounterStore<?>> S counterStore(Class<S> type, String tag, String strategy) {
         S counterStore = driver.counterStore(type, "tag " + quote(tag));
         if (counterStore == null) {
             throw new SetupException(
-                    "Tag " + quote(tag) + " has strategy " + strategy.name() + ", which can't use the " + name()
-                            + " store.",
+                    "Tag " + quote(tag) + " has strategy " + strategy + ", which can't use the " + name() + " store.",
                     "Change " + property(tag, "store") + " or " + property(tag, "strategy") + ".");
         }
         return counterStore;
@@ -96,48 +97,18 @@ public final class OpenStore implements AutoCloseable {
     /** As {@link #atStartUp}, but only the result waits, so that several steps can run at once. */
     public <T> Supplier<T> beginAtStartUp(String purpose, Supplier<T> work) {
         Duration each = firstReply(executor.timeout());
-        CompletableFuture<T> result = openings.retrying(purpose, startupTimeout, each, work);
-        return () -> await(purpose, result, startupTimeout.plus(each));
+        CompletableFuture<T> result = startUp.start(purpose, startupTimeout, each, work);
+        return () -> startUp.await(purpose, result, startupTimeout.plus(each));
+    }
+
+    /** As {@link #atStartUp}, with one attempt. */
+    public <T> T once(String purpose, Supplier<T> work) {
+        return startUp.await(purpose, startUp.start(purpose, Duration.ZERO, FIRST_REPLY, work), FIRST_REPLY);
     }
 
     /** How long one attempt at a step of start-up may take. */
     public static Duration firstReply(Duration timeout) {
         return timeout.compareTo(FIRST_REPLY) > 0 ? timeout : FIRST_REPLY;
-    }
-
-    /** As {@link #atStartUp}, with one attempt. */
-    public <T> T once(String purpose, Supplier<T> work) {
-        return await(purpose, openings.retrying(purpose, Duration.ZERO, FIRST_REPLY, work), FIRST_REPLY);
-    }
-
-    /** Starts work that is safe to repeat, and tries again for {@code id-starter.timeout}. */
-    public <T> CompletableFuture<T> start(String purpose, Supplier<T> work) {
-        return openings.retrying(purpose, executor.timeout(), executor.timeout(), work);
-    }
-
-    /** As {@link #start}, and waits for the result. */
-    public <T> T call(String purpose, Supplier<T> work) {
-        return await(purpose, start(purpose, work), executor.timeout().multipliedBy(2));
-    }
-
-    /** Waits for what {@link #start} has begun. A refusal is thrown as it is. */
-    public <T> T await(String purpose, CompletableFuture<T> result, Duration limit) {
-        try {
-            return result.get(limit.toNanos(), NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw executor.failedTo(purpose, e);
-        } catch (TimeoutException e) {
-            throw executor.failedTo(purpose, StoreExecutor.noReply(limit));
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IdGenerationException failure ? failure : executor.failedTo(purpose, e);
-        }
-    }
-
-    @SuppressWarnings("unchecked") // each verifier is kept under the steps that it was made for
-    public synchronized <C> Verifier<C> verifierOf(CounterStore<C> counterStore) {
-        return (Verifier<C>) verifiers.computeIfAbsent(
-                counterStore, same -> new Verifier<>(this, counterStore, checks, verifyInterval));
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Whether one store is failing, with one log line when that begins and one when it ends, however many tags notice. */
-public final class Outage {
+final class Outage {
 
     private final String store;
     private final Set<Object> failing = new HashSet<>();
@@ -26,7 +26,7 @@ public final class Outage {
     }
 
     /** Counts from the start of the failed attempt, which may have spent the whole back-off waiting already. */
-    public static long pauseMillis(int failures, long attemptNanos) {
+    static long pauseMillis(int failures, long attemptNanos) {
         return Math.max(1, backoffMillis(failures) - attemptNanos / 1_000_000);
     }
 
@@ -35,7 +35,7 @@ public final class Outage {
      *
      * @param subject completes "The store failed for ..."
      */
-    public synchronized void failed(Object reporter, String subject, Throwable cause, long attemptNanos) {
+    synchronized void failed(Object reporter, String subject, Throwable cause, long attemptNanos) {
         if (failing.isEmpty() && System.nanoTime() - recoveredAt < attemptNanos) {
             return;
         }
@@ -45,7 +45,7 @@ public final class Outage {
         }
     }
 
-    public synchronized void recovered(Object reporter) {
+    synchronized void recovered(Object reporter) {
         if (failing.remove(reporter) && failing.isEmpty()) {
             recoveredAt = System.nanoTime();
             notices.info("The " + store + " store works again.");

@@ -1,41 +1,30 @@
 package dev.idstarter.internal.engine.store;
 
-import static dev.idstarter.internal.Text.quote;
-
+import dev.idstarter.internal.engine.store.Reservations.Timing;
 import dev.idstarter.internal.engine.store.StoreExecutor.Outcome;
-import dev.idstarter.internal.engine.tag.TagStatus.Timing;
 import java.sql.SQLException;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one tag's reservations within its share of the store's threads, times them, and knows whether they fail. */
+/** How the reservations of one lane have gone: their counts and times, and why they fail if they do. */
 public final class Reservations {
 
-    private final String tag;
-    private final StoreExecutor executor;
-    private final ThreadShare threads;
-    private Timing succeeded = new Timing(0, 0);
-    private Timing failed = new Timing(0, 0);
+    /** How many reservations ended one way, and their time in all. */
+    public record Timing(long count, long nanos) {}
+
+    private final String subject;
+    private final Outage outage;
+    private volatile Timing succeeded = new Timing(0, 0);
+    private volatile Timing failed = new Timing(0, 0);
     private int failuresInARow;
-    private volatile long answers;
+    private volatile long replies;
     private volatile @Nullable Throwable failure;
     private volatile @Nullable Throwable failedCheck;
     private volatile @Nullable String lastError;
 
-    public Reservations(String tag, StoreExecutor executor) {
-        this.tag = tag;
-        this.executor = executor;
-        this.threads = new ThreadShare(executor, StoreExecutor.THREADS - 1);
-    }
-
-    public StoreExecutor executor() {
-        return executor;
-    }
-
-    /** Reports once, within the timeout. A value that comes after that goes to {@code late}. */
-    public <T> void attempt(Supplier<T> work, Consumer<Outcome<T>> report, Consumer<T> late) {
-        threads.attempt(work, executor.timeout(), report, late);
+    public Reservations(String subject, StoreExecutor executor) {
+        this.subject = subject;
+        this.outage = executor.outage();
     }
 
     /** Counts a reservation, and returns how many milliseconds to wait before the next. */
@@ -53,18 +42,41 @@ public final class Reservations {
             reachable();
         } else {
             failure = cause;
-            executor.outage().failed(this, "tag " + quote(tag), cause, outcome.nanos());
+            outage.failed(this, subject, cause, outcome.nanos());
         }
         return Outage.pauseMillis(++failuresInARow, outcome.nanos());
     }
 
-    /** The store has answered. */
+    /** Runs a reservation on this thread, and counts it. */
+    public <T> T timed(Supplier<T> reservation) {
+        long began = System.nanoTime();
+        try {
+            T value = reservation.get();
+            record(new Outcome<>(value, null, System.nanoTime() - began));
+            return value;
+        } catch (RuntimeException e) {
+            record(new Outcome<>(null, e, System.nanoTime() - began));
+            throw e;
+        }
+    }
+
+    /** The store works for this lane, which ends its outage. */
     public synchronized void reachable() {
-        answers = answers + 1;
+        replied();
         if (failure != null) {
             failure = null;
-            executor.outage().recovered(this);
+            outage.recovered(this);
         }
+    }
+
+    /** The store has replied to a request that says nothing about reservations. */
+    synchronized void replied() {
+        replies = replies + 1;
+    }
+
+    /** How often the store has replied. */
+    long replies() {
+        return replies;
     }
 
     /** Notes why the tag's latest check failed; null if it passed. */
@@ -72,14 +84,8 @@ public final class Reservations {
         failedCheck = cause;
     }
 
-    /** How often the store has answered. */
-    long answers() {
-        return answers;
-    }
-
     /** Why the store gives no numbers; null while it does. */
-    @Nullable
-    public Throwable cause() {
+    public @Nullable Throwable cause() {
         Throwable own = failure;
         return own != null ? own : failedCheck;
     }
@@ -88,8 +94,7 @@ public final class Reservations {
         lastError = summary;
     }
 
-    @Nullable
-    public String lastError() {
+    public @Nullable String lastError() {
         Throwable check = failedCheck;
         return failure == null && check != null ? summary(check) : lastError;
     }
@@ -104,11 +109,11 @@ public final class Reservations {
         return failure.getClass().getSimpleName();
     }
 
-    public synchronized Timing succeeded() {
+    public Timing succeeded() {
         return succeeded;
     }
 
-    public synchronized Timing failed() {
+    public Timing failed() {
         return failed;
     }
 }

@@ -35,6 +35,13 @@ public final class StoreClock {
         return storeMinusTicks + ticks();
     }
 
+    /** The store's time, or this node's if the store's is ahead by more than the allowed skew, as after a jump of its clock. */
+    public long trustedStoreMillis() {
+        long mine = own.millis();
+        long stores = storeMillis();
+        return stores - skew > mine ? mine : stores;
+    }
+
     public long limit() {
         return storeMillis() + skew;
     }

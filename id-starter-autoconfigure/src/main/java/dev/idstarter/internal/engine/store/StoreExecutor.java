@@ -1,13 +1,14 @@
 package dev.idstarter.internal.engine.store;
 
-import static dev.idstarter.internal.Text.reason;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.idstarter.StoreUnavailableException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -15,10 +16,12 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -26,23 +29,35 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few threads on which all tags talk to one store. Callers never do store I/O themselves, so no driver can hold one
- * past its timeout, and no reservation can join a caller's transaction.
+ * The few threads on which all tags talk to one store, each tag through a {@link StoreLane}. Callers never do store I/O
+ * themselves, so no driver can hold one past its timeout, and no reservation can join a caller's transaction.
+ *
+ * <p>Invariant: each lane has at most one job with the workers, except the one lane that has borrowed the spare thread.
+ * An overdue job is retried while it still holds its thread, so without that limit two tags that hang would take all
+ * the threads. {@code busy} and {@code borrower} are guarded by the monitor of {@code busy}.
  */
 public final class StoreExecutor implements AutoCloseable {
 
     /** Also the most connections that the starter opens to a database. */
     public static final int THREADS = 4;
 
+    private static final Duration LOG_PATIENCE = Duration.ofMillis(500);
+
     private final String store;
     private final Duration timeout;
     private final StoreClock clock;
     private final Executor workers;
     private final ScheduledExecutorService timer;
+    private final Executor logThread;
     private final boolean interrupts;
     private final Notices notices = new Notices();
     private final Outage outage;
     private final Map<Long, Queue<Runnable>> repeated = new ConcurrentHashMap<>();
+
+    /** The lanes that have a job with the workers, each with its jobs that wait. */
+    private final Map<StoreLane, Queue<Runnable>> busy = new LinkedHashMap<>();
+
+    private @Nullable StoreLane borrower;
 
     /** Work that ends after this fails because of the close, which says nothing about the store. */
     private volatile boolean closed;
@@ -50,6 +65,7 @@ public final class StoreExecutor implements AutoCloseable {
     /** How an attempt ended: with a value, or with a failure. */
     public record Outcome<T>(@Nullable T value, @Nullable Throwable failure, long nanos) {}
 
+    /** Runs on these threads, which also write the log. */
     public StoreExecutor(
             String store,
             Duration timeout,
@@ -58,11 +74,24 @@ public final class StoreExecutor implements AutoCloseable {
             Executor workers,
             ScheduledExecutorService timer,
             boolean interrupts) {
+        this(store, timeout, own, maxSkew, workers, timer, Runnable::run, interrupts);
+    }
+
+    private StoreExecutor(
+            String store,
+            Duration timeout,
+            Clock own,
+            Duration maxSkew,
+            Executor workers,
+            ScheduledExecutorService timer,
+            Executor logThread,
+            boolean interrupts) {
         this.store = store;
         this.timeout = timeout;
         this.clock = new StoreClock(own, maxSkew, notices);
         this.workers = workers;
         this.timer = timer;
+        this.logThread = logThread;
         this.interrupts = interrupts;
         this.outage = new Outage(store, notices);
     }
@@ -77,8 +106,17 @@ public final class StoreExecutor implements AutoCloseable {
         timer.setRemoveOnCancelPolicy(true);
         // The timer's thread is woken for each task that is due first. This one keeps that from being every watchdog.
         Future<?> unused = timer.scheduleWithFixedDelay(() -> {}, 500, 500, MILLISECONDS);
-        return new StoreExecutor(
-                store, timeout, own, maxSkew, Executors.newFixedThreadPool(THREADS, daemons(store)), timer, interrupts);
+        // The log's thread ends when it is idle. One waiting request is enough, since each writes all the queued lines.
+        Executor logThread = new ThreadPoolExecutor(
+                0,
+                1,
+                100,
+                MILLISECONDS,
+                new LinkedBlockingQueue<>(1),
+                daemons(store + "-log"),
+                new ThreadPoolExecutor.DiscardPolicy());
+        Executor workers = Executors.newFixedThreadPool(THREADS, daemons(store));
+        return new StoreExecutor(store, timeout, own, maxSkew, workers, timer, logThread, interrupts);
     }
 
     public static ThreadFactory daemons(String name) {
@@ -105,23 +143,80 @@ public final class StoreExecutor implements AutoCloseable {
 
     /** Writes the queued log lines now. The calling thread must hold no lock of the starter's. */
     public void log() {
-        notices.write();
+        notices.write(LOG_PATIENCE);
     }
 
     public Notices notices() {
         return notices;
     }
 
-    public Outage outage() {
+    Outage outage() {
         return outage;
     }
 
     /**
-     * Runs work on a store thread and reports once: when it ends, or when it has run for the limit. The value of work that
-     * was reported as overdue goes to {@code late}. After {@link #close} nothing is reported.
+     * Runs work on a store thread and reports once: when it ends, or when it has run for the limit. The value of work
+     * that was reported as overdue goes to {@code late}. After {@link #close} nothing is reported.
+     *
+     * @return cancels the work if it still waits behind the lane's other jobs
      */
-    <T> void attempt(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
-        unlessClosed(() -> workers.execute(thenLog(() -> unlessClosed(() -> run(work, limit, report, late)))));
+    <T> Runnable submit(
+            StoreLane lane, Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
+        Supplier<T> counted = () -> {
+            try {
+                return work.get();
+            } finally {
+                passOn(lane);
+            }
+        };
+        Runnable job = thenLog(() -> unlessClosed(() -> run(counted, limit, report, late)));
+        synchronized (busy) {
+            Queue<Runnable> waiting = busy.get(lane);
+            if (waiting == null) {
+                busy.put(lane, new ArrayDeque<>(0));
+            } else if (borrower == null) {
+                borrower = lane;
+            } else {
+                waiting.add(job);
+                return () -> cancel(waiting, job);
+            }
+        }
+        unlessClosed(() -> workers.execute(job));
+        return () -> {};
+    }
+
+    private void cancel(Queue<Runnable> waiting, Runnable job) {
+        synchronized (busy) {
+            waiting.remove(job);
+        }
+    }
+
+    /** A job of this lane has ended. Its thread goes to the lane's next job, or as the spare one to any lane's. */
+    private void passOn(StoreLane lane) {
+        Runnable next;
+        synchronized (busy) {
+            Queue<Runnable> waiting = Objects.requireNonNull(busy.remove(lane));
+            boolean borrowed = lane.equals(borrower);
+            if (borrowed || !waiting.isEmpty()) {
+                // At the end, so that the other lanes get the spare thread first.
+                busy.put(lane, waiting);
+            }
+            next = borrowed ? lendSpareThread() : waiting.poll();
+        }
+        if (next != null) {
+            unlessClosed(() -> workers.execute(next));
+        }
+    }
+
+    private @Nullable Runnable lendSpareThread() {
+        for (Map.Entry<StoreLane, Queue<Runnable>> lane : busy.entrySet()) {
+            if (!lane.getValue().isEmpty()) {
+                borrower = lane.getKey();
+                return lane.getValue().remove();
+            }
+        }
+        borrower = null;
+        return null;
     }
 
     private <T> void run(Supplier<T> work, Duration limit, Consumer<Outcome<T>> report, Consumer<T> late) {
@@ -168,19 +263,11 @@ public final class StoreExecutor implements AutoCloseable {
         }
     }
 
-    StoreUnavailableException failedTo(String purpose, Throwable cause) {
-        String why = cause instanceof InterruptedException
-                ? "the thread was interrupted while it waited. Try again, unless the application is shutting down."
-                : reason(cause).replaceFirst("[.\\s]+$", "")
-                        + ". Check the store and the connection to it, and try again.";
-        return new StoreUnavailableException("Could not " + purpose + " on the " + store + " store: " + why, cause);
-    }
-
     private Runnable thenLog(Runnable task) {
         return () -> {
             task.run();
-            if (!closed) {
-                notices.write();
+            if (!closed && !notices.isEmpty()) {
+                logThread.execute(() -> notices.write(Duration.ZERO));
             }
         };
     }
@@ -225,7 +312,7 @@ public final class StoreExecutor implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        notices.write();
+        log();
         timer.shutdownNow();
         if (workers instanceof ExecutorService pool) {
             if (interrupts) {

@@ -38,6 +38,10 @@ public final class Capacity {
         return ceiling.highest() < widthMax;
     }
 
+    public Ceiling ceiling() {
+        return ceiling;
+    }
+
     public void update(Ceiling now) {
         ceiling = now;
     }

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 /**
  * Lets the callers that arrive during one transaction share the next.
  *
- * <p>Invariant: the queue, the count of lanes and each group are guarded by this object's monitor. A transaction begins
+ * <p>Invariant: the queue, the count of transactions and each group are guarded by this object's monitor. A transaction begins
  * after every caller in its group has arrived, and each number that it commits is offered to one request. A request takes
  * the first answer that it gets, so numbers for one that has given up are a gap, never a repeat.
  */
@@ -35,47 +35,42 @@ public final class GroupCommit {
 
     private final TagContext tag;
     private final Source source;
-    private final int mostLanes;
+    private final int mostTransactions;
     private final LongAdder issued = new LongAdder();
     private final Deque<Request> queue = new ArrayDeque<>(4);
     private final List<Group> open = new ArrayList<>(2);
-    private int lanes;
-    /** Lanes that have yet to gather their group, and so will serve whoever arrives now. */
-    private int idleLanes;
+    private int transactions;
+    /** Transactions that have yet to gather their group, and so will serve whoever arrives now. */
+    private int ungathered;
 
     /**
      * Starts with no transaction open.
      *
-     * @param mostLanes how many transactions may be open at once
+     * @param mostTransactions how many transactions may be open at once
      */
-    public GroupCommit(TagContext tag, Source source, int mostLanes) {
+    public GroupCommit(TagContext tag, Source source, int mostTransactions) {
         this.tag = tag;
         this.source = source;
-        this.mostLanes = mostLanes;
+        this.mostTransactions = mostTransactions;
     }
 
     public List<Run> take(int count) {
-        return take(count, 0);
-    }
-
-    /** For a tag with several counters, whose {@code others} callers count as waiting too. */
-    public List<Run> take(int count, int others) {
-        Request request = new Request(count);
+        Request request;
         boolean launch;
         synchronized (this) {
             tag.gate().permit().requireOpen();
-            tag.callers().admit(queue.size() + others);
+            request = new Request(tag, this, count);
             queue.add(request);
-            launch = idleLanes == 0 && lanes < mostLanes;
+            launch = ungathered == 0 && transactions < mostTransactions;
             if (launch) {
-                lanes++;
-                idleLanes++;
+                transactions++;
+                ungathered++;
             }
         }
         if (launch) {
             launch();
         }
-        List<Run> runs = tag.callers().await(request, () -> withdraw(request));
+        List<Run> runs = request.await(() -> withdraw(request));
         issued.add(count);
         return runs;
     }
@@ -96,7 +91,7 @@ public final class GroupCommit {
 
     private void launch() {
         Group group = new Group();
-        tag.reservations().attempt(() -> commit(gather(group)), outcome -> ended(group, outcome), late -> {});
+        tag.lane().submit(() -> commit(gather(group)), outcome -> ended(group, outcome), late -> {});
     }
 
     /** Takes the batch at the head of the queue, or else all the single requests up to the first batch. */
@@ -123,7 +118,7 @@ public final class GroupCommit {
             return false;
         }
         group.closed = true;
-        idleLanes--;
+        ungathered--;
         return true;
     }
 
@@ -163,9 +158,9 @@ public final class GroupCommit {
             }
             goOn = !queue.isEmpty();
             if (goOn) {
-                idleLanes++;
+                ungathered++;
             } else {
-                lanes--;
+                transactions--;
             }
         }
         for (int i = 0; i < answers.size(); i++) {
@@ -177,7 +172,7 @@ public final class GroupCommit {
         if (goOn && (pause == 0 || refused)) {
             launch();
         } else if (goOn) {
-            tag.reservations().executor().after(pause, this::launch);
+            tag.executor().after(pause, this::launch);
         }
     }
 
@@ -186,6 +181,6 @@ public final class GroupCommit {
     }
 
     public synchronized boolean isIdle() {
-        return lanes == 0;
+        return transactions == 0;
     }
 }

@@ -147,7 +147,7 @@ public abstract class Issuer implements IdGenerator {
         return new TagStatus(
                 tag(),
                 strategy,
-                reservations.executor().store(),
+                tag.executor().store(),
                 format().shape(),
                 state,
                 format().reset() == Reset.NEVER ? null : figures.period(),
@@ -155,24 +155,30 @@ public abstract class Issuer implements IdGenerator {
                 figures.buffered(),
                 figures.rate(),
                 tag.capacity().shareAt(figures.counter()),
-                tag.callers().waits(),
+                tag.lane().waits(),
                 reservations.succeeded(),
                 reservations.failed(),
                 reservations.lastError());
     }
 
-    /** Fails the callers that wait, and all later ones. Not named close, which Spring would call for each tag's bean. */
-    public void retire() {
+    /**
+     * Fails the callers that wait, and all later ones. Not named close, which Spring would call for each tag's bean.
+     *
+     * @return waits, for a bounded time, until the store has back what the tag held. So all tags can close at once
+     */
+    public Runnable retire() {
         tag.gate()
-                .close(() -> new IdGenerationException(
-                        "Tag " + quote(tag()) + " issues no more IDs: its application context is closed."
-                                + " Stop the caller before the context closes."));
+                .close(
+                        () -> new IdGenerationException(
+                                "Tag " + quote(tag())
+                                        + " issues no more IDs: its application context is closed. Stop the caller before the context closes."));
+        return () -> {};
     }
 
     @Override
     public String toString() {
         return "Tag " + quote(tag()) + ": strategy " + strategy + ", store "
-                + tag.reservations().executor().store() + ", zone "
+                + tag.executor().store() + ", zone "
                 + tag.clock().zone() + ", reset " + format().reset()
                 + ", IDs " + format().shape();
     }

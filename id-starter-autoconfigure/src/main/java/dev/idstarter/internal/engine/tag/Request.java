@@ -1,6 +1,8 @@
 package dev.idstarter.internal.engine.tag;
 
 import dev.idstarter.IdGenerationException;
+import dev.idstarter.internal.engine.store.StoreLane;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -9,15 +11,30 @@ import java.util.function.Supplier;
 public final class Request {
 
     private final int count;
-    // A supplier, so that an exception is made on the caller's thread and has the caller's stack.
-    public final CompletableFuture<Supplier<List<Run>>> answer = new CompletableFuture<>();
+    private final StoreLane.Wait wait;
+    private final Duration timeout;
 
-    public Request(int count) {
+    // A supplier, so that an exception is made on the caller's thread and has the caller's stack.
+    private final CompletableFuture<Supplier<List<Run>>> answer = new CompletableFuture<>();
+
+    /** Admits the caller as {@link StoreLane#admit} does. The caller must go on to {@link #await}. */
+    public Request(TagContext tag, Object queue, int count) {
         this.count = count;
+        this.wait = tag.lane().admit(null, queue);
+        this.timeout = tag.executor().timeout();
     }
 
     public int count() {
         return count;
+    }
+
+    /** Waits for the answer. Without one, runs {@code withdraw} and throws. */
+    public List<Run> await(Runnable withdraw) {
+        return wait.until(answer, timeout, () -> {
+                    answer.cancel(false);
+                    withdraw.run();
+                })
+                .get();
     }
 
     public boolean isAnswered() {
@@ -29,11 +46,6 @@ public final class Request {
     }
 
     public void refuse(Supplier<? extends IdGenerationException> refusal) {
-        refuse(answer, refusal);
-    }
-
-    public static <T> void refuse(
-            CompletableFuture<Supplier<T>> answer, Supplier<? extends IdGenerationException> refusal) {
         answer.complete(() -> {
             throw refusal.get();
         });

@@ -1,6 +1,8 @@
 package dev.idstarter.internal.engine.tag;
 
+import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.StoreClock;
+import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.format.Reset;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -8,6 +10,10 @@ import java.time.ZoneId;
 
 /** The days and periods of one tag, in its zone and within its store's clock limit. */
 public record TagClock(StoreClock store, ZoneId zone, Reset reset) {
+
+    public static TagClock of(TagSettings settings, StoreExecutor executor) {
+        return new TagClock(executor.clock(), settings.zone(), settings.reset());
+    }
 
     public LocalDate dayAt(long millis) {
         return LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone);

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.engine.tag;
 
+import dev.idstarter.internal.engine.store.Reservations.Timing;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,4 @@ public record TagStatus(
             return this == ISSUING || this == ON_BUFFER;
         }
     }
-
-    /** How many reservations ended one way, and their time in all. */
-    public record Timing(long count, long nanos) {}
 }

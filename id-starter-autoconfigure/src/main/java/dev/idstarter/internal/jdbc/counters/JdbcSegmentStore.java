@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * that a replica has answered costs a second try and nothing else. A locking read is the last resort: on MySQL, in a table
  * without a key, it waits for every other tag's row too.
  */
-public final class JdbcSegmentStore implements SegmentStore, CounterTable {
+public final class JdbcSegmentStore implements SegmentStore, CounterTable<Map<CounterKey, SegmentCounter>> {
 
     /**
      * A row as it is stored.

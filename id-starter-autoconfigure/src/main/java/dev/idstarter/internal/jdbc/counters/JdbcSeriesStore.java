@@ -19,6 +19,8 @@ import dev.idstarter.internal.jdbc.schema.Table;
 import dev.idstarter.internal.jdbc.schema.TableKind;
 import dev.idstarter.internal.strategy.segment.SegmentStrategy;
 import dev.idstarter.internal.strategy.series.SeriesStore;
+import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
+import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import dev.idstarter.internal.strategy.sharded.ShardedStrategy;
 import java.time.Duration;
@@ -50,15 +52,20 @@ public record JdbcSeriesStore(
         RowNames listed,
         @Nullable DataSource documents,
         Duration timeout)
-        implements SeriesStore, CounterTable {
+        implements SeriesStore, CounterTable<Map<CounterKey, Long>> {
 
     @Override
     public void requireTable(String neededBy) {
         schema.require(TableKind.SERIES, neededBy);
-        table().requireUsable(List.of("tag", "scope_key", "period_start", "last_number"));
+        series().requireUsable(List.of("tag", "scope_key", "period_start", "last_number"));
     }
 
-    private Table table() {
+    @Override
+    public String table() {
+        return series().name();
+    }
+
+    private Table series() {
         return schema.table(TableKind.SERIES);
     }
 
@@ -73,7 +80,7 @@ public record JdbcSeriesStore(
 
     private Map<CounterKey, Long> counters(Session session, List<CounterKey> keys, String ending) {
         Map<CounterKey, Long> counters = new HashMap<>();
-        if (keys.isEmpty()) {
+        if (keys.isEmpty() || !series().exists()) {
             return counters;
         }
         if (!ending.isEmpty()) {
@@ -81,17 +88,20 @@ public record JdbcSeriesStore(
             keys.stream()
                     .sorted(Comparator.comparing(CounterKey::scope).thenComparing(CounterKey::period))
                     .forEach(key -> counters.put(key, lock(session, key)));
+            counters.values().removeIf(value -> value == NONE);
             return counters;
         }
         CounterKey any = keys.get(0);
         session.jdbc.query(
-                "SELECT scope_key, period_start, last_number FROM " + table().name() + " WHERE "
+                "SELECT scope_key, period_start, tag, last_number FROM " + table() + " WHERE "
                         + String.join(
                                 " OR ",
                                 Collections.nCopies(keys.size(), "(tag = ? AND scope_key = ? AND period_start = ?)")),
                 row -> {
                     LocalDate period = LocalDate.parse(row.getString(2));
-                    counters.put(new CounterKey(any.tag(), any.reset(), period, row.getString(1)), row.getLong(3));
+                    counters.put(
+                            new CounterKey(any.tag(), any.reset(), period, row.getString(1), row.getString(3)),
+                            row.getLong(4));
                 },
                 keys.stream().flatMap(key -> Stream.of(SeriesRows.values(key))).toArray());
         return counters;
@@ -99,7 +109,7 @@ public record JdbcSeriesStore(
 
     private long lock(Session session, CounterKey key) {
         return first(session.jdbc.query(
-                SeriesRows.select(table().name()) + Sql.LOCKING, (row, i) -> row.getLong(1), SeriesRows.values(key)));
+                SeriesRows.select(table()) + Sql.LOCKING, (row, i) -> row.getLong(1), SeriesRows.values(key)));
     }
 
     static long first(List<Long> rows) {
@@ -113,10 +123,10 @@ public record JdbcSeriesStore(
             long after = before == NONE ? NONE : change.applyAsLong(before);
             boolean done = after == before
                     || session.jdbc.update(
-                                    "UPDATE " + table().name() + " SET last_number = ?" + SeriesRows.KEY
+                                    "UPDATE " + table() + " SET last_number = ?" + SeriesRows.KEY
                                             + " AND last_number = ? AND " + states.generationWhileClear() + " = ?",
                                     after,
-                                    key.tag(),
+                                    key.storedAs(),
                                     key.scope(),
                                     key.period().toString(),
                                     before,
@@ -130,15 +140,14 @@ public record JdbcSeriesStore(
     @Override
     public void raise(CounterKey key, long number) {
         database.transact(session -> session.jdbc.execute((ConnectionCallback<Boolean>) connection -> {
-            new SeriesRows(schema.dialect, table().name(), connection, 0).raise(key, number);
+            new SeriesRows(schema.dialect, table(), connection, 0).raise(key, number);
             return true;
         }));
     }
 
     @Override
     public long last(CounterKey key) {
-        return first(
-                database.query(SeriesRows.select(table().name()), (row, i) -> row.getLong(1), SeriesRows.values(key)));
+        return first(database.query(SeriesRows.select(table()), (row, i) -> row.getLong(1), SeriesRows.values(key)));
     }
 
     @Override
@@ -146,7 +155,7 @@ public record JdbcSeriesStore(
         return database.transact(session -> {
             SortedMap<LocalDate, Long> counters = new TreeMap<>();
             session.jdbc.query(
-                    "SELECT period_start, last_number FROM " + table().name()
+                    "SELECT period_start, last_number FROM " + table()
                             + " WHERE tag = ? AND scope_key = ? AND period_start >= ?" + Sql.LOCKING,
                     row -> {
                         counters.put(LocalDate.parse(row.getString(1)), row.getLong(2));
@@ -161,12 +170,15 @@ public record JdbcSeriesStore(
         SimilarRowNames lookalikes = new SimilarRowNames(database, schema, listed, tag);
         lookalikes.requireNone(lookalikes.counters(), schema.segments(), SegmentStrategy.NAME);
         lookalikes.requireNone(lookalikes.shards(), schema.sequences(), ShardedStrategy.NAME);
-        table().requireFits(tag, "tag", tag);
+        series().requireFits(tag, "tag", tag);
     }
 
     @Override
     public Ceiling ceiling(boolean askAgain) {
-        return table().ceiling("last_number");
+        if (askAgain) {
+            schema.refresh(TableKind.SERIES);
+        }
+        return series().ceiling("last_number");
     }
 
     @Override
@@ -177,17 +189,26 @@ public record JdbcSeriesStore(
                             + " but there is none, or several and no primary one.",
                     "Mark the DataSource of the documents as @Primary, or remove " + property(tag, "gapless") + ".");
         }
-        return new TransactionRows(new CallersTransaction(documents), table().name(), timeout);
+        return new TransactionRows(new CallersTransaction(documents), table(), timeout);
     }
 
     @Override
     public String resumeSteps(CounterKey key) {
-        String tag = Sql.literal(schema.dialect, key.tag());
-        String scope = Sql.literal(schema.dialect, key.scope());
-        return "UPDATE " + table().name() + " SET last_number = GREATEST(last_number, <N>) WHERE tag = " + tag
-                + " AND scope_key = " + scope + " AND period_start = '" + key.period() + "'; "
-                + states.clearMark(key.tag()) + " If the row is lost, first run: INSERT INTO " + table().name()
-                + " (tag, scope_key, period_start, last_number) VALUES (" + tag + ", " + scope + ", '" + key.period()
-                + "', <N>);";
+        return "UPDATE " + table() + " SET last_number = GREATEST(last_number, <N>) WHERE tag = "
+                + Sql.literal(schema.dialect, key.storedAs())
+                + " AND scope_key = " + Sql.literal(schema.dialect, key.scope()) + " AND period_start = '"
+                + key.period() + "'; "
+                + states.clearMark(key.tag()) + " If the row is lost, first run: " + insert(key, "<N>");
+    }
+
+    @Override
+    public String restoreSteps(CounterKey marker) {
+        return insert(marker, "0") + " " + states.clearMark(marker.tag());
+    }
+
+    private String insert(CounterKey key, String number) {
+        return "INSERT INTO " + table() + " (tag, scope_key, period_start, last_number) VALUES ("
+                + Sql.literal(schema.dialect, key.storedAs()) + ", " + Sql.literal(schema.dialect, key.scope()) + ", '"
+                + key.period() + "', " + number + ");";
     }
 }

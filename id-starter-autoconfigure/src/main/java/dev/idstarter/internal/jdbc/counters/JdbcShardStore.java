@@ -47,7 +47,7 @@ import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Sharded-step in the sequence table. */
-public final class JdbcShardStore implements ShardStore, CounterTable {
+public final class JdbcShardStore implements ShardStore, CounterTable<List<ShardRow>> {
 
     /** MySQL's zero date, which its driver rejects, counts as none. */
     private static final String DATE = "CASE WHEN cur_date >= DATE '1000-01-01' THEN CAST(cur_date AS date) END";
@@ -216,9 +216,10 @@ public final class JdbcShardStore implements ShardStore, CounterTable {
             }
         });
         // One row at a time and outside the record's transaction, so that no transaction holds two rows.
-        int digits = next.shape().digits();
-        boolean wider = rows.isEmpty() && (expected == null || expected.shape().digits() < digits);
-        for (int shard = 0; created && wider && shard < next.shape().shards(); shard++) {
+        int digits = next.settings().digits();
+        boolean wider =
+                rows.isEmpty() && (expected == null || expected.settings().digits() < digits);
+        for (int shard = 0; created && wider && shard < next.settings().shards(); shard++) {
             String name = tag + "_" + shard;
             database.transact(session -> session.jdbc.update(
                     "UPDATE " + table.name() + " SET seq_len = ? WHERE name = ? AND seq_len < ?",

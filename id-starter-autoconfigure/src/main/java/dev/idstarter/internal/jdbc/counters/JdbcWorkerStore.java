@@ -28,7 +28,7 @@ import org.springframework.dao.DuplicateKeyException;
  * holds no lock. The floor is the row of the worker -1.
  */
 public record JdbcWorkerStore(Database database, Schema schema, StateTable states)
-        implements WorkerStore, CounterTable {
+        implements WorkerStore, CounterTable<WorkerRows> {
 
     private static final int FLOOR = -1;
     private static final String COLUMNS = " (tag, worker, claims, reserved_until) ";

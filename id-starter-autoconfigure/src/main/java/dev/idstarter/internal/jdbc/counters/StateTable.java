@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 
-/** The state records in SQL: a row of the state table, and its rows in the detail table if there is one. */
+/** The state records in SQL: a row of the state table, and its rows in the detail table. */
 public final class StateTable implements RecordStore {
 
     private static final String CLEAR = "stop_mark IS NULL AND format_version <= " + RecordFields.VERSION;
@@ -56,15 +56,6 @@ public final class StateTable implements RecordStore {
     public void requireRecords(String neededBy) {
         schema.require(TableKind.STATE, neededBy);
         schema.states().requireUsable(List.of("tag", "format_version", "stop_mark", "stops"));
-    }
-
-    @Override
-    public boolean keepsDetails() {
-        return schema.table(TableKind.DETAIL).exists();
-    }
-
-    @Override
-    public void requireDetails(String neededBy) {
         schema.require(TableKind.DETAIL, neededBy);
     }
 
@@ -143,7 +134,7 @@ public final class StateTable implements RecordStore {
     /** Another node may have added the detail table since this one started. */
     private Map<String, Map<String, String>> fieldsOnPrimary(List<String> tags) {
         Map<String, Map<String, String>> records = database.transact(session -> fields(session, tags, Sql.LOCKING));
-        if (!keepsDetails() && records.values().stream().anyMatch(fields -> "2".equals(fields.get("format_version")))) {
+        if (!records.isEmpty() && !schema.table(TableKind.DETAIL).exists()) {
             schema.refresh(TableKind.DETAIL);
             return database.transact(session -> fields(session, tags, Sql.LOCKING));
         }
@@ -170,7 +161,7 @@ public final class StateTable implements RecordStore {
     /** By tag and field. A detail that was removed keeps its row, with NULL, since the account may not delete. */
     private Map<String, Map<String, @Nullable String>> details(Session session, List<String> tags, String ending) {
         Map<String, Map<String, @Nullable String>> details = new HashMap<>();
-        if (keepsDetails()) {
+        if (schema.table(TableKind.DETAIL).exists()) {
             Sql.selectIn(session, "SELECT tag, name, content FROM " + details() + " WHERE tag", tags, ending, row -> {
                 details.computeIfAbsent(row.getString(1), tag -> new HashMap<>())
                         .put(RecordFields.DETAIL + row.getString(2), row.getString(3));
@@ -196,18 +187,13 @@ public final class StateTable implements RecordStore {
         return RecordFields.read(tag, fieldsOnPrimary(List.of(tag)).getOrDefault(tag, Map.of()));
     }
 
-    @Override
-    public List<TagRecord> prefixed() {
-        if (!keepsDetails()) {
+    /** Every record that can be read. */
+    public List<TagRecord> all() {
+        if (!schema.states().exists()) {
             return List.of();
         }
-        return RecordFields.readable(database.transact(session -> fields(
-                session,
-                session.jdbc.query(
-                        "SELECT DISTINCT tag FROM " + details() + " WHERE name LIKE 'prefix%' AND content <> ?",
-                        (row, i) -> row.getString(1),
-                        "\"\""),
-                "")));
+        return RecordFields.readable(database.transact(session ->
+                fields(session, session.jdbc.query("SELECT tag FROM " + table(), (row, i) -> row.getString(1)), "")));
     }
 
     @Override

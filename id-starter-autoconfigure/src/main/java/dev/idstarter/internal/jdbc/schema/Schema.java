@@ -53,20 +53,8 @@ public final class Schema {
     }
 
     private Table describe(TableKind kind) {
-        Table table = Table.describe(
+        return Table.describe(
                 database, dialect, Objects.requireNonNull(settings.tables().get(kind)));
-        return kind.format > 1 && table.exists() ? writable(table) : table;
-    }
-
-    /** A table that an upgrade has not been granted, beyond a blanket right to read, is as good as missing. */
-    private Table writable(Table table) {
-        try {
-            database.transact(
-                    session -> session.jdbc.update("UPDATE " + table.name() + " SET tag = tag WHERE tag = ?", "@"));
-            return table;
-        } catch (BadSqlGrammarException e) {
-            return new Table(table.name(), dialect, Map.of(), null, List.of(), reason(e));
-        }
     }
 
     public Table table(TableKind kind) {
@@ -128,21 +116,25 @@ public final class Schema {
 
     /** Refuses a table that is missing and won't be created. */
     public void require(TableKind kind, String neededBy) {
-        Table table = table(kind);
         required.add(kind);
-        if (!table.exists() && !mayCreate) {
-            throw new SetupException(
-                    "Table " + table.name() + ", which " + neededBy + " needs, is missing. The database said: "
-                            + table.absence(),
-                    "Check id-starter.jdbc." + kind.property() + ". Run the script classpath:" + script(kind)
-                            + " from the id-starter-autoconfigure jar, or set id-starter.jdbc.initialize-schema to always.");
+        if (!table(kind).exists() && !mayCreate) {
+            throw missing(kind, neededBy, table(kind).absence());
         }
+    }
+
+    private SetupException missing(TableKind kind, String neededBy, String cause) {
+        return new SetupException(
+                "Table " + table(kind).name() + ", which " + neededBy + " needs, is missing. The database said: "
+                        + cause,
+                "Check id-starter.jdbc." + kind.property() + " and the account's rights. Run the script classpath:"
+                        + dialect.script + " from the id-starter-autoconfigure jar"
+                        + (mayCreate ? "." : ", or set id-starter.jdbc.initialize-schema to always."));
     }
 
     /** A tag in use has had its table, so creating one now would hide a wrong name. */
     public void requireTableOf(@Nullable TagRecord record, String strategy, TableKind kind) {
         if (record == null
-                || !record.shape().strategy().equals(strategy)
+                || !record.settings().strategy().equals(strategy)
                 || table(kind).exists()) {
             return;
         }
@@ -155,37 +147,28 @@ public final class Schema {
                             + " for its counter. It may be pointed at the wrong place. The database said: "
                             + table.absence(),
                     "Set id-starter.jdbc." + kind.property() + " as the other nodes have it. If the table is really"
-                            + " lost, create it with classpath:" + script(kind) + ", and resume the tag.");
+                            + " lost, create it with classpath:" + dialect.script + ", and resume the tag.");
         }
     }
 
-    private String script(TableKind kind) {
-        return kind.format == 1 ? dialect.script : dialect.script.replace("/schema-", "/format-" + kind.format + "-");
-    }
-
-    /** A table of a later format that no tag needs may be beyond the account's rights. */
+    /** A table that no tag needs may be beyond the account's rights. */
     public void createMissing() {
         for (TableKind kind : TableKind.values()) {
-            boolean wanted = kind.format == 1 || kind == TableKind.DETAIL || required.contains(kind);
-            if (mayCreate && wanted && !table(kind).exists()) {
+            if (mayCreate && !table(kind).exists()) {
                 try {
                     String statement = creationOf(kind);
                     database.transact(session -> session.jdbc.update(statement));
                 } catch (BadSqlGrammarException e) {
-                    if (kind.format == 1 || required.contains(kind)) {
-                        throw e;
+                    if (required.contains(kind)) {
+                        throw missing(kind, "a tag", reason(e));
                     }
                     LOG.debug("Could not create " + table(kind).name(), e);
                 }
                 refresh(kind);
+                if (required.contains(kind) && !table(kind).exists()) {
+                    throw missing(kind, "a tag", table(kind).absence());
+                }
             }
-        }
-        Table details = table(TableKind.DETAIL);
-        if (!details.exists()) {
-            LOG.info(
-                    "Without the table " + details.name() + ", a renamed tag and a wrong segment-table are not noticed,"
-                            + " and former prefixes are not remembered. To add it, run classpath:"
-                            + script(TableKind.DETAIL) + ".");
         }
     }
 
@@ -197,16 +180,15 @@ public final class Schema {
                 descriptionColumn(),
                 "unused-max-id",
                 settings.leaf() ? "1" : "0");
-        String statement = Arrays.stream(
-                        template(kind).replaceAll("(?m)^--.*", "").split(";"))
+        String statement = Arrays.stream(template().replaceAll("(?m)^--.*", "").split(";"))
                 .filter(part -> part.contains("@" + kind.property() + "@"))
                 .findFirst()
                 .orElseThrow();
         return new PropertyPlaceholderHelper("@", "@").replacePlaceholders(statement.strip(), values::get);
     }
 
-    private String template(TableKind kind) {
-        String path = script(kind).replace("/jdbc/", "/internal/jdbc/");
+    private String template() {
+        String path = dialect.script.replace("/jdbc/", "/internal/jdbc/");
         try {
             return new ClassPathResource(path, Schema.class.getClassLoader()).getContentAsString(UTF_8);
         } catch (IOException e) {

@@ -3,23 +3,16 @@ package dev.idstarter.internal.jdbc.schema;
 import dev.idstarter.internal.Text;
 
 /**
- * The starter's tables, in the order in which they are created. The state table is created last and described first, so a
- * node that starts beside the one creating them never finds a record without the table of its counter.
+ * The starter's tables, in the order in which they are created. The state table is created last and described first, so
+ * a node that starts beside the one creating them never finds a record without the table of its counter.
  */
 public enum TableKind {
-    SEGMENT(1),
-    SEQUENCE(1),
-    SERIES(2),
-    WORKER(2),
-    DETAIL(2),
-    STATE(1);
-
-    /** The stored format that brought the table. One of format 2 is needed only by the features that use it. */
-    final int format;
-
-    TableKind(int format) {
-        this.format = format;
-    }
+    SEGMENT,
+    SEQUENCE,
+    SERIES,
+    WORKER,
+    DETAIL,
+    STATE;
 
     /** Its property below {@code id-starter.jdbc}, and its placeholder in the scripts. */
     public String property() {

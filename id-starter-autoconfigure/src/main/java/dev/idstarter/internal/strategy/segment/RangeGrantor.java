@@ -4,27 +4,24 @@ import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerator;
-import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.Loss;
-import dev.idstarter.internal.engine.record.RecordStore;
+import dev.idstarter.internal.engine.record.Records;
+import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.engine.tag.Gate.Permit;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * Leases one segment tag's ranges to other processes.
  *
  * <p>Invariant: a lease is a reservation like this node's own, under the same guard, and never a part of what this node
- * holds. So ranges rise across all the nodes that lease the tag, and a client can tell a rewind from any of them. Nothing
- * that a client says is taken for a fact about the counter.
+ * holds. So ranges rise across all the nodes that lease the tag, and a client can tell a rewind from any of them. What a
+ * client says can stop the tag, if the client names these very counters, but it never moves a counter.
  */
 public final class RangeGrantor {
 
@@ -42,12 +39,23 @@ public final class RangeGrantor {
     /** As many as any caller may ask of the route for single IDs. */
     private static final long ALWAYS_ALLOWED = 1000;
 
+    /**
+     * What a client has seen of a counter.
+     *
+     * @param witness null unless the client has found the counter lower; then as {@link #witness} spells it
+     */
+    public record Seen(long highest, @Nullable String witness) {
+
+        /** Names the counters and their generation, so that a report stops no other tag, and none that was resumed since. */
+        public static String witness(String counterId, long generation) {
+            return counterId + ":" + generation;
+        }
+    }
+
     private final RangeReserver reserver;
     private final SegmentBuffer buffer;
     private final Guard<Map<CounterKey, SegmentCounter>> guard;
     private final TagContext tag;
-    private final RecordStore records;
-    private final AtomicInteger waiting = new AtomicInteger();
     private volatile @Nullable String counterId;
 
     private RangeGrantor(RangeReserver reserver, SegmentBuffer buffer) {
@@ -55,20 +63,15 @@ public final class RangeGrantor {
         this.buffer = buffer;
         this.guard = reserver.guard();
         this.tag = guard.tag();
-        this.records = reserver.counters().store.records();
     }
 
-    /** Null unless this is a segment tag with a shared record, and without a key that would have to travel. */
+    /** Null unless this is a segment tag with counters of its own, and without a key that would have to travel. */
     public static @Nullable RangeGrantor of(IdGenerator generator) {
-        if (generator instanceof SegmentIssuer issuer
-                && issuer.buffer.source instanceof RangeReserver reserver
-                && reserver.counters().store.records().isShared()
-                && !issuer.format().isScrambled()) {
-            RangeGrantor lessor = new RangeGrantor(reserver, issuer.buffer);
-            lessor.records.requireDetails("id-starter.web.ranges");
-            return lessor;
-        }
-        return null;
+        return generator instanceof SegmentIssuer issuer
+                        && issuer.buffer.source instanceof RangeReserver reserver
+                        && !issuer.format().isScrambled()
+                ? new RangeGrantor(reserver, issuer.buffer)
+                : null;
     }
 
     /** With the widths and prefixes that the tag has had. */
@@ -95,28 +98,20 @@ public final class RangeGrantor {
      * Leases exactly {@code count} numbers, or for 0 only checks the tag. Waits no longer than the timeout.
      *
      * @param asked null for the current period
-     * @param seen the highest value that the client has seen. A lower one is confirmed on the primary
+     * @param seen a counter below it is confirmed on the primary
      * @throws IllegalArgumentException for a request that is refused; nothing has been written
      */
-    public LeaseReply lease(@Nullable LocalDate asked, long count, long seen) {
+    public LeaseReply lease(@Nullable LocalDate asked, long count, Seen seen) {
         LocalDate current = tag.clock().period();
         LocalDate period = asked != null ? asked : current;
         requireValid(period, count);
-        CompletableFuture<Supplier<LeaseReply>> answer = new CompletableFuture<>();
-        try {
-            tag.callers().admit(waiting.getAndIncrement());
-            tag.reservations()
-                    .attempt(
-                            // A client that has had no answer is not there to take a range.
-                            () -> answer.isDone()
-                                    ? Optional.<LeaseReply>empty()
-                                    : Optional.of(reply(period, current, count, seen)),
-                            outcome -> ended(outcome, count, answer),
-                            late -> {});
-            return tag.callers().await(answer, () -> {});
-        } finally {
-            waiting.decrementAndGet();
-        }
+        Supplier<LeaseReply> reply = () -> reply(period, current, count, seen);
+        // One try only: each may commit, and the client tries again by itself.
+        return tag.lane()
+                .call(
+                        "lease tag " + quote(tag.name()),
+                        Duration.ZERO,
+                        count == 0 ? reply : () -> tag.reservations().timed(reply));
     }
 
     private void requireValid(LocalDate period, long count) {
@@ -143,38 +138,26 @@ public final class RangeGrantor {
                 .periodOf(tag.clock().dayAt(tag.clock().store().limit()));
     }
 
-    private void ended(
-            StoreExecutor.Outcome<Optional<LeaseReply>> outcome,
-            long count,
-            CompletableFuture<Supplier<LeaseReply>> answer) {
-        Optional<LeaseReply> reply = outcome.value();
-        if (count > 0 && (reply == null || reply.isPresent())) {
-            tag.reservations().record(outcome);
-        }
-        answer.complete(() -> Objects.requireNonNullElse(reply, Optional.<LeaseReply>empty())
-                .orElseThrow(() -> unavailable(outcome.failure())));
-    }
-
-    private LeaseReply reply(LocalDate period, LocalDate current, long count, long seen) {
+    /** Asks again whenever the tag has been resumed meanwhile. */
+    private LeaseReply reply(LocalDate period, LocalDate current, long count, Seen seen) {
         identify();
-        LocalDate earliest =
-                guard.known().since().isAfter(current) ? guard.known().since() : current;
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+        while (true) {
             Permit permit = tag.gate().permit();
-            long generation = guard.known().generation();
+            TagRecord known = guard.known();
+            LocalDate earliest = known.since().isAfter(current) ? known.since() : current;
             boolean passed = period.isBefore(earliest);
             LeaseReply reply = count > 0 && !passed && !permit.isShut()
-                    ? reserve(new RangeSource.Ask(permit, period, count), generation)
-                    : check(permit, passed ? earliest : period, passed ? 0 : seen);
+                    ? reserve(new RangeSource.Ask(permit, period, count), known.generation())
+                    : check(permit, passed ? earliest : period, passed ? new Seen(0, null) : seen);
             if (reply != null && tag.gate().isCurrent(permit)) {
-                return passed && reply.outcome() == Status.CHECKED ? passedTo(earliest, generation) : reply;
+                return passed && reply.outcome() == Status.CHECKED ? passedTo(earliest, known.generation()) : reply;
             }
             guard.requireInPlace();
             Loss stop = guard.stop();
             if (stop != null) {
                 return new LeaseReply(
                         Status.STOPPED,
-                        generation,
+                        known.generation(),
                         stop.mark().period(),
                         0,
                         stop.mark().number(),
@@ -182,7 +165,6 @@ public final class RangeGrantor {
             }
             tag.gate().permit().requireOpen();
         }
-        throw TagRecord.declined(tag.name());
     }
 
     /** Null if the tag was stopped or resumed meanwhile. */
@@ -196,9 +178,7 @@ public final class RangeGrantor {
         }
         RangeSource.Reply reply = reserver.reserve(ask);
         if (reply instanceof RangeSource.Reserved range) {
-            if (tag.gate().isCurrent(ask.permit())) {
-                buffer.saw(ask.period(), range.last());
-            }
+            buffer.saw(ask.period(), range.last());
             return new LeaseReply(Status.LEASED, generation, ask.period(), range.first(), range.last(), "");
         }
         if (reply instanceof RangeSource.TooFew tooFew) {
@@ -207,20 +187,31 @@ public final class RangeGrantor {
         return reply instanceof RangeSource.Passed passed ? passedTo(passed.period(), generation) : null;
     }
 
-    private @Nullable LeaseReply check(Permit permit, LocalDate period, long seen) {
+    /** A witness's word holds even if the counter has overtaken it since. */
+    private @Nullable LeaseReply check(Permit permit, LocalDate period, Seen seen) {
+        if (Seen.witness(counterId(), guard.known().generation()).equals(seen.witness())
+                && !permit.isShut()
+                && seen.highest() <= tag.capacity().highest()) {
+            guard.stopFor(
+                    permit,
+                    new Loss(
+                            new StopMark(period, seen.highest()),
+                            true,
+                            "a remote client has found its counter "
+                                    + quote(tag.key(period).name()) + " below a number that it had seen"));
+            return null;
+        }
         LeaseReply reply = check(permit, period, false);
-        return reply != null && reply.last() < seen ? check(permit, period, true) : reply;
+        return reply != null && reply.last() < seen.highest() ? check(permit, period, true) : reply;
     }
 
     private @Nullable LeaseReply check(Permit permit, LocalDate period, boolean onPrimary) {
-        SegmentCounters counters = reserver.counters();
-        Reading<Map<CounterKey, SegmentCounter>> reading =
-                guard.verify(permit, counters.baseline(guard.known(), List.of(period)), onPrimary);
+        Reading<Map<CounterKey, SegmentCounter>> reading = guard.verify(permit, tag.key(period), onPrimary);
         TagRecord record = reading == null ? null : reading.record();
         if (reading == null || record == null) {
             return null;
         }
-        SegmentCounter counter = reading.counters().get(counters.key(period));
+        SegmentCounter counter = reading.counters().get(tag.key(period));
         return counter == null && !record.isNew(period)
                 ? passedTo(Objects.requireNonNull(record.newest()), record.generation())
                 : new LeaseReply(
@@ -233,29 +224,20 @@ public final class RangeGrantor {
 
     /** Names the counters when they are first leased, and again if a restored record has lost the name. */
     private void identify() {
-        TagRecord record = guard.known();
-        for (int tries = 0; record != null && tries < TagRecord.MOST_TRIES; tries++) {
-            String recorded = record.notes().get(TagRecord.COUNTER_ID);
-            if (recorded != null) {
-                counterId = recorded;
-                if (tries > 0) {
-                    guard.verify(true);
-                }
-                return;
-            }
-            if (tries > 0) {
-                String id = Objects.requireNonNullElseGet(
-                        counterId, () -> UUID.randomUUID().toString());
-                records.replace(record, record.withNote(TagRecord.COUNTER_ID, id));
-            }
-            record = records.record(tag.name());
+        String recorded = guard.known().notes().get(TagRecord.COUNTER_ID);
+        if (recorded == null) {
+            String id = Objects.requireNonNullElseGet(
+                    counterId, () -> UUID.randomUUID().toString());
+            recorded = Records.update(
+                            guard.store().records(),
+                            tag.name(),
+                            record -> record == null || record.notes().containsKey(TagRecord.COUNTER_ID)
+                                    ? record
+                                    : record.withNote(TagRecord.COUNTER_ID, id))
+                    .map(record -> record.notes().get(TagRecord.COUNTER_ID))
+                    .orElse(id);
+            guard.verify(true);
         }
-        if (counterId == null) {
-            throw unavailable(null);
-        }
-    }
-
-    private StoreUnavailableException unavailable(@Nullable Throwable cause) {
-        return new StoreUnavailableException("Tag " + quote(tag.name()) + " could not be leased.", cause);
+        counterId = recorded;
     }
 }

@@ -1,73 +1,49 @@
 package dev.idstarter.internal.strategy.segment;
 
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Attempt;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Step;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.TagRecord;
-import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.tag.Capacity;
-import java.time.LocalDate;
-import java.util.List;
+import dev.idstarter.internal.strategy.segment.RangeSource.Ask;
+import dev.idstarter.internal.strategy.segment.RangeSource.Reply;
+import dev.idstarter.internal.strategy.segment.RangeSource.Reserved;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
-/** Reserves one tag's ranges. It looks at the record only when the store declines. */
+/** Reserves one tag's ranges from its own counters. It looks at the record only when the store declines. */
 record RangeReserver(SegmentCounters counters, Guard<Map<CounterKey, SegmentCounter>> guard) implements RangeSource {
 
     @Override
     public Reply reserve(Ask ask) {
-        LocalDate period = ask.period();
-        Capacity capacity = guard.tag().capacity();
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
-            guard.requireInPlace();
-            TagRecord known = guard.known();
-            if (period.isBefore(known.since())) {
-                return new Passed(known.since());
-            }
-            Counters.Baseline<Map<CounterKey, SegmentCounter>> before = counters.baseline(known, List.of(period));
-            long highest = capacity.highest();
-            if (!known.isNew(period) && ask.count() <= highest) {
-                OptionalLong last = counters.store()
-                        .advance(
-                                counters.key(period),
-                                known.generation(),
-                                counters.seen.in(period),
-                                highest - ask.count(),
-                                ask.count());
-                if (last.isPresent()) {
-                    return ask.endingAt(last.getAsLong(), highest);
-                }
-            }
-            Reply reply = explain(ask, guard.verify(ask.permit(), before, tries > 1));
-            if (reply != null) {
-                return reply;
-            }
-        }
-        throw TagRecord.declined(guard.tag().name());
+        RangeStep step = terms -> attempt(guard.tag().key(ask.period()), ask.count(), terms);
+        return step.run(guard, ask);
     }
 
-    /** Finds out why the counter did not advance; null if it is worth trying again. */
-    private @Nullable Reply explain(Ask ask, @Nullable Reading<Map<CounterKey, SegmentCounter>> reading) {
-        LocalDate period = ask.period();
-        TagRecord record = reading == null ? null : reading.record();
-        if (reading == null || record == null) {
-            guard.requireInPlace();
-            return new Outdated();
+    private Attempt<Reply> attempt(CounterKey key, long count, Step.Terms<Map<CounterKey, SegmentCounter>> terms) {
+        TagRecord record = terms.record();
+        if (record.isNew(key.period())) {
+            return new Attempt.Missing<>(checked -> {
+                if (checked.isNew(key.period())) {
+                    counters.create(checked, checked.withPeriod(key.period()), key.period(), 0);
+                }
+            });
         }
-        if (record.isNew(period)) {
-            counters.create(record, record.withPeriod(period), period, 0);
-            return null;
+        long atMost = terms.highest() - count;
+        Map<CounterKey, SegmentCounter> checked = terms.checked();
+        SegmentCounter counter = checked == null ? null : checked.get(key);
+        if (checked != null && counter == null) {
+            return new Attempt.Passed<>(Objects.requireNonNull(record.newest()));
         }
-        SegmentCounter counter = reading.counters().get(counters.key(period));
-        if (counter == null) {
-            return new Passed(Objects.requireNonNull(record.newest()));
+        if (counter != null && counter.value() > atMost) {
+            return new Attempt.Full<>(counter.value());
         }
-        Capacity capacity = guard.tag().capacity();
-        if (capacity.isLimitedByColumn()) {
-            capacity.update(counters.store().ceiling(counter.value() > capacity.highest() - ask.count()));
-        }
-        return counter.value() > capacity.highest() - ask.count() ? new TooFew(counter.value()) : null;
+        OptionalLong last = atMost < 0
+                ? OptionalLong.empty()
+                : counters.store().advance(key, record.generation(), counters.seen.highest(key), atMost, count);
+        return last.isEmpty()
+                ? new Attempt.Declined<>()
+                : new Attempt.Done<>(new Reserved(Math.max(1, last.getAsLong() - count + 1), last.getAsLong()));
     }
 }

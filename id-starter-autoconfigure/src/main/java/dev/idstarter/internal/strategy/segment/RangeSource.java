@@ -1,19 +1,18 @@
 package dev.idstarter.internal.strategy.segment;
 
+import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Step;
+import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.tag.Gate.Permit;
 import java.time.LocalDate;
+import java.util.Map;
+import java.util.Objects;
 
 /** Where a buffer gets its ranges: the tag's own counter, or another node's. Runs on a store thread. */
 interface RangeSource {
 
     /** A request for numbers. */
-    record Ask(Permit permit, LocalDate period, long count) {
-
-        /** The reply for a counter that has advanced by the count, to {@code last}. */
-        Reply endingAt(long last, long highest) {
-            return upTo(highest, Math.max(1, last - count + 1), last);
-        }
-    }
+    record Ask(Permit permit, LocalDate period, long count) {}
 
     sealed interface Reply {}
 
@@ -32,8 +31,21 @@ interface RangeSource {
     /** It may reserve fewer numbers than asked for. */
     Reply reserve(Ask ask);
 
-    /** What this node can use of a range from a counter that does not know its highest number. */
-    static Reply upTo(long highest, long first, long last) {
-        return first > highest ? new TooFew(last) : new Reserved(first, Math.min(highest, last));
+    /** A try at a range, with the outcomes that all sources share. */
+    interface RangeStep extends Step<Map<CounterKey, SegmentCounter>, Reply> {
+        @Override
+        default Reply whenFull(long last) {
+            return new TooFew(last);
+        }
+
+        @Override
+        default Reply whenPassed(LocalDate later) {
+            return new Passed(later);
+        }
+
+        default Reply run(Guard<Map<CounterKey, SegmentCounter>> guard, Ask ask) {
+            return Objects.requireNonNullElseGet(
+                    guard.reserve(ask.permit(), guard.tag().key(ask.period()), this), Outdated::new);
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.idstarter.internal.engine.tag.Issuer.Figures;
 import dev.idstarter.internal.engine.tag.Rate;
 import dev.idstarter.internal.engine.tag.Request;
 import dev.idstarter.internal.engine.tag.Run;
+import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.strategy.segment.HeldRanges.Range;
 import dev.idstarter.internal.strategy.segment.RangeSource.Ask;
@@ -37,14 +38,14 @@ final class SegmentBuffer {
 
     private final TagContext tag;
     private final ReservationSizing sizing;
-    private final HighestSeen seen;
+    private final SeenCounters seen;
     private final Rate rate;
     private final ReentrantLock lock = new ReentrantLock();
     private final Waiters waiters = new Waiters();
     private final RetryBudget retries = new RetryBudget();
     private final CountDownLatch firstReply = new CountDownLatch(1);
 
-    SegmentBuffer(TagContext tag, RangeSource source, ReservationSizing sizing, HighestSeen seen) {
+    SegmentBuffer(TagContext tag, RangeSource source, ReservationSizing sizing, SeenCounters seen) {
         this.tag = tag;
         this.source = source;
         this.sizing = sizing;
@@ -60,13 +61,13 @@ final class SegmentBuffer {
         if (!locked(() -> numbers.current().isFetching())) {
             firstReply.countDown();
         }
-        tag.reservations().executor().every(TICK_MILLIS, this::tick);
+        tag.executor().every(TICK_MILLIS, this::tick);
     }
 
     /** Waits until the first reservation has ended, well or not. */
     void awaitFirstReply() {
         try {
-            firstReply.await(tag.reservations().executor().timeout().toNanos(), TimeUnit.NANOSECONDS);
+            firstReply.await(tag.executor().timeout().toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -83,13 +84,12 @@ final class SegmentBuffer {
             if (runs != null) {
                 return runs;
             }
-            tag.callers().admit(waiters.size());
-            request = new Request(count);
+            request = new Request(tag, this, count);
             waiters.add(request);
         } finally {
             reviewAndUnlock();
         }
-        return tag.callers().await(request, () -> change(() -> waiters.remove(request)));
+        return request.await(() -> change(() -> waiters.remove(request)));
     }
 
     /** Follows the clock and the rate while no caller comes past the window. */
@@ -181,14 +181,14 @@ final class SegmentBuffer {
 
     /** The most that the store can still have of a period. */
     private long left(HeldRanges holding) {
-        return Math.max(0, tag.capacity().highest() - Math.max(0, seen.in(holding.period)));
+        return Math.max(0, tag.capacity().highest() - Math.max(0, seen.highest(tag.key(holding.period))));
     }
 
     private void fetch(HeldRanges holding, long count) {
         if (count > 0) {
             holding.asked = count;
             Ask ask = new Ask(tag.gate().permit(), holding.period, count);
-            tag.reservations().attempt(() -> source.reserve(ask), outcome -> arrived(holding, ask, outcome), late -> {
+            tag.lane().submit(() -> source.reserve(ask), outcome -> arrived(holding, ask, outcome), late -> {
                 tag.reservations().reachable();
                 change(() -> accept(holding, ask, late));
             });
@@ -211,7 +211,7 @@ final class SegmentBuffer {
                     waiters.refuseAll(Refusals.again(failure));
                 }
             });
-            tag.reservations().executor().after(pause, () -> change(() -> holding.asked = 0));
+            tag.executor().after(pause, () -> change(() -> holding.asked = 0));
         }
         firstReply.countDown();
     }
@@ -232,7 +232,7 @@ final class SegmentBuffer {
             holding.level = holding.count();
 
         } else if (reply instanceof TooFew tooFew) {
-            seen.saw(holding.period, tooFew.value());
+            seen.saw(tag.key(holding.period), tooFew.value());
             if (current) {
                 waiters.refuseBeyond(holding.count() + left(holding), tag.capacity(), holding.period);
             }
@@ -248,7 +248,7 @@ final class SegmentBuffer {
 
     /** The counter of a period has been found at this value. */
     void saw(LocalDate period, long value) {
-        seen.saw(period, value);
+        seen.saw(tag.key(period), value);
         tag.capacity().reached(period, value);
     }
 
@@ -277,18 +277,23 @@ final class SegmentBuffer {
         }
     }
 
+    /** Only reads, so that a scrape of the meters starts no reservation. The next tick turns the day. */
     Figures figures() {
-        tick();
+        LocalDate clock = tag.clock().period();
         return locked(() -> {
-            HeldRanges current = numbers.current();
+            HeldRanges next = numbers.next();
+            boolean turned = clock.isAfter(numbers.current().period);
+            HeldRanges holding = !turned
+                    ? numbers.current()
+                    : next != null && next.period.equals(clock) ? next : new HeldRanges(clock);
             long issued = numbers.issued();
             return new Figures(
-                    current.period,
+                    holding.period,
                     issued,
-                    numbers.held(),
+                    turned ? holding.count() : numbers.held(),
                     rate.update(issued),
-                    seen.in(current.period),
-                    left(current) == 0);
+                    seen.highest(tag.key(holding.period)),
+                    left(holding) == 0);
         });
     }
 

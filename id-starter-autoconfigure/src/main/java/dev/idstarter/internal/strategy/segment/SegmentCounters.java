@@ -5,23 +5,23 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Recovery;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.engine.tag.TagClock;
-import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,26 +36,23 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a counter is created at {@code start} only together with a change of the record that names its period as
  * the newest. So each period begins once, and a counter that the record names but the store lacks was lost.
  */
-final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>> {
+final class SegmentCounters implements Setup<Map<CounterKey, SegmentCounter>>, Recovery {
 
-    private static final String TABLE = "table";
-
-    final HighestSeen seen = new HighestSeen();
+    final SeenCounters seen = new SeenCounters();
     final TagSettings settings;
-    final OpenStore store;
+    private final OpenStore store;
     private final SegmentStrategy strategy;
     private final SegmentStore counterStore;
     private final TagClock clock;
     private volatile boolean inspected;
     private volatile int step;
-    private volatile @Nullable SegmentBuffer buffer;
 
     SegmentCounters(SegmentStrategy strategy, TagSettings settings, OpenStore store, SegmentStore counterStore) {
         this.strategy = strategy;
         this.settings = settings;
         this.store = store;
         this.counterStore = counterStore;
-        this.clock = settings.clock(store.executor());
+        this.clock = TagClock.of(settings, store.executor());
         this.step = strategy.stepOr(null);
     }
 
@@ -64,7 +61,12 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
         return counterStore;
     }
 
-    CounterKey key(LocalDate period) {
+    @Override
+    public Recovery recovery() {
+        return this;
+    }
+
+    private CounterKey key(LocalDate period) {
         return settings.key(period);
     }
 
@@ -78,7 +80,7 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
         IdFormat format = strategy.format(settings);
         RecordedSettings own = RecordedSettings.of(SegmentStrategy.NAME, format, 0);
         TagRecord stored = found.record();
-        TagRecord record = inThisTable(stored != null ? stored.admitting(own) : adopted(own));
+        TagRecord record = inThisTable(stored != null ? stored.requireSameCounting(own) : adopted(own));
         if (period == null || record.mark() != null || !record.isNew(period)) {
             return new Plan(format, own, record, store.records()::replace);
         }
@@ -113,22 +115,19 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
 
     /** A node on another table would open the next period there, and the others would find no counter for it. */
     private TagRecord inThisTable(TagRecord record) {
-        String recorded = record.notes().get(TABLE);
+        String recorded = record.notes().get(TagRecord.TABLE);
         String table = counterStore.table();
-        if (Objects.equals(recorded, table) || !store.records().keepsDetails()) {
+        if (Objects.equals(recorded, table)) {
             return record;
         }
         LocalDate newest = record.newest();
         if (newest == null || !read(List.of(key(newest))).isEmpty()) {
-            return record.withNote(TABLE, table);
+            return record.withNote(TagRecord.TABLE, table);
         }
         if (recorded == null) {
             return record;
         }
-        throw new SetupException(
-                "Tag " + quote(settings.tag()) + " is in use with the table " + recorded + ", but this node has "
-                        + table + ", which lacks its counter.",
-                "Correct id-starter.jdbc.segment-table, or copy the tag's rows while no node runs.");
+        throw record.inAnotherTable(table, "segment-table");
     }
 
     private Map<CounterKey, SegmentCounter> read(List<CounterKey> keys) {
@@ -142,65 +141,29 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
     }
 
     @Override
-    public Issuer open(
-            TagContext tag, Guard<Map<CounterKey, SegmentCounter>> guard, Map<CounterKey, SegmentCounter> found) {
+    public Opened<Map<CounterKey, SegmentCounter>> open(
+            Guard<Map<CounterKey, SegmentCounter>> guard, Map<CounterKey, SegmentCounter> found) {
         found.values().forEach(counter -> step = strategy.stepOr(counter.step()));
-        SegmentIssuer issuer = strategy.issuer(tag, settings, step, new RangeReserver(this, guard), seen);
-        buffer = issuer.buffer;
-        return issuer;
+        SegmentIssuer issuer = strategy.issuer(guard.tag(), settings, step, new RangeReserver(this, guard), seen);
+        return new Opened<>(issuer, new SegmentWatch(guard.tag(), issuer.buffer, seen, this::lossOf));
     }
 
-    @Override
-    public Baseline<Map<CounterKey, SegmentCounter>> baseline(TagRecord known) {
-        return baseline(known, Objects.requireNonNull(buffer).periods());
-    }
-
-    /** For these periods, of which the first is the current one. */
-    Baseline<Map<CounterKey, SegmentCounter>> baseline(TagRecord known, List<LocalDate> periods) {
-        List<CounterKey> keys = periods.stream().map(this::key).toList();
-        Map<LocalDate, Long> before = seen.all();
-        return new Baseline<>() {
-            @Override
-            public List<CounterKey> keys() {
-                return keys;
-            }
-
-            @Override
-            public @Nullable Loss lossIn(Reading<Map<CounterKey, SegmentCounter>> reading) {
-                return keys.stream()
-                        .map(key -> lossOf(key, before.getOrDefault(key.period(), HighestSeen.NOTHING), known, reading))
-                        .filter(Objects::nonNull)
-                        .min(Comparator.comparing(loss -> !loss.witnessed()))
-                        .orElse(null);
-            }
-
-            @Override
-            public StopMark lowestStopMark(Map<CounterKey, SegmentCounter> counters) {
-                return new StopMark(periods.get(0), 0);
-            }
-
-            @Override
-            public void accept(Map<CounterKey, SegmentCounter> counters) {
-                counters.forEach(
-                        (key, counter) -> Objects.requireNonNull(buffer).saw(key.period(), counter.value()));
-            }
-        };
+    static Loss setBack(CounterKey key, long value) {
+        return new Loss(
+                new StopMark(key.period(), 0),
+                true,
+                "its counter " + quote(key.name()) + " was set back to " + grouped(value));
     }
 
     private @Nullable Loss lossOf(
-            CounterKey key, long before, TagRecord known, Reading<Map<CounterKey, SegmentCounter>> reading) {
+            Reading<Map<CounterKey, SegmentCounter>> reading, CounterKey key, long before, TagRecord known) {
         LocalDate period = key.period();
         SegmentCounter counter = reading.counters().get(key);
         if (counter != null) {
-            return counter.value() >= before
-                    ? null
-                    : new Loss(
-                            new StopMark(period, 0),
-                            true,
-                            "its counter " + quote(key.name()) + " was set back to " + grouped(counter.value()));
+            return counter.value() >= before ? null : setBack(key, counter.value());
         }
         TagRecord record = reading.record();
-        boolean witnessed = before > HighestSeen.NOTHING;
+        boolean witnessed = before > SeenCounters.NOTHING;
         boolean existed = witnessed || known.hasOpened(period) || (record != null && record.hasOpened(period));
         LocalDate newest = record == null ? null : record.newest();
         boolean retired =
@@ -208,11 +171,6 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
         return existed && !retired
                 ? new Loss(new StopMark(period, 0), witnessed, "its counter " + quote(key.name()) + " is missing")
                 : null;
-    }
-
-    @Override
-    public Map<LocalDate, Long> highestSeen() {
-        return seen.all();
     }
 
     /** A reservation under way expects the value that it last read, so one more number defeats it. */
@@ -230,24 +188,41 @@ final class SegmentCounters implements Counters<Map<CounterKey, SegmentCounter>>
         }
         SortedMap<LocalDate, Long> highest = new TreeMap<>();
         counters.forEach((key, counter) -> highest.put(key.period(), counter.value()));
+        if (!keys.isEmpty() && !counters.containsKey(keys.get(keys.size() - 1))) {
+            // The newest counter has been deleted, so an older one is not the end of what is known.
+            highest.clear();
+        }
+        LocalDate current = clock.period();
+        if (record.isNew(current) || (!record.hasOpened(current) && !highest.isEmpty())) {
+            highest.put(current, 0L);
+        }
         return highest;
     }
 
     @Override
     public void raise(LocalDate day, long number) {
         LocalDate period = settings.reset().periodOf(day);
-        for (int tries = 0; tries < TagRecord.MOST_TRIES; tries++) {
+        Records.update(settings.tag(), tries -> {
             TagRecord record = store.records().record(settings.tag());
-            if (record != null && create(record, record.withPeriod(period), period, number)) {
-                counterStore.raise(key(period), number);
-                return;
+            if (record == null) {
+                throw Records.declined(settings.tag());
             }
-        }
-        throw TagRecord.declined(settings.tag());
+            return new Records.Edit<>(
+                    record,
+                    record.withPeriod(period),
+                    (expected, next) -> create(expected, next, period, number),
+                    true);
+        });
+        counterStore.raise(key(period), number);
     }
 
     @Override
-    public String resumeSteps(StopMark mark) {
-        return counterStore.resumeSteps(key(mark.period()));
+    public boolean canBeRaised() {
+        return true;
+    }
+
+    @Override
+    public String resumeSteps(TagRecord record, StopMark mark, String findN) {
+        return findN + " Run: " + counterStore.resumeSteps(key(mark.period()));
     }
 }

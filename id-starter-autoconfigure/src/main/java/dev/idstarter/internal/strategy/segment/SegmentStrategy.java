@@ -2,10 +2,11 @@ package dev.idstarter.internal.strategy.segment;
 
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.engine.tag.TagContext;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +34,25 @@ public record SegmentStrategy(
     }
 
     @Override
-    public Counters<?> counters(TagSettings settings, OpenStore store) {
+    public boolean numbersOtherDays() {
+        return false;
+    }
+
+    @Override
+    public boolean keepsRowsWhenRenamed() {
+        return false;
+    }
+
+    @Override
+    public Setup<?> setup(TagSettings settings, OpenStore store) {
         LeaseStore leases = store.driver().counterStore(LeaseStore.class, "tag " + quote(settings.tag()));
         return leases != null
                 ? new LeasedCounters(this, settings, leases)
                 : new SegmentCounters(
-                        this, settings, store, store.counterStore(SegmentStore.class, settings.tag(), this));
+                        this, settings, store, store.counterStore(SegmentStore.class, settings.tag(), NAME));
     }
 
-    SegmentIssuer issuer(TagContext tag, TagSettings settings, int smallest, RangeSource source, HighestSeen seen) {
+    SegmentIssuer issuer(TagContext tag, TagSettings settings, int smallest, RangeSource source, SeenCounters seen) {
         ReservationSizing sizing = ReservationSizing.of(tag.format(), tag.capacity(), settings.start(), this, smallest);
         SegmentBuffer buffer = new SegmentBuffer(tag, source, sizing, seen);
         return perThread

@@ -3,7 +3,6 @@ package dev.idstarter.internal.strategy.series;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.record.CounterKey;
-import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
@@ -12,7 +11,6 @@ import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * Numbers that are committed on the starter's own connections. The callers of one counter share a transaction, so however
@@ -50,14 +48,12 @@ final class CommittedNumbers implements SeriesNumbers {
     }
 
     private final TagContext tag;
-    private final OpenStore store;
+
     private final SeriesReserver reserver;
     private final Map<CounterKey, Queue> queues = new HashMap<>();
-    private int callers;
 
-    CommittedNumbers(TagContext tag, OpenStore store, SeriesReserver reserver) {
-        this.tag = tag;
-        this.store = store;
+    CommittedNumbers(SeriesReserver reserver) {
+        this.tag = reserver.guard().tag();
         this.reserver = reserver;
         tag.gate().onChange(() -> queues().forEach(queue -> queue.commits.gateChanged()));
     }
@@ -70,23 +66,18 @@ final class CommittedNumbers implements SeriesNumbers {
     @Override
     public long take(CounterKey key, IdPrinter printer, int count) {
         Queue queue;
-        int others;
         synchronized (this) {
             queue = queues.computeIfAbsent(key, same -> new Queue(key, printer));
-            // A crowd at one locked row must not keep out the first caller of another.
-            others = queue.callers == 0 ? queues.size() - 1 : callers - queue.callers;
             queue.callers++;
-            callers++;
         }
         try {
-            return queue.commits.take(count, others).get(0).first();
+            return queue.commits.take(count).get(0).first();
         } finally {
             leave(queue);
         }
     }
 
     private synchronized void leave(Queue queue) {
-        callers--;
         if (--queue.callers == 0) {
             queues.remove(queue.key);
         }
@@ -96,7 +87,7 @@ final class CommittedNumbers implements SeriesNumbers {
     public long last(CounterKey key) {
         tag.gate().permit().requireOpen();
         reserver.guard().requireInPlace();
-        return call("read", () -> reserver.last(key));
+        return tag.lane().call("read a counter of tag " + quote(tag.name()), () -> reserver.last(key));
     }
 
     /** It works on a stopped tag too, whose scopes an application can so mend from its own data. */
@@ -105,19 +96,14 @@ final class CommittedNumbers implements SeriesNumbers {
         if (reserver.guard().stop() == null) {
             tag.gate().permit().requireOpen();
         }
-        call("raise", () -> {
+        tag.lane().call("raise a counter of tag " + quote(tag.name()), () -> {
             reserver.raise(key, number);
             return number;
         });
     }
 
-    private long call(String verb, Supplier<Long> work) {
-        String purpose = verb + " a counter of tag " + quote(tag.name());
-        return store.await(purpose, store.start(purpose, work), store.executor().timeout());
-    }
-
     @Override
     public synchronized boolean isIdle() {
-        return callers == 0;
+        return queues.isEmpty();
     }
 }

@@ -1,7 +1,11 @@
 package dev.idstarter.internal.strategy.series;
 
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.IdGenerationException;
+import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.store.Reservations;
 import dev.idstarter.internal.engine.store.StoreExecutor.Outcome;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
@@ -9,47 +13,58 @@ import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
 
 /**
  * Numbers that are part of the caller's transaction. The row stays locked until that ends, so nobody takes a later number
- * before this one is committed or given back. Nothing is remembered, since one key may name a row in each tenant's database.
- *
- * @param unused the value of a counter that has given out nothing
+ * before this one is committed or given back. Nothing is remembered, since one key may name a row in each tenant's
+ * database. A node that still has the tag's former name goes on, since it uses the same rows.
  */
-record GaplessNumbers(TagContext tag, CallersRows rows, long unused) implements SeriesNumbers {
+record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows) implements SeriesNumbers {
 
     @Override
     public long take(CounterKey key, IdPrinter printer, int count) {
+        TagContext tag = guard.tag();
         tag.gate().permit().requireOpen();
-        long highest = tag.capacity().highest();
-        long last = count > highest - unused ? SeriesStore.NONE : add(key, count, highest);
-        if (last == SeriesStore.NONE) {
-            throw SeriesIssuer.exhausted(tag, key, count, last(key));
-        }
-        return last - count + 1;
+        do {
+            long highest = tag.capacity().highest();
+            long last = count > highest - counters.unused ? SeriesStore.NONE : add(stored(key), count, highest);
+            if (last != SeriesStore.NONE) {
+                return last - count + 1;
+            }
+        } while (tag.capacity().isLimitedByColumn()
+                && tag.lane().call("look at the column of tag " + quote(tag.name()), guard::columnHasGrown));
+        throw SeriesIssuer.exhausted(tag, key, count, last(key));
     }
 
     private long add(CounterKey key, int count, long highest) {
+        Reservations reservations = guard.tag().reservations();
         long began = System.nanoTime();
         try {
-            long last = rows.add(key, count, unused, highest);
-            tag.reservations().record(new Outcome<>(true, null, System.nanoTime() - began));
+            long last = rows.add(key, count, counters.unused, highest);
+            reservations.record(new Outcome<>(true, null, System.nanoTime() - began));
             return last;
         } catch (RuntimeException e) {
             // One caller's transaction has failed, which is no outage of the store.
             IdGenerationException refusal = new IdGenerationException("The caller's transaction got no number.", e);
-            tag.reservations().record(new Outcome<>(null, refusal, System.nanoTime() - began));
+            reservations.record(new Outcome<>(null, refusal, System.nanoTime() - began));
             throw e;
         }
     }
 
     @Override
     public long last(CounterKey key) {
-        tag.gate().permit().requireOpen();
-        long last = rows.last(key);
-        return last == SeriesStore.NONE ? unused : last;
+        guard.tag().gate().permit().requireOpen();
+        long last = rows.last(stored(key));
+        return last == SeriesStore.NONE ? counters.unused : last;
     }
 
+    /** It works on a stopped tag too, which an application can so mend from its own data. */
     @Override
     public void raise(CounterKey key, long number) {
-        tag.gate().permit().requireOpen();
-        rows.raise(key, Math.max(unused, number));
+        if (guard.stop() == null) {
+            guard.tag().gate().permit().requireOpen();
+        }
+        rows.raise(stored(key), Math.max(counters.unused, number));
+    }
+
+    private CounterKey stored(CounterKey key) {
+        return counters.key(guard.known(), key.period(), key.scope());
     }
 }

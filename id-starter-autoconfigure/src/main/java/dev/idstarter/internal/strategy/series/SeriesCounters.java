@@ -1,162 +1,181 @@
 package dev.idstarter.internal.strategy.series;
 
-import static dev.idstarter.internal.Text.grouped;
-import static dev.idstarter.internal.Text.quote;
-
-import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Recovery;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.record.CounterKey;
-import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagClock;
-import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One series' rows: what counts as a rewind of them, and how they are raised. A gapless series sees none, so has none. */
-final class SeriesCounters implements Counters<Map<CounterKey, Long>> {
+/**
+ * One series' rows: how they are registered, read for a move, and raised.
+ *
+ * <p>Invariant: the record names a table only after the tag's marker row is in it, and a period only after that period's
+ * row is. So a row that the record names and the table lacks was lost. Only a series with one counter a period names its
+ * periods. For the others, the marker alone shows a table that was emptied, or is not the tag's.
+ */
+final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
 
-    private static final String GAPLESS = "gapless";
+    /** No scope is stored as this, since a tilde in a value is doubled. */
+    static final String MARKER_SCOPE = "~";
 
-    final SeenCounters seen = new SeenCounters();
+    /** So late that no purge of past periods deletes the marker. */
+    private static final LocalDate MARKER_PERIOD = LocalDate.of(9999, 12, 31);
 
     /** The value of a counter that has given out nothing. */
     final long unused;
 
     private final TagSettings settings;
     private final OpenStore store;
-    private final SeriesStore steps;
+    private final SeriesStore counterStore;
     private final @Nullable CallersRows gapless;
     private final TagClock clock;
 
-    SeriesCounters(TagSettings settings, OpenStore store, SeriesStore steps, @Nullable CallersRows gapless) {
+    SeriesCounters(TagSettings settings, OpenStore store, SeriesStore counterStore, @Nullable CallersRows gapless) {
         this.settings = settings;
         this.store = store;
-        this.steps = steps;
+        this.counterStore = counterStore;
         this.gapless = gapless;
-        this.clock = settings.clock(store.executor());
+        this.clock = TagClock.of(settings, store.executor());
         this.unused = settings.start() - 1;
     }
 
     @Override
     public SeriesStore store() {
-        return steps;
+        return counterStore;
     }
 
     @Override
+    public Recovery recovery() {
+        return this;
+    }
+
+    CounterKey key(TagRecord record, LocalDate period, String scope) {
+        return new CounterKey(settings.tag(), settings.reset(), period, scope, record.storedAs());
+    }
+
+    CounterKey marker(TagRecord record) {
+        return key(record, MARKER_PERIOD, MARKER_SCOPE);
+    }
+
+    /** The counter of that period, if the record names it. */
+    List<CounterKey> namedKeys(TagRecord record, LocalDate period) {
+        return record.hasOpened(period) ? List.of(key(record, period, "")) : List.of();
+    }
+
+    /** Whether the record should name this period before its counter is used. A document may be dated far ahead. */
+    boolean isUnnamed(TagRecord record, LocalDate period) {
+        return canBeRaised() && !record.withPeriod(period).equals(record) && !period.isAfter(clock.period());
+    }
+
+    /** Right unless the tag has been renamed, which costs a second reading. */
+    @Override
     public List<CounterKey> keys(LocalDate period) {
-        return List.of();
+        return List.of(
+                new CounterKey(settings.tag(), settings.reset(), MARKER_PERIOD, MARKER_SCOPE), settings.key(period));
     }
 
     @Override
     public Plan plan(Reading<Map<CounterKey, Long>> found, @Nullable LocalDate period) {
         IdFormat format = settings.format("", 0);
         RecordedSettings own = RecordedSettings.of(SeriesStrategy.NAME, format, 0)
-                .fixing(Map.of(GAPLESS, String.valueOf(gapless != null)));
+                .fixing(Map.of("gapless", String.valueOf(gapless != null)));
         TagRecord stored = found.record();
         if (stored == null) {
-            steps.inspect(settings.tag());
+            counterStore.inspect(settings.tag());
             settings.requireCreatable(store.name());
         }
-        TagRecord record = stored != null ? stored.admitting(own) : TagRecord.of(settings.tag(), own);
-        return new Plan(format, own, record, store.records()::replace);
+        TagRecord record = stored != null ? stored.requireSameCounting(own) : TagRecord.of(settings.tag(), own);
+        String recorded = record.notes().get(TagRecord.TABLE);
+        if (period == null || record.isFenced() || counterStore.table().equals(recorded)) {
+            return new Plan(format, own, record, store.records()::replace);
+        }
+        if (recorded != null && !exists(marker(record))) {
+            throw record.inAnotherTable(counterStore.table(), "series-table");
+        }
+        return new Plan(format, own, record.withNote(TagRecord.TABLE, counterStore.table()), (expected, next) -> {
+            counterStore.raise(marker(next), 0);
+            return store.records().replace(expected, next);
+        });
+    }
+
+    private boolean exists(CounterKey key) {
+        return counterStore
+                .read(new Probe(settings.tag(), List.of(key)), true)
+                .get()
+                .counters()
+                .containsKey(key);
     }
 
     @Override
-    public Issuer open(TagContext tag, Guard<Map<CounterKey, Long>> guard, Map<CounterKey, Long> found) {
-        return new SeriesIssuer(
-                tag,
-                gapless != null
-                        ? new GaplessNumbers(tag, gapless, unused)
-                        : new CommittedNumbers(tag, store, new SeriesReserver(tag, this, guard, store.records())));
+    public Opened<Map<CounterKey, Long>> open(Guard<Map<CounterKey, Long>> guard, Map<CounterKey, Long> found) {
+        SeriesWatch watch = new SeriesWatch(this, clock);
+        SeriesNumbers numbers = gapless != null
+                ? new GaplessNumbers(guard, this, gapless)
+                : new CommittedNumbers(new SeriesReserver(this, watch, guard));
+        return new Opened<>(new SeriesIssuer(guard.tag(), numbers), watch);
     }
 
-    @Override
-    public Baseline<Map<CounterKey, Long>> baseline(TagRecord known) {
-        Map<CounterKey, Long> before = seen.watched();
-        return new Baseline<>() {
-            @Override
-            public List<CounterKey> keys() {
-                return List.copyOf(before.keySet());
-            }
-
-            @Override
-            public @Nullable Loss lossIn(Reading<Map<CounterKey, Long>> reading) {
-                StopMark mark =
-                        reading.record() == null ? null : reading.record().mark();
-                if (mark != null) {
-                    return new Loss(markOf(keyOf(mark)), true, "");
-                }
-                for (Map.Entry<CounterKey, Long> earlier : before.entrySet()) {
-                    long now = reading.counters().getOrDefault(earlier.getKey(), SeriesStore.NONE);
-                    // Old rows may be purged. If such a counter is used again, its reservation notices.
-                    boolean purged =
-                            now == SeriesStore.NONE && earlier.getKey().period().isBefore(clock.period());
-                    if (now < earlier.getValue() && !purged) {
-                        return loss(earlier.getKey(), now);
-                    }
-                }
-                return null;
-            }
-
-            @Override
-            public StopMark lowestStopMark(Map<CounterKey, Long> counters) {
-                return markOf(before.keySet().stream().findAny().orElseGet(() -> settings.key(clock.period())));
-            }
-
-            /** Only this node's own writes are remembered, so that checks don't keep an idle counter in memory. */
-            @Override
-            public void accept(Map<CounterKey, Long> counters) {}
-        };
-    }
-
-    Loss loss(CounterKey key, long found) {
-        return new Loss(
-                markOf(key),
-                true,
-                "its counter" + key.inWords()
-                        + (found == SeriesStore.NONE ? " is missing" : " was set back to " + grouped(found)));
-    }
-
-    private StopMark markOf(CounterKey key) {
-        return new StopMark(key.period(), Math.max(0, seen.highest(key)), key.scope());
-    }
-
-    private CounterKey keyOf(StopMark mark) {
-        return new CounterKey(settings.tag(), settings.reset(), mark.period(), mark.scope());
-    }
-
-    @Override
-    public Map<LocalDate, Long> highestSeen() {
-        return seen.byPeriod();
-    }
-
-    /**
-     * From the current period on. A reservation looks at the record once it has locked its row, so waiting for the locks
-     * seals the counters.
-     */
+    /** A reservation looks at the record once it has locked its row, so waiting for the locks seals the counters. */
     @Override
     public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
-        LocalDate period = clock.period();
-        SortedMap<LocalDate, Long> highest = steps.from(settings.key(period));
-        highest.putIfAbsent(period, 0L);
-        return highest;
+        LocalDate current = clock.period();
+        LocalDate previous = settings.reset().periodOf(current.minusDays(1));
+        SortedMap<LocalDate, Long> highest = counterStore.from(key(record, previous, ""));
+        boolean lost = (record.notes().containsKey(TagRecord.TABLE) && !exists(marker(record)))
+                || (record.hasOpened(current) && !highest.containsKey(current));
+        highest.putIfAbsent(current, 0L);
+        return lost ? new TreeMap<>() : highest;
     }
 
+    /** Once the marker is lost, so may any period's row be, and only those that are raised can be used again. */
     @Override
     public void raise(LocalDate day, long number) {
-        steps.raise(settings.key(settings.reset().periodOf(day)), Math.max(unused, number));
+        LocalDate period = settings.reset().periodOf(day);
+        TagRecord record = Records.update(
+                        store.records(),
+                        settings.tag(),
+                        found -> found != null && found.notes().containsKey(TagRecord.TABLE) && !exists(marker(found))
+                                ? found.withSince(clock.period())
+                                : found)
+                .orElseThrow(() -> Records.declined(settings.tag()));
+        confirm(key(record, period, ""), number);
+        counterStore.raise(marker(record), 0);
+    }
+
+    /** Raises a counter, and lets it be used though its period is one of those that the tag had no number for. */
+    void confirm(CounterKey key, long number) {
+        counterStore.raise(key, Math.max(unused, number));
+        if (canBeRaised()) {
+            Records.update(
+                    store.records(),
+                    settings.tag(),
+                    record -> record == null ? null : record.withConfirmed(key.period()));
+        }
+    }
+
+    /** Creates a counter unless it exists, and then names its period in the record. */
+    void create(CounterKey key, TagRecord checked) {
+        counterStore.raise(key, unused);
+        if (isUnnamed(checked, key.period())) {
+            Records.update(
+                    store.records(), settings.tag(), record -> record == null ? null : record.withPeriod(key.period()));
+        }
     }
 
     @Override
@@ -165,30 +184,16 @@ final class SeriesCounters implements Counters<Map<CounterKey, Long>> {
     }
 
     @Override
-    public @Nullable String whyNotContinued(TagRecord record) {
-        if (!settings.format().scope().isEmpty()) {
-            return "that one is a series with a scope, which has more than one counter a period";
+    public String resumeSteps(TagRecord record, StopMark mark, String findN) {
+        String continueEach =
+                "call continueAfter with the highest number in your own data, for each scope and period that is still in use. It works while the tag is stopped.";
+        if (mark.scope().equals(MARKER_SCOPE)) {
+            return "First " + continueEach + " Then run: " + counterStore.restoreSteps(marker(record));
         }
-        if (Boolean.parseBoolean(record.shape().fixed().get(GAPLESS))) {
-            return "that one is a gapless series, whose counter lies with its documents and can't be fenced";
-        }
-        LocalDate latest = highestStored(record, false).lastKey();
-        return latest.isAfter(clock.period()) && !record.isFenced()
-                ? "that one has numbered documents" + settings.reset().during(latest) + ", which has not begun"
-                : null;
-    }
-
-    @Override
-    public String resumeSteps(StopMark mark) {
         if (gapless != null) {
-            return "nothing. The counters of a gapless series are restored with its documents, so only restart this node,"
-                    + " which writes the state record again.";
+            return "Restart this node, which writes the state record again. The counters of a gapless series lie with its documents.";
         }
-        String steps = this.steps.resumeSteps(keyOf(mark));
-        return settings.format().scope().isEmpty()
-                ? steps
-                : steps + " These commands mend one scope, and idsresume mends none. Other scopes of tag "
-                        + quote(settings.tag()) + " may have been set back unseen: before you clear the mark, raise"
-                        + " each in the same way, or with continueAfter, which works while the tag is stopped.";
+        return (canBeRaised() ? "" : "Other scopes may have been set back unseen, so first " + continueEach + " ")
+                + findN + " Run: " + counterStore.resumeSteps(key(record, mark.period(), mark.scope()));
     }
 }

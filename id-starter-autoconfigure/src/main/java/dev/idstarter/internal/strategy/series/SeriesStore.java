@@ -2,17 +2,19 @@ package dev.idstarter.internal.strategy.series;
 
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.tag.SeenCounters;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.LongUnaryOperator;
 
-/** The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out. */
+/** The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out.
+ * A reading has those of the asked counters that exist. */
 public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
 
     /** In place of a counter that has no row. It is lower than any that has. */
-    long NONE = -1;
+    long NONE = SeenCounters.NOTHING;
 
     /** The most characters that a scope has as it is stored. */
     int LONGEST_SCOPE = 600;
@@ -62,4 +64,10 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
 
     /** The commands that raise a counter to N and clear its tag's mark. Does no I/O. */
     String resumeSteps(CounterKey key);
+
+    /** The commands that put a lost marker row back and clear its tag's mark. Does no I/O. */
+    String restoreSteps(CounterKey marker);
+
+    /** The name of the table that holds the counters. */
+    String table();
 }

@@ -1,6 +1,6 @@
 package dev.idstarter.internal.strategy.series;
 
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
@@ -20,8 +20,8 @@ public record SeriesStrategy(boolean gapless) implements Strategy {
     }
 
     @Override
-    public boolean isMovable(TagSettings settings) {
-        return !gapless && settings.format().scope().isEmpty();
+    public boolean keepsRowsWhenRenamed() {
+        return true;
     }
 
     @Override
@@ -30,8 +30,8 @@ public record SeriesStrategy(boolean gapless) implements Strategy {
     }
 
     @Override
-    public Counters<?> counters(TagSettings settings, OpenStore store) {
-        SeriesStore counterStore = store.counterStore(SeriesStore.class, settings.tag(), this);
+    public Setup<?> setup(TagSettings settings, OpenStore store) {
+        SeriesStore counterStore = store.counterStore(SeriesStore.class, settings.tag(), NAME);
         return new SeriesCounters(
                 settings, store, counterStore, gapless ? counterStore.callersRows(settings.tag()) : null);
     }

@@ -4,12 +4,15 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Setup;
+import dev.idstarter.internal.engine.record.FormatHistory;
 import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
 import java.util.List;
@@ -24,20 +27,20 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
     private static final int DEFAULT_SHARDS = 5;
     private static final int DEFAULT_DIGITS = 8;
 
-    Counters.Plan plan(Reading<List<ShardRow>> found) {
+    Setup.Plan plan(Reading<List<ShardRow>> found) {
         TagRecord record = found.record();
         List<ShardRow> rows = found.counters();
         if (record == null) {
             counterStore.inspect(settings);
         }
-        int recorded = record == null ? 0 : record.shape().shards();
+        int recorded = record == null ? 0 : record.settings().shards();
         int count = recorded > 0 ? recorded : !rows.isEmpty() ? rows.size() : shards != null ? shards : DEFAULT_SHARDS;
         Integer rowDigits =
                 record != null ? null : agreed(rows, ShardRow::digits, settings.digits(), "digits", "seq_len");
         String rowPrefix = rows.isEmpty() && record != null
-                ? record.prefix()
+                ? FormatHistory.prefixOf(record)
                 : agreed(rows, ShardRow::prefix, settings.prefix(), "prefix", "prefix");
-        int storedDigits = record != null ? record.shape().digits() : rowDigits != null ? rowDigits : DEFAULT_DIGITS;
+        int storedDigits = record != null ? record.settings().digits() : rowDigits != null ? rowDigits : DEFAULT_DIGITS;
         if (settings.digits() == null && storedDigits > IdFormat.MOST_DIGITS) {
             throw layout().refused("Their seq_len is " + storedDigits + ", and the most is 18.");
         }
@@ -48,29 +51,32 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
             base = TagRecord.of(settings.tag(), RecordedSettings.of(ShardedStrategy.NAME, earlier, count));
         }
         RecordedSettings own = RecordedSettings.of(ShardedStrategy.NAME, format, shards != null ? shards : count);
-        TagRecord admitted = base.admitting(own);
+        TagRecord admitted = base.requireSameCounting(own);
         List<ShardRow> newRows = record == null && rows.isEmpty() ? newRows(format, count) : checked(found, count);
-        return new Counters.Plan(
-                format, own, admitted, (expected, next) -> counterStore.create(expected, next, newRows));
+        return new Setup.Plan(format, own, admitted, (expected, next) -> counterStore.create(expected, next, newRows));
     }
 
-    /** Inserts the rows that the record names and the store lacks, above {@code floor}. False if the record has changed. */
-    boolean restoreLostRows(Reading<List<ShardRow>> found, LocalDate day, long floor) {
+    /** Inserts the rows that the record names and the store lacks, above {@code floor}. Its result is the other rows. */
+    Records.Edit<List<ShardRow>> restoreLostRows(Reading<List<ShardRow>> found, LocalDate day, long floor) {
         TagRecord record = found.record();
         if (record == null) {
-            return false;
+            throw Records.declined(settings.tag());
         }
-        int count = record.shape().shards();
-        String prefix = settings.prefix() != null ? settings.prefix() : record.prefix();
+        int count = record.settings().shards();
+        String prefix = settings.prefix() != null ? settings.prefix() : FormatHistory.prefixOf(record);
         ShardRow model = found.counters().stream()
                 .findFirst()
                 .orElse(new ShardRow(
-                        0, 0, count, null, settings.start(), record.shape().digits(), prefix));
+                        0, 0, count, null, settings.start(), record.settings().digits(), prefix));
         List<ShardRow> lost = IntStream.range(0, count)
                 .filter(shard -> found.counters().stream().noneMatch(row -> row.shard() == shard))
                 .mapToObj(shard -> model.sibling(shard).above(floor, day, settings.reset()))
                 .toList();
-        return lost.isEmpty() || counterStore.create(record, record, lost);
+        return new Records.Edit<>(
+                record,
+                lost.isEmpty() ? null : record,
+                (expected, next) -> counterStore.create(expected, next, lost),
+                found.counters());
     }
 
     /** Refuses existing rows that could repeat a number, and returns no new ones. */
@@ -85,7 +91,7 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
         if (record == null) {
             layout().requireDatesOnUsedRows(rows);
         }
-        if (rows.isEmpty() && settings.prefix() == null && (record == null || record.prefix() == null)) {
+        if (rows.isEmpty() && settings.prefix() == null && (record == null || FormatHistory.prefixOf(record) == null)) {
             throw new SetupException(
                     "The rows of tag " + quote(settings.tag())
                             + " are missing, and with them its prefix. This node may be pointed at the wrong place.",
@@ -104,8 +110,8 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
             throw new SetupException(
                     "Tag " + quote(settings.tag()) + " starts at " + settings.start() + ", which does not fit its "
                             + format.digits() + " digits.",
-                    "Lower " + property(settings.tag(), "start") + " or raise " + property(settings.tag(), "digits")
-                            + ".");
+                    "Lower " + property(settings.tag(), "start") + " or raise "
+                            + format.names().width() + ".");
         }
         List<ShardRow> rows = IntStream.range(0, count)
                 .mapToObj(shard -> {
@@ -144,6 +150,6 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
     }
 
     private LocalDate today() {
-        return settings.clock(store.executor()).today();
+        return TagClock.of(settings, store.executor()).today();
     }
 }

@@ -3,12 +3,11 @@ package dev.idstarter.internal.strategy.sharded;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.engine.guard.Attempt;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Step;
+import dev.idstarter.internal.engine.guard.Step.Terms;
 import dev.idstarter.internal.engine.record.Loss;
-import dev.idstarter.internal.engine.store.Probe;
-import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.tag.Capacity;
-import dev.idstarter.internal.engine.tag.Gate.Permit;
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
@@ -26,8 +25,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +39,6 @@ import org.jspecify.annotations.Nullable;
  * checked against all the other rows.
  */
 final class ShardReserver implements GroupCommit.Source {
-
-    /** How often a changed record or row may send a transaction back to a full check before the call backs off. */
-    private static final int RECHECKS = 3;
 
     /** The most numbers that another transaction of this node can be taking: the largest batch. */
     private static final int RIVAL = 100_000;
@@ -61,8 +59,8 @@ final class ShardReserver implements GroupCommit.Source {
     private final AtomicBoolean retrying = new AtomicBoolean();
     private volatile @Nullable IdPrinter printer;
 
-    ShardReserver(TagContext tag, ShardedCounters counters, Guard<List<ShardRow>> guard) {
-        this.tag = tag;
+    ShardReserver(ShardedCounters counters, Guard<List<ShardRow>> guard) {
+        this.tag = guard.tag();
         this.counters = counters;
         this.store = counters.store();
         this.guard = guard;
@@ -83,7 +81,7 @@ final class ShardReserver implements GroupCommit.Source {
 
     private <T> T holding(Lock turn, Supplier<T> work) {
         try {
-            if (!turn.tryLock(tag.reservations().executor().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
+            if (!turn.tryLock(tag.executor().timeout().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new StoreUnavailableException("An earlier reservation of this tag has not ended within"
                         + " id-starter.timeout. Look for a slow database, or a lock on the tag's rows.");
             }
@@ -99,78 +97,93 @@ final class ShardReserver implements GroupCommit.Source {
     }
 
     private Run fromNextRow(int most) {
-        tag.gate().permit().requireOpen();
-        LocalDate today = tag.clock().today();
-        do {
-            for (int tries = 0; tries < seen.shards(); tries++) {
-                int shard = seen.nextTurn(today, tag.capacity().highest());
-                Run run = shard < 0 ? null : take(shard, most, today);
-                if (run != null) {
-                    return run;
+        LocalDate today = today();
+        return reserve(today, 1, terms -> {
+            // A row that turns out to be full is known to be from then on, so this ends.
+            int shard;
+            while ((shard = seen.nextTurn(today, terms.highest())) >= 0) {
+                Attempt<Run> attempt = take(shard, most, today, terms);
+                if (!(attempt instanceof Attempt.Done<Run> done && done.value().count() == 0)) {
+                    return attempt;
                 }
             }
-        } while (seen.room(today, tag.capacity().highest()) > 0 || columnHasGrown());
-        throw tag.capacity().exhausted(reset.periodOf(today), 1, 0);
+            return new Attempt.Full<>(terms.highest());
+        });
     }
 
+    /** The shares follow from a fresh reading, so that a batch gets the lowest numbers, and none if it does not fit. */
     private List<Run> fromAllRows(int count) {
-        LocalDate today = tag.clock().today();
+        LocalDate today = today();
         List<Run> runs = new ArrayList<>();
-        int missing = count;
-        while (missing > 0) {
-            verify(false);
-            long room = seen.room(today, tag.capacity().highest());
-            if (room < missing && !columnHasGrown()) {
-                throw tag.capacity().exhausted(reset.periodOf(today), count, room);
-            }
-            int[] shares = room < missing
-                    ? new int[0]
-                    : seen.share(missing, today, tag.capacity().highest());
-            for (int shard = 0; shard < shares.length; shard++) {
-                Run run = shares[shard] == 0 ? null : take(shard, shares[shard], today);
-                if (run != null) {
+        int taken = 0;
+        while (taken < count) {
+            int missing = count - taken;
+            int[] shares = reserve(today, count, terms -> {
+                long room = seen.room(today, terms.highest());
+                if (terms.checked() == null) {
+                    return new Attempt.Declined<>();
+                }
+                return room < missing
+                        ? new Attempt.Full<>(terms.highest() - room)
+                        : new Attempt.Done<>(seen.share(missing, today, terms.highest()));
+            });
+            for (int shard : IntStream.range(0, shares.length)
+                    .filter(each -> shares[each] > 0)
+                    .toArray()) {
+                Run run = reserve(today, count, terms -> take(shard, shares[shard], today, terms));
+                if (run.count() > 0) {
                     runs.add(run);
-                    missing -= run.count();
+                    taken += run.count();
                 }
             }
         }
         return runs;
     }
 
-    private boolean columnHasGrown() {
-        Capacity capacity = tag.capacity();
-        long before = capacity.highest();
-        if (capacity.isLimitedByColumn()) {
-            capacity.update(store.ceiling(true));
-        }
-        return capacity.highest() > before;
+    /** A node whose clock lags begins no period from before the tag was moved here. */
+    private LocalDate today() {
+        LocalDate today = tag.clock().today();
+        LocalDate since = guard.known().since();
+        return since.isAfter(today) ? since : today;
     }
 
-    /** Takes up to {@code most} numbers from one row; null if it is full. */
-    private @Nullable Run take(int shard, int most, LocalDate today) {
-        long highest = tag.capacity().highest();
-        for (int tries = 0; tries < RECHECKS; tries++) {
-            Permit permit = tag.gate().permit().requireOpen();
-            guard.requireInPlace();
-            ShardRow checked = seen.row(shard);
-            RowChange change = onRow(
-                    shard,
-                    () -> commit(checked, row -> {
-                        long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, highest)) : 0;
-                        return count == 0 ? row : row.after(count, today, reset);
-                    }));
-            if (change != null && change.before().isBehind(checked, reset)) {
-                stop(permit, change.before(), today);
-            } else if (change == null || !isSound(change.before(), checked)) {
-                verify(true);
-            } else if (tag.gate().isCurrent(permit)) {
-                return issued(change, today);
+    private <R> R reserve(LocalDate today, int count, Function<Terms<List<ShardRow>>, Attempt<R>> attempt) {
+        LocalDate period = reset.periodOf(today);
+        return guard.reserve(tag.key(period), new Step<List<ShardRow>, R>() {
+            @Override
+            public Attempt<R> attempt(Terms<List<ShardRow>> terms) {
+                return attempt.apply(terms);
             }
+
+            @Override
+            public R whenFull(long last) {
+                throw tag.capacity().exhausted(period, count, tag.capacity().highest() - last);
+            }
+
+            @Override
+            public R whenPassed(LocalDate later) {
+                throw new StoreUnavailableException(
+                        "Tag " + quote(tag.name()) + " has just been moved here. Try again.");
+            }
+        });
+    }
+
+    /** Takes up to {@code most} numbers from one row, and none if it is full. */
+    private Attempt<Run> take(int shard, int most, LocalDate today, Terms<List<ShardRow>> terms) {
+        ShardRow checked = seen.row(shard);
+        RowChange change = onRow(
+                shard,
+                () -> commit(checked, terms.record().generation(), row -> {
+                    long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, terms.highest())) : 0;
+                    return count == 0 ? row : row.after(count, today, reset);
+                }));
+        if (change != null && change.before().isBehind(checked, reset)) {
+            return new Attempt.Behind<>(
+                    new Loss(counters.lowestStopMark(List.of()), true, counters.setBack(change.before())));
         }
-        tag.gate().permit().requireOpen();
-        throw new StoreUnavailableException(
-                "The rows of tag " + quote(tag.name()) + " differed from what was just read, " + RECHECKS
-                        + " times in a row. Look for a trigger or a job that edits them or the state record.");
+        return change == null || !isSound(change.before(), checked)
+                ? new Attempt.Declined<>()
+                : new Attempt.Done<>(issued(change, today));
     }
 
     private @Nullable RowChange onRow(int shard, Supplier<@Nullable RowChange> transaction) {
@@ -198,13 +211,12 @@ final class ShardReserver implements GroupCommit.Source {
                                 .orElse(null)));
                 return true;
             };
-            tag.reservations().attempt(lockEach, outcome -> retrying.set(false), late -> {});
+            tag.lane().submit(lockEach, outcome -> retrying.set(false), late -> {});
         }
     }
 
     /** While no other node moves the rows, a row is as this node left it and need not be read first. */
-    private @Nullable RowChange commit(ShardRow expected, UnaryOperator<ShardRow> step) {
-        long generation = guard.known().generation();
+    private @Nullable RowChange commit(ShardRow expected, long generation, UnaryOperator<ShardRow> step) {
         RowChange guess = new RowChange(expected, step.apply(expected));
         boolean guessed = rowsAsExpected.get() > 0
                 && expected.date() != null
@@ -232,28 +244,15 @@ final class ShardReserver implements GroupCommit.Source {
         }
     }
 
-    /** The other rows may have gone on to a later period. A store that can't tell must not undo the finding. */
-    private void stop(Permit permit, ShardRow behind, LocalDate today) {
-        Reading<List<ShardRow>> reading = new Reading<>(guard.known(), List.of());
-        try {
-            reading = store.read(new Probe(tag.name(), List.of()), true).get();
-        } finally {
-            guard.stopFor(
-                    permit,
-                    reading.record(),
-                    new Loss(seen.lowestStopMark(today, reading.counters()), true, counters.setBack(behind)));
-        }
-    }
-
     private boolean isSound(ShardRow row, ShardRow checked) {
         return !row.isBehind(checked, reset) && row.continues(checked, reset);
     }
 
-    private @Nullable Run issued(RowChange change, LocalDate today) {
+    private Run issued(RowChange change, LocalDate today) {
         ShardRow after = change.after();
         seen.saw(after);
         if (after.equals(change.before())) {
-            return null;
+            return new Run(printerOf(today), 0, 1, 0);
         }
         LocalDate day = after.dayFor(today);
         tag.capacity().reached(reset.periodOf(day), after.current());
@@ -269,11 +268,5 @@ final class ShardReserver implements GroupCommit.Source {
             printer = cached;
         }
         return cached;
-    }
-
-    private void verify(boolean onPrimary) {
-        guard.verify(onPrimary);
-        tag.gate().permit().requireOpen();
-        guard.requireInPlace();
     }
 }

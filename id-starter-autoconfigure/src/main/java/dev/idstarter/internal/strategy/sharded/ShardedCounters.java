@@ -3,23 +3,26 @@ package dev.idstarter.internal.strategy.sharded;
 import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Recovery;
+import dev.idstarter.internal.engine.guard.Setup;
+import dev.idstarter.internal.engine.guard.Watch;
+import dev.idstarter.internal.engine.guard.Watch.Baseline;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.Loss;
+import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
-import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagClock;
-import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -27,7 +30,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One sharded-step tag's rows: what counts as a rewind of them, and how they are raised. */
-final class ShardedCounters implements Counters<List<ShardRow>> {
+final class ShardedCounters implements Setup<List<ShardRow>>, Watch<List<ShardRow>>, Recovery {
 
     final SeenRows seen;
     private final TagSettings settings;
@@ -42,7 +45,7 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
 
         this.counterStore = counterStore;
         this.planner = planner;
-        this.clock = settings.clock(store.executor());
+        this.clock = TagClock.of(settings, store.executor());
         this.reset = settings.reset();
         this.seen = new SeenRows(reset);
     }
@@ -50,6 +53,11 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
     @Override
     public ShardStore store() {
         return counterStore;
+    }
+
+    @Override
+    public Recovery recovery() {
+        return this;
     }
 
     @Override
@@ -63,45 +71,39 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
     }
 
     @Override
-    public Issuer open(TagContext tag, Guard<List<ShardRow>> guard, List<ShardRow> found) {
-        seen.expect(guard.known().shape().shards());
-        return new ShardedIssuer(tag, new ShardReserver(tag, this, guard), seen);
+    public Opened<List<ShardRow>> open(Guard<List<ShardRow>> guard, List<ShardRow> found) {
+        seen.expect(guard.known().settings().shards());
+        return new Opened<>(new ShardedIssuer(guard.tag(), new ShardReserver(this, guard), seen), this);
     }
 
     @Override
-    public Baseline<List<ShardRow>> baseline(TagRecord known) {
+    public Baseline<List<ShardRow>> baseline(TagRecord known, @Nullable CounterKey wanted) {
         List<ShardRow> before = seen.rows();
-        return new Baseline<>() {
-            @Override
-            public List<CounterKey> keys() {
-                return List.of();
-            }
+        return new Baseline<>(List.of(), reading -> lossIn(reading, before));
+    }
 
-            @Override
-            public @Nullable Loss lossIn(Reading<List<ShardRow>> reading) {
-                TagRecord record = reading.record();
-                List<ShardRow> rows = reading.counters();
-                if (record != null && record.mark() != null) {
-                    // Not the rows' numbers, which an operator may be raising just now.
-                    return new Loss(new StopMark(lowestStopMark(rows).period(), 0), true, "");
-                }
-                String what = whatIsLost(before, rows);
-                if (what == null && record != null) {
-                    requireLayout(before, rows);
-                }
-                return what == null ? null : new Loss(lowestStopMark(rows), !before.isEmpty(), what);
-            }
+    private Optional<Loss> lossIn(Reading<List<ShardRow>> reading, List<ShardRow> before) {
+        TagRecord record = reading.record();
+        List<ShardRow> rows = reading.counters();
+        if (record != null && record.mark() != null) {
+            // Not the rows' numbers, which an operator may be raising just now.
+            return Optional.of(new Loss(new StopMark(lowestStopMark(rows).period(), 0), true, ""));
+        }
+        String what = whatIsLost(before, rows);
+        if (what == null && record != null) {
+            requireLayout(before, rows);
+        }
+        return Optional.ofNullable(what).map(lost -> new Loss(lowestStopMark(rows), !before.isEmpty(), lost));
+    }
 
-            @Override
-            public StopMark lowestStopMark(List<ShardRow> rows) {
-                return seen.lowestStopMark(clock.today(), rows);
-            }
+    @Override
+    public StopMark lowestStopMark(List<ShardRow> rows) {
+        return seen.lowestStopMark(clock.today(), rows);
+    }
 
-            @Override
-            public void accept(List<ShardRow> rows) {
-                rows.subList(0, seen.shards()).forEach(seen::saw);
-            }
-        };
+    @Override
+    public void accept(List<ShardRow> rows) {
+        rows.subList(0, seen.shards()).forEach(seen::saw);
     }
 
     private @Nullable String whatIsLost(List<ShardRow> before, List<ShardRow> rows) {
@@ -137,8 +139,8 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
     /** Only the latest period counts, since raising the rows gives them all one. */
     @Override
     public Map<LocalDate, Long> highestSeen() {
-        StopMark lowestStopMark = seen.lowestStopMark(clock.today(), List.of());
-        return seen.rows().isEmpty() ? Map.of() : Map.of(lowestStopMark.period(), lowestStopMark.number());
+        StopMark highest = lowestStopMark(List.of());
+        return seen.rows().isEmpty() ? Map.of() : Map.of(highest.period(), highest.number());
     }
 
     /** A swap under way expects the row as it last saw it, so one more number defeats it. */
@@ -146,32 +148,29 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
     public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
         LocalDate today = clock.today();
         long most = counterStore.ceiling(false).highest();
-        for (int shard = 0; seal && shard < record.shape().shards(); shard++) {
+        for (int shard = 0; seal && shard < record.settings().shards(); shard++) {
             UnaryOperator<ShardRow> oneMore =
                     row -> row.room(today, reset, most) > 0 ? row.after(1, today, reset) : row;
             counterStore.change(settings.tag(), shard, OptionalLong.empty(), oneMore);
         }
         List<ShardRow> rows = read().counters();
-        StopMark lowestStopMark = seen.lowestStopMark(today, rows);
+        StopMark highest = lowestStopMark(rows);
         return new TreeMap<>(
-                rows.size() < record.shape().shards()
-                        ? Map.of()
-                        : Map.of(lowestStopMark.period(), lowestStopMark.number()));
+                rows.size() < record.settings().shards() ? Map.of() : Map.of(highest.period(), highest.number()));
     }
 
     @Override
     public void raise(LocalDate day, long number) {
-        Reading<List<ShardRow>> found = read();
-        for (int tries = 0; !planner.restoreLostRows(found, day, number); tries++) {
-            if (tries == TagRecord.MOST_TRIES) {
-                throw TagRecord.declined(settings.tag());
-            }
-            found = read();
-        }
-        for (ShardRow stored : found.counters()) {
+        List<ShardRow> existing = Records.update(settings.tag(), tries -> planner.restoreLostRows(read(), day, number));
+        for (ShardRow stored : existing) {
             counterStore.change(
                     settings.tag(), stored.shard(), OptionalLong.empty(), row -> row.above(number, day, reset));
         }
+    }
+
+    @Override
+    public boolean canBeRaised() {
+        return true;
     }
 
     private Reading<List<ShardRow>> read() {
@@ -179,7 +178,7 @@ final class ShardedCounters implements Counters<List<ShardRow>> {
     }
 
     @Override
-    public String resumeSteps(StopMark mark) {
-        return counterStore.resumeSteps(settings.key(mark.period()), seen.shards());
+    public String resumeSteps(TagRecord record, StopMark mark, String findN) {
+        return findN + " Run: " + counterStore.resumeSteps(settings.key(mark.period()), seen.shards());
     }
 }

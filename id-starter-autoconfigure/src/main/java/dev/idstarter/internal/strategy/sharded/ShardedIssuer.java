@@ -2,6 +2,7 @@ package dev.idstarter.internal.strategy.sharded;
 
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.Issuer.Figures;
 import dev.idstarter.internal.engine.tag.Rate;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
@@ -12,7 +13,7 @@ import java.util.List;
 final class ShardedIssuer extends Issuer {
 
     /** A second transaction hides the first one's commit; more would take the threads that other tags need. */
-    private static final int LANES = 2;
+    private static final int TRANSACTIONS = 2;
 
     private final TagContext tag;
     private final ShardReserver shards;
@@ -25,7 +26,7 @@ final class ShardedIssuer extends Issuer {
         this.tag = tag;
         this.shards = shards;
         this.seen = seen;
-        this.commits = new GroupCommit(tag, shards, Math.min(LANES, seen.shards()));
+        this.commits = new GroupCommit(tag, shards, Math.min(TRANSACTIONS, seen.shards()));
         this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 

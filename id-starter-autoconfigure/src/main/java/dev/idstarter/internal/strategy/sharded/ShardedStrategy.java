@@ -1,6 +1,6 @@
 package dev.idstarter.internal.strategy.sharded;
 
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
@@ -32,8 +32,18 @@ public record ShardedStrategy(@Nullable Integer shards) implements Strategy {
     }
 
     @Override
-    public Counters<?> counters(TagSettings settings, OpenStore store) {
-        ShardStore counterStore = store.counterStore(ShardStore.class, settings.tag(), this);
+    public boolean numbersOtherDays() {
+        return false;
+    }
+
+    @Override
+    public boolean keepsRowsWhenRenamed() {
+        return false;
+    }
+
+    @Override
+    public Setup<?> setup(TagSettings settings, OpenStore store) {
+        ShardStore counterStore = store.counterStore(ShardStore.class, settings.tag(), NAME);
         return new ShardedCounters(
                 settings, store, counterStore, new ShardPlanner(settings, shards, store, counterStore));
     }

@@ -4,8 +4,11 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Recovery;
+import dev.idstarter.internal.engine.guard.Setup;
+import dev.idstarter.internal.engine.guard.Watch;
+import dev.idstarter.internal.engine.guard.Watch.Baseline;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordedSettings;
@@ -17,7 +20,7 @@ import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
 import dev.idstarter.internal.engine.store.StoreClock;
-import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.Duration;
@@ -25,12 +28,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One snowflake tag's worker rows, and what this node has seen of them. Its numbers, marks included, are whole IDs. */
-final class SnowflakeCounters implements Counters<WorkerRows> {
+final class SnowflakeCounters implements Setup<WorkerRows>, Watch<WorkerRows>, Recovery {
 
     final BitLayout layout;
     final WorkerRange range;
@@ -54,12 +58,17 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
         this.range = strategy.range(tag);
         this.headroom = strategy.headroom().toMillis();
         this.clock = store.executor().clock();
-        this.period = settings.clock(store.executor()).period();
+        this.period = TagClock.of(settings, store.executor()).period();
     }
 
     @Override
     public WorkerStore store() {
         return counterStore;
+    }
+
+    @Override
+    public Recovery recovery() {
+        return this;
     }
 
     @Override
@@ -73,14 +82,16 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
         RecordedSettings own =
                 RecordedSettings.of(SnowflakeStrategy.NAME, format, 0).fixing(layout.settings());
         TagRecord stored = found.record();
-        TagRecord record = stored != null ? stored.admitting(own) : TagRecord.of(tag, own);
+        TagRecord record = stored != null ? stored.requireSameCounting(own) : TagRecord.of(tag, own);
         WorkerRows rows = found.counters();
         requireWithinLayout(clock.millis());
         requirePlausible(rows.floor());
         if (stored == null && rows.floor() == WorkerRows.NO_FLOOR) {
             settings.requireCreatable(store.name());
         }
-        if (record.mark() == null && range.best(rows, expired(rows), 0).isEmpty()) {
+        if (record.mark() == null
+                && range.best(rows, expired(rows), 0).isEmpty()
+                && range.beating(rows).isEmpty()) {
             throw range.allHeld(tag, rows);
         }
         return new Plan(format, own, record, (expected, next) -> {
@@ -122,51 +133,39 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
     }
 
     @Override
-    public Issuer open(TagContext opened, Guard<WorkerRows> guard, WorkerRows found) {
+    public Opened<WorkerRows> open(Guard<WorkerRows> guard, WorkerRows found) {
+        TagContext opened = guard.tag();
         opened.capacity()
                 .update(new Ceiling(layout.highest(), "The tag ends when its time bits are full; plan for a new tag."));
-        WorkerClaimKeeper time = new WorkerClaimKeeper(opened, new WorkerClaims(this, guard, store));
+        WorkerClaimKeeper time = new WorkerClaimKeeper(opened, new WorkerClaims(this, guard));
         held = time;
-        return new SnowflakeIssuer(opened, this, time);
+        return new Opened<>(new SnowflakeIssuer(opened, this, time), this);
     }
 
     WorkerRows seen() {
         return seen;
     }
 
-    synchronized void saw(WorkerRows rows) {
+    @Override
+    public synchronized void accept(WorkerRows rows) {
         seen = seen.merge(rows, layout);
     }
 
     @Override
-    public Baseline<WorkerRows> baseline(TagRecord known) {
+    public Baseline<WorkerRows> baseline(TagRecord known, @Nullable CounterKey wanted) {
         WorkerRows before = seen;
-        return new Baseline<>() {
-            @Override
-            public List<CounterKey> keys() {
-                return List.of();
-            }
+        return new Baseline<>(List.of(), reading -> {
+            WorkerRows rows = reading.counters();
+            requirePlausible(rows.floor());
+            String lost = before.lostIn(rows, layout);
+            return Optional.ofNullable(lost != null ? lost : sharedIn(rows))
+                    .map(what -> new Loss(lowestStopMark(rows), before.floor() != WorkerRows.NO_FLOOR, what));
+        });
+    }
 
-            @Override
-            public @Nullable Loss lossIn(Reading<WorkerRows> reading) {
-                requirePlausible(reading.counters().floor());
-                String lost = before.lostIn(reading.counters(), layout);
-                String what = lost != null ? lost : sharedIn(reading.counters());
-                return what == null
-                        ? null
-                        : new Loss(lowestStopMark(reading.counters()), before.floor() != WorkerRows.NO_FLOOR, what);
-            }
-
-            @Override
-            public StopMark lowestStopMark(WorkerRows rows) {
-                return new StopMark(period, highestIn(rows));
-            }
-
-            @Override
-            public void accept(WorkerRows rows) {
-                saw(rows);
-            }
-        };
+    @Override
+    public StopMark lowestStopMark(WorkerRows rows) {
+        return new StopMark(period, highestIn(rows));
     }
 
     /** The claim is looked at after the rows were read, so it knows of every extension of its own that they show. */
@@ -192,7 +191,7 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
         return rows.floor() == WorkerRows.NO_FLOOR ? Map.of() : Map.of(period, highestIn(rows));
     }
 
-    /** Only a move seals, and a snowflake tag has none. */
+    /** {@code seal} is ignored: it is set only for a move, and a snowflake tag can't be moved. */
     @Override
     public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
         WorkerRows rows =
@@ -207,7 +206,12 @@ final class SnowflakeCounters implements Counters<WorkerRows> {
     }
 
     @Override
-    public String resumeSteps(StopMark mark) {
-        return counterStore.resumeSteps(tag);
+    public boolean canBeRaised() {
+        return true;
+    }
+
+    @Override
+    public String resumeSteps(TagRecord record, StopMark mark, String findN) {
+        return findN + " Run: " + counterStore.resumeSteps(tag);
     }
 }

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.engine.tag.Issuer;
+import dev.idstarter.internal.engine.tag.Issuer.Figures;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
@@ -30,7 +31,7 @@ final class SnowflakeIssuer extends Issuer {
         this.layout = counters.layout;
         this.range = counters.range;
         this.printer = tag.format().printer(LocalDate.EPOCH);
-        this.timeout = tag.reservations().executor().timeout();
+        this.timeout = tag.executor().timeout();
     }
 
     @Override
@@ -102,8 +103,8 @@ final class SnowflakeIssuer extends Issuer {
     }
 
     @Override
-    public void retire() {
-        time.retire(super::retire);
+    public Runnable retire() {
+        return time.retire(() -> super.retire().run());
     }
 
     @Override

@@ -4,7 +4,7 @@ import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.engine.guard.Counters;
+import dev.idstarter.internal.engine.guard.Setup;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
@@ -63,14 +63,19 @@ public record SnowflakeStrategy(
     }
 
     @Override
-    public boolean isMovable(TagSettings settings) {
+    public boolean numbersOtherDays() {
         return false;
     }
 
     @Override
-    public Counters<?> counters(TagSettings settings, OpenStore store) {
+    public boolean keepsRowsWhenRenamed() {
+        return false;
+    }
+
+    @Override
+    public Setup<?> setup(TagSettings settings, OpenStore store) {
         return new SnowflakeCounters(
-                this, settings, store, store.counterStore(WorkerStore.class, settings.tag(), this));
+                this, settings, store, store.counterStore(WorkerStore.class, settings.tag(), NAME));
     }
 
     BitLayout layout() {

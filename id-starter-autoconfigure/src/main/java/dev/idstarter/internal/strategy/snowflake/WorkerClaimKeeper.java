@@ -58,10 +58,10 @@ final class WorkerClaimKeeper {
     WorkerClaimKeeper(TagContext tag, WorkerClaims claims) {
         this.tag = tag;
         this.claims = claims;
-        this.counters = claims.counters();
+        this.counters = claims.counters;
         this.layout = counters.layout;
         this.clock = counters.clock;
-        this.executor = tag.reservations().executor();
+        this.executor = tag.executor();
         this.rate = new Rate(clock, Rate.USUAL_SPAN);
         this.ticks = new Ticks(layout, clock, 0, layout.epoch());
     }
@@ -116,8 +116,7 @@ final class WorkerClaimKeeper {
                     throw new SequenceExhaustedException(layout.ended(tag.name()) + " Go on with a new tag.");
                 }
                 if (claim == null || later > claim.row().until()) {
-                    tag.callers().admit(waiters.size());
-                    request = new Request(count);
+                    request = new Request(tag, this, count);
                     waiters.add(request);
                 } else if (now > last || current.hasLasted()) {
                     return current.turn(later, count);
@@ -154,7 +153,7 @@ final class WorkerClaimKeeper {
         }
         reserve();
         try {
-            tag.callers().await(request, () -> {});
+            request.await(() -> {});
         } finally {
             synchronized (this) {
                 waiters.remove(request);
@@ -195,7 +194,7 @@ final class WorkerClaimKeeper {
             claim = extended;
             asking = true;
         }
-        tag.reservations().attempt(work, outcome -> answered(permit, extended, outcome), late -> {});
+        tag.lane().submit(work, outcome -> answered(permit, extended, outcome), late -> {});
     }
 
     private void answered(Permit permit, @Nullable WorkerClaim extended, Outcome<Optional<WorkerClaim>> outcome) {
@@ -211,6 +210,10 @@ final class WorkerClaimKeeper {
                 reply.ifPresentOrElse(this::takeUp, this::drop);
                 if (extended != null && reply.isPresent()) {
                     ready.complete(Optional.empty());
+                }
+                if (extended == null && reply.isEmpty()) {
+                    // The claim is watching the rows of other owners, and the timer lets it look again.
+                    return;
                 }
             }
         }
@@ -241,7 +244,7 @@ final class WorkerClaimKeeper {
             executor.notices().info("Tag " + quote(tag.name()) + " has the worker number " + row.worker() + ".");
         }
         claim = next;
-        counters.saw(new WorkerRows(WorkerRows.NO_FLOOR, Map.of(row.worker(), row)));
+        counters.accept(new WorkerRows(WorkerRows.NO_FLOOR, Map.of(row.worker(), row)));
         wake();
     }
 
@@ -272,8 +275,8 @@ final class WorkerClaimKeeper {
         reserve();
     }
 
-    /** Issues no more, runs {@code closeGate}, and frees the number. */
-    void retire(Runnable closeGate) {
+    /** Issues no more, runs {@code closeGate}, and frees the number. Returns as {@link Issuer#retire} does. */
+    Runnable retire(Runnable closeGate) {
         WorkerClaim held;
         long last;
         synchronized (this) {
@@ -283,9 +286,7 @@ final class WorkerClaimKeeper {
             last = ticks.tick();
         }
         closeGate.run();
-        if (held != null) {
-            claims.release(held, last);
-        }
+        return held == null ? () -> {} : claims.release(held, last);
     }
 
     Issuer.Figures figures() {

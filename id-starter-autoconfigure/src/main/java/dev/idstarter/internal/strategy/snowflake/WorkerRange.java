@@ -7,6 +7,7 @@ import dev.idstarter.internal.SetupException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,12 +33,21 @@ record WorkerRange(int first, int last) {
         if (!past.isEmpty()) {
             return past;
         }
-        List<WorkerRow> unused = IntStream.rangeClosed(first, last)
+        // From a random number on, so that deployments on two databases are unlikely to make the same IDs.
+        int size = last - first + 1;
+        int offset = ThreadLocalRandom.current().nextInt(size);
+        List<WorkerRow> unused = IntStream.range(0, size)
+                .map(i -> first + (offset + i) % size)
                 .filter(worker -> !rows.byWorker().containsKey(worker))
                 .limit(CHOICES)
                 .mapToObj(WorkerRow::unused)
                 .toList();
         return unused.isEmpty() ? free.stream().limit(1).toList() : unused;
+    }
+
+    /** The rows whose owners must be gone if they stop changing. */
+    List<WorkerRow> beating(WorkerRows rows) {
+        return rowsIn(rows).filter(WorkerRow::isBeating).toList();
     }
 
     /** Whether half of the numbers or more are held. */

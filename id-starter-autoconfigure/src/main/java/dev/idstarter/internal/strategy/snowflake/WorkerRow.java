@@ -16,6 +16,19 @@ public record WorkerRow(int worker, long claims, long until) {
         return claims % 2 == 1;
     }
 
+    /**
+     * Whether the owner has promised to write again within a second. One whose ticks run ahead of the store's clock does
+     * where numbers are scarce, since that clock then can't tell when it has gone. It says so by an odd {@code until}.
+     */
+    boolean isBeating() {
+        return isHeld() && until % 2 == 1;
+    }
+
+    /** The first tick from this one on that says so, or does not. */
+    static long until(long tick, boolean beating) {
+        return (tick % 2 == 1) == beating ? tick : tick + 1;
+    }
+
     boolean isBelow(WorkerRow other) {
         return claims < other.claims || (claims == other.claims && until < other.until);
     }

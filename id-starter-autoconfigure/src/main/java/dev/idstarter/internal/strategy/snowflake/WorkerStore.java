@@ -1,5 +1,6 @@
 package dev.idstarter.internal.strategy.snowflake;
 
+import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.CounterStore;
 
 /**
@@ -23,4 +24,10 @@ public interface WorkerStore extends CounterStore<WorkerRows> {
 
     /** The commands that set a stopped tag's floor to N and clear its mark. Does no I/O. */
     String resumeSteps(String tag);
+
+    /** A store that can't hold every time is refused at start-up. */
+    @Override
+    default Ceiling ceiling(boolean askAgain) {
+        return Ceiling.NONE;
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.idstarter.harness.EngineRig;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Verifiers;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
@@ -80,15 +81,12 @@ class SegmentStatusTest extends SegmentFixture {
         for (boolean waits : new boolean[] {true, false}) {
             SegmentFixture node = new SegmentFixture();
             Guard<?> guard = node.rig.enter(
-                    node.store,
-                    verifyInterval,
-                    new SegmentStrategy(100, headroom, maxBuffer, waits, false),
-                    EngineRig.plain(null));
+                    node.store, new SegmentStrategy(100, headroom, maxBuffer, waits, false), EngineRig.plain(null));
             Issuer ids = guard.issuer();
             Runnable release = node.store.hold();
 
             Future<Boolean> startUp = node.rig.start(() -> {
-                guard.start();
+                new Verifiers(verifyInterval).start(guard);
                 ids.awaitReady();
                 return true;
             });

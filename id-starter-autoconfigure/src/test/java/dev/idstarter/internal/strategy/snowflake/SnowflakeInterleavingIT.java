@@ -7,6 +7,7 @@ import dev.idstarter.harness.Interleavings;
 import dev.idstarter.harness.MemoryWorkers;
 import dev.idstarter.harness.Race;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Verifiers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,8 +30,8 @@ class SnowflakeInterleavingIT {
 
         Member() {
             race.executor.clock().storeSays(began);
-            guard = race.enter(store, Duration.ZERO, STRATEGY, EngineRig.plain(null));
-            guard.start();
+            guard = race.enter(store, STRATEGY, EngineRig.plain(null));
+            new Verifiers(Duration.ZERO).start(guard);
             race.settle();
         }
 
@@ -38,7 +39,7 @@ class SnowflakeInterleavingIT {
         Race begin(int ticksLeft) {
             return race.before(() -> {
                         race.executor.clock().storeSays(began);
-                        race.clock.set(Instant.ofEpochMilli(store.row(0).until() - ticksLeft));
+                        race.clock.set(Instant.ofEpochMilli(store.rows().get(0).until() - ticksLeft));
                         first = guard.issuer().nextLong();
                         latest = first;
                     })

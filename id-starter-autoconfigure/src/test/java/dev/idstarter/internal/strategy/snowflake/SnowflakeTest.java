@@ -8,6 +8,7 @@ import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.EngineRig;
 import dev.idstarter.harness.MemoryWorkers;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Verifiers;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
@@ -39,8 +40,8 @@ class SnowflakeTest {
         Member() {
             rig.clock.set(store.now);
             rig.executor.clock().storeSays(store.now.toEpochMilli());
-            guard = rig.enter(store, Duration.ZERO, strategy, EngineRig.plain(null));
-            guard.start();
+            guard = rig.enter(store, strategy, EngineRig.plain(null));
+            new Verifiers(Duration.ZERO).start(guard);
             rig.settle();
             ids = guard.issuer();
         }
@@ -110,7 +111,8 @@ class SnowflakeTest {
     @Test
     void aFrozenNodeThatWakesBesideItsSuccessorRepeatsNothing() {
         Member frozen = new Member();
-        long reserved = store.row(0).until();
+        int first = store.rows().get(0).worker();
+        long reserved = store.row(first).until();
         store.now = store.now.plus(HEADROOM).plusSeconds(10);
         Member successor = new Member();
         long theirs = successor.ids.nextLong();
@@ -118,12 +120,12 @@ class SnowflakeTest {
         frozen.rig.clock.set(Instant.ofEpochMilli(reserved));
         long[] own = frozen.ids.nextLongs(10_000);
 
-        assertThat(worker(theirs)).isZero();
+        assertThat(worker(theirs)).isEqualTo(first);
         assertThat(own).isSorted().doesNotHaveDuplicates();
-        assertThat(Arrays.stream(own).filter(id -> worker(id) == 0))
+        assertThat(Arrays.stream(own).filter(id -> worker(id) == first))
                 .isNotEmpty()
                 .allMatch(id -> frozen.timeOf(id).toEpochMilli() == reserved && id < theirs);
-        assertThat(worker(own[9_999])).isEqualTo(1);
+        assertThat(worker(own[9_999])).isNotEqualTo(first);
     }
 
     @Test
@@ -156,7 +158,7 @@ class SnowflakeTest {
         for (int i = 0; i < 50; i++) {
             node.live(Duration.ofMillis(600));
         }
-        assertThat(store.row(3).claims()).isZero();
+        assertThat(store.rows()).hasSizeLessThanOrEqualTo(3);
 
         Runnable losing = store.afterWriting;
         store.afterWriting = () -> {};
@@ -178,7 +180,7 @@ class SnowflakeTest {
             assertThat(node.timeOf(node.ids.nextLong())).isEqualTo(store.now);
             node.live(Duration.ofSeconds(3));
         }
-        assertThat(store.row(7).claims()).isZero();
+        assertThat(store.rows()).hasSizeLessThan(8);
     }
 
     @Test
@@ -197,9 +199,9 @@ class SnowflakeTest {
         for (int i = 0; i < 50; i++) {
             Member node = new Member();
             long id = node.ids.nextLong();
-            assertThat(worker(id)).isZero();
+            assertThat(store.rows()).hasSize(1);
             assertThat(node.timeOf(id)).isEqualTo(store.now);
-            node.ids.retire();
+            node.ids.retire().run();
             store.now = store.now.plusMillis(1);
         }
     }
@@ -208,14 +210,14 @@ class SnowflakeTest {
     void aRestoredCopyClaimsAnewAndLeavesTheOldReservationToItsOtherCopies() {
         Member node = new Member();
         long before = node.ids.nextLong();
-        WorkerRow held = store.row(0);
+        WorkerRow held = store.rows().get(0);
 
         node.guard.tag().gate().renew();
         long after = node.ids.nextLong();
 
-        assertThat(worker(after)).isEqualTo(1);
+        assertThat(worker(after)).isNotEqualTo(held.worker());
         assertThat(after).isGreaterThan(before);
-        assertThat(store.row(0)).isEqualTo(held);
+        assertThat(store.row(held.worker())).isEqualTo(held);
     }
 
     @Test
@@ -233,7 +235,7 @@ class SnowflakeTest {
     void refusedCallsNeverCountOnIntoAnId() {
         Member node = new Member();
         node.ids.nextLong();
-        node.ids.retire();
+        node.ids.retire().run();
 
         for (int i = 0; i < 200; i++) {
             assertThatThrownBy(() -> node.ids.nextLongs(60_000)).hasMessageContaining("is closed");

@@ -5,5 +5,3 @@ databaseChangeLog:
       changes:
         - sqlFile:
             path: dev/idstarter/jdbc/schema-h2.sql
-        - sqlFile:
-            path: dev/idstarter/jdbc/format-2-h2.sql

@@ -93,9 +93,6 @@ class StartUpTest {
         Files.write(
                 migrations.resolve("V1__ids.sql"),
                 new ClassPathResource("dev/idstarter/jdbc/schema-h2.sql").getContentAsByteArray());
-        Files.write(
-                migrations.resolve("V2__ids.sql"),
-                new ClassPathResource("dev/idstarter/jdbc/format-2-h2.sql").getContentAsByteArray());
         assertMigrationComesFirst("--spring.flyway.enabled=true", "--spring.flyway.locations=filesystem:" + migrations);
     }
 

@@ -1,4 +1,4 @@
-package dev.idstarter.internal.strategy.series;
+package dev.idstarter.internal.engine.tag;
 
 import dev.idstarter.internal.engine.record.CounterKey;
 import java.time.LocalDate;
@@ -6,19 +6,22 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The highest value that this node has committed to each of the counters that it used last. */
-final class SeenCounters {
+/** The highest value that this node has seen committed to each of the counters that it used last. A lower one later is a rewind. */
+public final class SeenCounters {
+
+    /** Below any value, including that of a Leaf row whose next number is 0. */
+    public static final long NOTHING = -1;
 
     /** These are compared whenever they are used again. */
-    static final int REMEMBERED = 10_000;
+    public static final int REMEMBERED = 10_000;
 
     /** These are compared in each round of checks too. A restore sets back the latest, if it sets back any. */
-    static final int WATCHED = 100;
+    public static final int WATCHED = 100;
 
     private final Map<CounterKey, Long> remembered = new LinkedHashMap<>();
     private final Map<CounterKey, Long> watched = new LinkedHashMap<>();
 
-    synchronized void saw(CounterKey key, long number) {
+    public synchronized void saw(CounterKey key, long number) {
         Long highest = Math.max(number, highest(key));
         putLast(remembered, REMEMBERED, key, highest);
         putLast(watched, WATCHED, key, highest);
@@ -32,16 +35,16 @@ final class SeenCounters {
         }
     }
 
-    synchronized long highest(CounterKey key) {
-        return remembered.getOrDefault(key, SeriesStore.NONE);
+    public synchronized long highest(CounterKey key) {
+        return remembered.getOrDefault(key, NOTHING);
     }
 
-    synchronized Map<CounterKey, Long> watched() {
+    public synchronized Map<CounterKey, Long> watched() {
         return new LinkedHashMap<>(watched);
     }
 
     /** Of all scopes together. */
-    synchronized Map<LocalDate, Long> byPeriod() {
+    public synchronized Map<LocalDate, Long> byPeriod() {
         Map<LocalDate, Long> highest = new HashMap<>();
         remembered.forEach((key, number) -> highest.merge(key.period(), number, Math::max));
         return highest;

@@ -1,9 +1,10 @@
-package dev.idstarter.internal.strategy.series;
+package dev.idstarter.internal.engine.tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.format.Reset;
+import dev.idstarter.internal.strategy.series.SeriesStore;
 import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 

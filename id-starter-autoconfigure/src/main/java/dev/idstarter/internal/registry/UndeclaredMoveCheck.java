@@ -1,0 +1,101 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.record.TagPlace;
+import dev.idstarter.internal.engine.record.TagRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Refuses a tag that has another counter elsewhere under its name, or has left this one, without {@code moved-from}. */
+record UndeclaredMoveCheck(StoredTags others) {
+
+    private static final Log LOG = LogFactory.getLog(UndeclaredMoveCheck.class);
+
+    void check(List<Registry.Surveyed> tags) {
+        Map<String, Registry.Surveyed> byName =
+                tags.stream().collect(Collectors.toMap(tag -> tag.spec().tag(), tag -> tag));
+        others.records().forEach((place, record) -> {
+            Registry.Surveyed source = byName.get(TagPlace.parse(record.notes().getOrDefault(TagRecord.MOVED_FROM, ""))
+                    .tag());
+            if (source != null
+                    && record.names(TagRecord.MOVED_FROM, source.spec().place())) {
+                refuseRestored(source, place, record);
+            }
+            Registry.Surveyed namesake = byName.get(place.tag());
+            if (namesake != null && !namesake.spec().place().equals(place)) {
+                refuseSecondCounter(namesake, place, record);
+            }
+            if (record.settings().isSnowflake() && !others.isListed(place)) {
+                tags.stream()
+                        .filter(tag -> tag.isNew() && tag.found().own().isSnowflake())
+                        .forEach(tag -> refuseSnowflake(tag, place));
+            }
+        });
+        tags.stream()
+                .filter(tag -> tag.spec().declaredNew() && tag.store().keepsRecords() && !tag.hasNewFormat())
+                .forEach(tag -> LOG.warn("Tag " + quote(tag.spec().tag()) + " is in use, so remove "
+                        + property(tag.spec().tag(), "moved-from.store")
+                        + ". While that is none, a later move or rename is not refused."));
+    }
+
+    /** A fenced record has been refused by now, or is about to be moved back to. */
+    private void refuseRestored(Registry.Surveyed tag, TagPlace to, TagRecord there) {
+        TagRecord own = tag.found().record();
+        if (own == null
+                ? tag.spec().movedFrom() == null || !there.isFenced()
+                : !own.isFenced() && own.moves() < there.moves()) {
+            TagPlace present = others.presentPlace(to);
+            throw new SetupException(
+                    "Tag " + quote(tag.spec().tag()) + " has moved to " + to.inWords() + ", but its record in the "
+                            + tag.spec().store()
+                            + " store does not say so. That store was restored from before the move, and its counter would repeat IDs.",
+                    present.equals(tag.spec().place())
+                            ? "Restore a later backup, or add a new tag with another prefix."
+                            : "Configure the tag in its new place, which is " + present.inWords() + ".");
+        }
+    }
+
+    private void refuseSecondCounter(Registry.Surveyed tag, TagPlace place, TagRecord there) {
+        String name = tag.spec().tag();
+        TagRecord own = tag.found().record();
+        if (tag.isNew() && !there.settings().isSnowflake()) {
+            tag.refuseUnlessMeant(
+                    "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but the " + place.store()
+                            + " store has its record. A new counter would repeat IDs.",
+                    others.isLeasing(place.store())
+                            ? "To go on from that counter, set " + property(name, "start")
+                                    + " above it once nobody leases it any more, and moved-from.store to none."
+                            : others.howToContinue(tag.spec(), place));
+        } else if (!tag.store().keepsRecords()
+                && own != null
+                && !there.isFenced()
+                && !tag.spec().declaredNew()
+                && !Objects.equals(
+                        there.notes().get(TagRecord.COUNTER_ID), own.notes().get(TagRecord.COUNTER_ID))) {
+            // A leased tag has no record here to say that it is in use, so each start looks for a counter that it has
+            // left.
+            throw new SetupException(
+                    "Tag " + quote(name) + " has store " + tag.spec().store() + ", but the " + place.store()
+                            + " store has a counter of its own for it, which is not the servers'. IDs could repeat.",
+                    "Raise the servers' counter above that one, with floor-query or idsresume there. Then, or if the"
+                            + " two have nothing to do with each other, set " + property(name, "moved-from.store")
+                            + " to none.");
+        }
+    }
+
+    /** Each name and store has its own worker numbers, so two nodes could hold the same one. */
+    private static void refuseSnowflake(Registry.Surveyed tag, TagPlace other) {
+        tag.refuseUnlessMeant(
+                "Tag " + quote(tag.spec().tag()) + " is new to the "
+                        + tag.spec().store() + " store, but there is the snowflake " + other.inWords()
+                        + ", which this node doesn't list. Their keys could be equal.",
+                "If it is the same tag, restore that name and store: a snowflake tag can't be moved.");
+    }
+}

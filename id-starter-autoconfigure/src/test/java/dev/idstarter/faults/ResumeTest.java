@@ -7,13 +7,22 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.idstarter.IdSeries;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
 import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
+import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.migration.Recipe;
+import dev.idstarter.testservers.Loopback;
+import dev.idstarter.testservers.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,8 +34,11 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.test.util.ReflectionTestUtils;
 
 /** The endpoint idsresume. The compatibility module calls it over HTTP and JMX. */
 class ResumeTest {
@@ -77,7 +89,7 @@ class ResumeTest {
 
         request.putAll(APPLY);
         node.resume(request);
-        assertThat(node.resume(request)).isEmpty();
+
         assertThat(node.tag("order").nextString()).isEqualTo("SO20261227006250");
         assertThat(logs.warnings()).singleElement().asString().contains("idsresume", "SO20261227006250");
     }
@@ -188,8 +200,81 @@ class ResumeTest {
 
         assertThat(node.resume(request).get("order")).containsEntry("nextId", "SO20261227006250");
 
-        assertThat(node.resume(request)).isEmpty();
-        assertThat(node.tag("order").nextString()).isGreaterThan("SO20261227006249");
+        node.resume(request);
+
+        assertThat(node.tag("order").nextString())
+                .as("a second call adds no margin")
+                .isBetween("SO20261227006250", "SO20261227007000");
         eventually(() -> assertThat(other.tag("order").nextString()).isGreaterThan("SO20261227006249"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"step=5000", "strategy=snowflake", "strategy=series"})
+    void afterARestoreWithNoNodeRunningEveryNodeGoesOnAboveTheHighestId(String strategy) {
+        Node.Builder builder = on(store).with("verify-interval=400ms").tag("t", strategy);
+        List<Node> nodes = List.of(builder.start(), builder.start());
+        // Start-up has reserved past it, as it has after a restore.
+        long highest = nodes.get(0).tag("t").nextLong() + (strategy.endsWith("snowflake") ? 60_000L << 22 : 7000);
+
+        nodes.get(0).resume(Map.of("tag", "t", "highestId", String.valueOf(highest), "margin", "0", "apply", "true"));
+
+        assertThat(nodes)
+                .allSatisfy(node -> assertThat(node.tag("t").nextLong()).isGreaterThan(highest));
+    }
+
+    @Test
+    void aHighestIdOfAnEarlierPeriodRaisesThatPeriodOfASeries() {
+        Node node = on(store)
+                .tag("t", "strategy=series", "format=A{yyyy}-{number:4}")
+                .start();
+
+        node.resume(Map.of("tag", "t", "highestId", "A2025-0041", "margin", "0", "apply", "true"));
+
+        assertThat(((IdSeries) node.tag("t")).on(LocalDate.of(2025, 12, 31)).nextString())
+                .isEqualTo("A2025-0042");
+        assertThat(node.tag("t").nextString()).isEqualTo("A2026-0001");
+    }
+
+    @Test
+    void aReplySaysAppliedOnlyIfSomethingWasWritten() {
+        Node node = order().start();
+        Registry registry =
+                (Registry) ReflectionTestUtils.getField(node.context().getBean("idStarterIssuers"), "registry");
+
+        assertThat(new ResumeEndpoint(() -> registry).resume(null, null, null, "true"))
+                .containsEntry("applied", false);
+    }
+
+    /** The pauses stand for the application's own tables, which a real restore fills and keys in between. */
+    @Test
+    void aDumpOfPostgreSqlIsRestoredUnderBusyNodesAndTheirTagsResume(@TempDir Path folder) throws IOException {
+        try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
+            Node.Builder builder = site.node().with("verify-interval=20ms");
+            List<Node> nodes = List.of(builder.start(), builder.start());
+            String database =
+                    "postgresql://postgres@" + Loopback.HOST + ":" + site.server.port() + "/" + site.database.name();
+            String pause = "SELECT pg_catalog.pg_sleep(0.5);\n";
+            String dump = Programs.run(List.of(Programs.require("pg_dump").toString(), "--clean", database))
+                    .replaceFirst("COPY ", pause + "COPY ")
+                    .replaceFirst("ALTER TABLE ONLY \\S+\\s+ADD CONSTRAINT", pause + "$0");
+            Map<String, Long> highest = new HashMap<>();
+            nodes.forEach(node ->
+                    site.tags().forEach(tag -> highest.merge(tag, node.tag(tag).nextLongs(50)[49], Math::max)));
+
+            Programs.run(List.of(
+                    Programs.require("psql").toString(),
+                    "--set=ON_ERROR_STOP=1",
+                    "--file=" + Files.writeString(folder.resolve("dump.sql"), dump),
+                    database));
+
+            nodes.forEach(node -> awaitState(node, site.tags(), State.STOPPED));
+            eventually(() -> assertThat(site.tags()).allMatch(tag -> site.backend.state(tag, "stop_mark") != null));
+            assertThat(nodes.get(0).resume(APPLY)).containsOnlyKeys(site.tags());
+            for (Node node : nodes) {
+                awaitState(node, site.tags(), State.ISSUING);
+                highest.forEach(
+                        (tag, before) -> assertThat(node.tag(tag).nextLong()).isGreaterThan(before));
+            }
+        }
     }
 }

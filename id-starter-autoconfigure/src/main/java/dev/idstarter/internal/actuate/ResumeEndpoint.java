@@ -6,6 +6,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.internal.registry.Resume;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -45,11 +46,12 @@ public final class ResumeEndpoint {
         if (!write.matches("(?i)true|false")) {
             throw new IllegalArgumentException("apply is " + quote(write) + ", but must be true or false.");
         }
-        boolean applied = Boolean.parseBoolean(write);
+        List<Resume.Result> results = new Resume(
+                        registry.get(), given(tag), given(highestId), skip == null ? null : Long.valueOf(skip))
+                .run(Boolean.parseBoolean(write));
         Map<String, Object> tags = new LinkedHashMap<>();
-        new Resume(registry.get(), given(tag), given(highestId), skip == null ? null : Long.valueOf(skip))
-                .run(applied)
-                .forEach(result -> tags.put(result.tag(), describe(result)));
+        results.forEach(result -> tags.put(result.tag(), describe(result)));
+        boolean applied = Boolean.parseBoolean(write) && results.stream().anyMatch(result -> result.refusal() == null);
         return new TreeMap<>(Map.of("applied", applied, "tags", tags));
     }
 

@@ -72,6 +72,7 @@ public final class Registry implements AutoCloseable {
     private final RegistryHost host;
     private final RecordedSpecs recorded;
     private final StoreOpener stores;
+    private final Duration verifyInterval;
     private final Verifiers verifiers;
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
     private final List<FenceKeeper> fences = new ArrayList<>();
@@ -86,13 +87,14 @@ public final class Registry implements AutoCloseable {
         this.host = host;
         this.recorded = new RecordedSpecs(host, options.zone());
         this.stores = new StoreOpener(host, options);
-        this.verifiers = new Verifiers(options.verifyInterval());
+        this.verifyInterval = options.verifyInterval();
+        this.verifiers = new Verifiers(verifyInterval);
         try {
             MovePlan.requireDistinct(specs);
             List<Surveyed> tags = survey(completed(specs));
             this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
             openAll(tags);
-            keepFences(options.verifyInterval());
+            keepFences();
             stores.retain(Stream.of(
                             specs.stream().map(TagSpec::store),
                             fences.stream().map(FenceKeeper::store),
@@ -195,7 +197,7 @@ public final class Registry implements AutoCloseable {
     }
 
     /** For as long as a tag names the place that it has left, and the application reaches that store. */
-    private void keepFences(Duration interval) {
+    private void keepFences() {
         for (Entry entry : entries()) {
             TagPlace from = entry.spec().movedFrom();
             if (from != null && host.stores().contains(from.store())) {
@@ -203,7 +205,7 @@ public final class Registry implements AutoCloseable {
                         .ifPresent(store -> fences.add(new FenceKeeper(entry, from, store, stores)));
             }
         }
-        fences.forEach(fence -> fence.start(interval));
+        fences.forEach(fence -> fence.start(verifyInterval));
     }
 
     /** The keepers of the fences that this node's moves have left. */
@@ -249,6 +251,10 @@ public final class Registry implements AutoCloseable {
 
     public List<String> tags() {
         return open.keySet().stream().sorted().toList();
+    }
+
+    Duration verifyInterval() {
+        return verifyInterval;
     }
 
     List<Entry> entries() {

@@ -121,7 +121,8 @@ public final class Resume {
                                     : guard.known());
                 })
                 .orElse(null);
-        Loss stop = guard.stop() != null ? guard.stop() : shortOf(entry, record, named);
+        boolean stopped = guard.stop() != null;
+        Loss stop = stopped ? guard.stop() : reportedBy(open, named);
         if (stop == null) {
             return null;
         }
@@ -141,7 +142,7 @@ public final class Resume {
                     stop,
                     "Its state record is missing or fenced. Check the configuration, and restart this node.");
         }
-        if (record.mark() == null && guard.stop() != null && open.format().isScrambled()) {
+        if (record.mark() == null && stopped && open.format().isScrambled()) {
             return refused(
                     open,
                     stop,
@@ -155,7 +156,8 @@ public final class Resume {
                     "No node has seen its numbers, so this one may be pointed at the wrong place."
                             + " If the counter is really lost, name the tag and give highestId.");
         }
-        Function<TagRecord, Raise> raise = found -> raise(entry, found, stop, named, queried);
+        Function<TagRecord, Raise> raise =
+                found -> raise(entry, found, stop, stopped ? guard.watch().highestSeen() : Map.of(), named, queried);
         Result planned = open.lane()
                 .call("read the counters of tag " + quote(open.name()), () -> raise.apply(record))
                 .result();
@@ -164,39 +166,37 @@ public final class Resume {
         }
         return planned.refusal() != null
                 ? refused(open, stop, planned.refusal())
-                : new Plan(planned, () -> apply(entry, raise));
+                : new Plan(planned, () -> apply(entry, raise, stopped));
     }
 
-    /** A tag that no node has stopped may still stand below an ID that the operator has found. */
-    private static @Nullable Loss shortOf(Registry.Entry entry, @Nullable TagRecord record, @Nullable Floor named) {
-        if (named == null || record == null) {
-            return null;
-        }
-        TagContext open = entry.guard().tag();
-        LocalDate period = open.format().reset().periodOf(named.day());
-        long stored = open.lane()
-                .call(
-                        "read the counters of tag " + quote(open.name()),
-                        () -> entry.guard().recovery().highestStored(record, false))
-                .getOrDefault(period, 0L);
-        return period.isBefore(open.clock().period()) || stored >= named.number()
+    /**
+     * A tag that no node has stopped may still have been set back. Its counter says nothing about that, since nodes may
+     * hold lower numbers, and may have reserved past the ID since the restore.
+     */
+    private static @Nullable Loss reportedBy(TagContext open, @Nullable Floor named) {
+        return named == null
                 ? null
                 : new Loss(
-                        new StopMark(period, stored),
-                        true,
-                        "its counter stands at " + grouped(stored) + ", below highestId");
+                        new StopMark(open.format().reset().periodOf(named.day()), 0),
+                        false,
+                        "nothing that a node has noticed, but highestId was given");
     }
 
     /** Runs on a store thread. */
     private Raise raise(
-            Registry.Entry entry, TagRecord record, Loss stop, @Nullable Floor named, @Nullable Floor queried) {
+            Registry.Entry entry,
+            TagRecord record,
+            Loss stop,
+            Map<LocalDate, Long> seen,
+            @Nullable Floor named,
+            @Nullable Floor queried) {
         TagContext open = entry.guard().tag();
 
         Reset reset = open.format().reset();
         LocalDate current = open.clock().period();
         StopMark mark = record.mark() != null ? record.mark() : stop.mark();
 
-        SortedMap<LocalDate, Long> floors = new TreeMap<>(entry.guard().watch().highestSeen());
+        SortedMap<LocalDate, Long> floors = new TreeMap<>(seen);
         floors.headMap(current).clear();
         for (StopMark known : List.of(mark, stop.mark())) {
             floors.merge(reset.periodOf(known.period()), known.number(), Math::max);
@@ -217,11 +217,11 @@ public final class Resume {
         }
         floors.replaceAll((period, number) -> Math.min(number, most - skip) + skip);
 
-        SortedMap<LocalDate, Long> after =
-                new TreeMap<>(entry.guard().recovery().highestStored(record, false));
-        floors.forEach((period, number) -> after.merge(period, number, Math::max));
+        long stored = entry.guard().recovery().highestStored(record, false).getOrDefault(current, 0L);
+        floors.computeIfPresent(current, (period, number) -> Math.max(number, stored));
         long next =
-                Math.max(entry.spec().settings().start() - 1, Math.min(most - 1, after.getOrDefault(current, 0L))) + 1;
+                Math.max(entry.spec().settings().start() - 1, Math.min(most - 1, floors.getOrDefault(current, stored)))
+                        + 1;
         String nextId = open.format().printer(open.clock().today()).toText(next);
         return new Raise(result(open, stop, queried, skip, nextId, null), floors);
     }
@@ -262,7 +262,7 @@ public final class Resume {
     }
 
     /** A mark that another node raises meanwhile makes the write fail, and the counters are raised again. */
-    private static Result apply(Registry.Entry entry, Function<TagRecord, Raise> plan) {
+    private Result apply(Registry.Entry entry, Function<TagRecord, Raise> plan, boolean stopped) {
         Guard<?> guard = entry.guard();
         String name = entry.spec().tag();
         RecordStore records = entry.store().records();
@@ -285,6 +285,18 @@ public final class Resume {
                     + grouped(result.mark()) + ", the margin is " + grouped(result.margin()) + ", and the next ID is "
                     + result.nextId() + ".");
         }
+        if (!stopped) {
+            awaitTheOtherNodes();
+        }
         return result;
+    }
+
+    /** They go on issuing what they hold until their next check, and the operator takes the reply to mean that none does. */
+    private void awaitTheOtherNodes() {
+        try {
+            Thread.sleep(registry.verifyInterval().toMillis() * 6 / 5);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
 import dev.idstarter.internal.jdbc.connection.Connections.Session;
 import dev.idstarter.internal.jdbc.connection.Database;
+import dev.idstarter.internal.jdbc.connection.Dialect;
 import dev.idstarter.internal.jdbc.connection.Sql;
 import dev.idstarter.internal.jdbc.schema.Schema;
 import dev.idstarter.internal.jdbc.schema.SimilarRowNames;
@@ -221,10 +222,12 @@ public final class StateTable implements RecordStore {
                 }
                 String sql = expected == null
                         ? "INSERT INTO " + table() + " (" + String.join(", ", columns.keySet()) + ", tag) VALUES ("
-                                + Sql.marks(args.size()) + ")"
+                                + Sql.marks(args.size()) + ")" + onlyWithKey("tag")
                         : "UPDATE " + table() + " SET " + String.join(" = ?, ", columns.keySet())
                                 + " = ? WHERE tag = ?";
-                session.jdbc.update(sql, args.toArray());
+                if (session.jdbc.update(sql, args.toArray()) == 0 && expected == null) {
+                    return false;
+                }
                 if (expected == null || !expected.notes().equals(next.notes())) {
                     writeDetails(session, tag, details);
                 }
@@ -237,6 +240,14 @@ public final class StateTable implements RecordStore {
         }
     }
 
+    /**
+     * Makes an insert fail on a table that lacks this key. A restore of PostgreSQL adds the keys last, and would fail on a
+     * row that a running node had written meanwhile.
+     */
+    private String onlyWithKey(String columns) {
+        return schema.dialect == Dialect.POSTGRESQL ? " ON CONFLICT (" + columns + ") DO NOTHING" : "";
+    }
+
     private void writeDetails(Session session, String tag, Map<String, @Nullable Object> next) {
         Map<String, @Nullable String> stored =
                 details(session, List.of(tag), Sql.LOCKING).getOrDefault(tag, Map.of());
@@ -247,7 +258,8 @@ public final class StateTable implements RecordStore {
                 session.jdbc.update(
                         stored.containsKey(field)
                                 ? "UPDATE " + details() + " SET content = ? WHERE tag = ? AND name = ?"
-                                : "INSERT INTO " + details() + " (content, tag, name) VALUES (?, ?, ?)",
+                                : "INSERT INTO " + details() + " (content, tag, name) VALUES (?, ?, ?)"
+                                        + onlyWithKey("tag, name"),
                         next.get(field),
                         tag,
                         field.substring(RecordFields.DETAIL.length()));

@@ -71,7 +71,7 @@ final class SeriesWatch implements Watch<Map<CounterKey, Long>> {
             long now = reading.counters().getOrDefault(key, SeriesStore.NONE);
             // Old rows may be purged. If such a counter is used again, its reservation notices.
             boolean purged = now == SeriesStore.NONE && !inUse && key.period().isBefore(clock.period());
-            boolean named = known.hasOpened(key.period()) || record.hasOpened(key.period());
+            boolean named = record.withPeriodsOf(known).hasOpened(key.period()) && record.mayReserveIn(key.period());
             if (!purged && (now < earlier.getValue() || (now == SeriesStore.NONE && named))) {
                 return loss(key, now, earlier.getValue() > now);
             }

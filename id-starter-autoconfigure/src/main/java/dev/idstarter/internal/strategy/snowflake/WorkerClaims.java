@@ -90,8 +90,9 @@ final class WorkerClaims {
         return Math.max(lastTick, Math.max(clock.millis(), clock.trustedStoreMillis()));
     }
 
-    private long until(long tick, long now, boolean crowded) {
-        return WorkerRow.until(tick, crowded && now > clock.storeMillis() + LEAST_CROWDED_MILLIS);
+    /** A reservation that is meant to be brief would last for as long as the ticks are ahead, so its row beats then. */
+    private long until(long tick, long now, boolean brief) {
+        return WorkerRow.until(tick, brief && now > clock.storeMillis() + LEAST_CROWDED_MILLIS);
     }
 
     /** Runs on a store thread. Empty if the number has a new owner, or the tag was stopped or resumed. */
@@ -133,15 +134,14 @@ final class WorkerClaims {
                     best.get(raced.getAndSet(true) ? ThreadLocalRandom.current().nextInt(best.size()) : 0);
             long after = Math.max(begin, found.until());
             long now = now(after);
-            Map<Integer, WorkerRow> all = new HashMap<>(rows.byWorker());
-            all.put(found.worker(), found.claimedUntil(Long.MAX_VALUE));
-            boolean crowded = counters.range.isCrowded(new WorkerRows(rows.floor(), all), counters.expired(rows));
-            WorkerRow next =
-                    found.claimedUntil(until(now + Math.min(CLAIM_MILLIS, counters.headroom / 2), now, crowded));
+            WorkerRow next = found.claimedUntil(until(now + Math.min(CLAIM_MILLIS, counters.headroom / 2), now, true));
             if (!counters.store().claim(tag.name(), terms.record().generation(), rows.floor(), found, next)) {
                 return new Attempt.Declined<>();
             }
             unchangedSince.clear();
+            Map<Integer, WorkerRow> all = new HashMap<>(rows.byWorker());
+            all.put(next.worker(), next);
+            boolean crowded = counters.range.isCrowded(new WorkerRows(rows.floor(), all), counters.expired(rows));
             return new Attempt.Done<>(
                     Optional.of(new WorkerClaim(next, after, next.until(), clock.trustedStoreMillis(), crowded)));
         });

@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +85,26 @@ class ArchitectureTest {
                 .whereLayer("base")
                 .mayOnlyAccessLayers("api")
                 .check(main);
+    }
+
+    @Test
+    void importsPointOneWayWithinTheEngineAndWithinSql() {
+        for (List<String> upwards : List.of(
+                List.of("engine.record", "engine.store", "engine.tag", "engine.guard"),
+                List.of("jdbc.connection", "jdbc.schema", "jdbc.counters", "jdbc"))) {
+            for (int i = 1; i < upwards.size(); i++) {
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(upwards.stream()
+                                .limit(i)
+                                .map(lower -> INTERNAL + lower)
+                                .toArray(String[]::new))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAPackage(INTERNAL + upwards.get(i))
+                        .check(main);
+            }
+        }
     }
 
     /** A counter in memory repeats its IDs after each restart, so no property may lead to one. */

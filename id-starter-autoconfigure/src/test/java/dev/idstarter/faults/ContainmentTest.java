@@ -6,6 +6,7 @@ import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.Logger;
@@ -14,11 +15,13 @@ import ch.qos.logback.core.AppenderBase;
 import com.sun.management.ThreadMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idstarter.IdGenerator;
+import dev.idstarter.SegmentSource;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.engine.store.StoreExecutor;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.testservers.Programs;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -27,7 +30,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -209,6 +214,75 @@ class ContainmentTest {
             await().during(Duration.ofMillis(1300)).until(() -> hanging.get() == StoreExecutor.THREADS / 2);
 
             assertThat(node.tag("t").nextLongs(5)).endsWith(5);
+        } finally {
+            released.countDown();
+        }
+    }
+
+    @Test
+    void aLogThatBlocksHoldsUpNoCheckAndNoRetry() {
+        CountDownLatch released = new CountDownLatch(1);
+        CountDownLatch blocked = new CountDownLatch(1);
+        AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
+            @Override
+            protected void append(ILoggingEvent event) {
+                blocked.countDown();
+                Calls.hang(released);
+            }
+        };
+        Logger logger = (Logger) LoggerFactory.getLogger("dev.idstarter");
+        try (SqlBackend store = SqlBackend.h2()) {
+            Node node = store.node()
+                    .with("verify-interval=20ms")
+                    .tag("t", "strategy=series", "digits=1")
+                    .tag("other")
+                    .start();
+            appender.start();
+            logger.addAppender(appender);
+            // The warning of 80% is queued by the caller, and so is found by the timer.
+            node.tag("t").nextLongs(9);
+            eventually(() -> assertThat(blocked.getCount()).isZero());
+
+            store.setCounter("other", 1);
+            Calls.awaitState(node, List.of("other"), State.STOPPED);
+            eventually(() -> assertThat(store.state("other", "stop_mark")).isNotNull());
+            store.resume(catchThrowable(node.tag("other")::nextLong).getMessage(), 9000);
+            Calls.awaitState(node, List.of("other"), State.ISSUING);
+            released.countDown();
+        } finally {
+            released.countDown();
+            logger.detachAppender(appender);
+        }
+    }
+
+    @Test
+    void twoTagsThatHangLeaveAThreadToTheOthers() {
+        CountDownLatch released = new CountDownLatch(1);
+        Map<String, Long> counters = new ConcurrentHashMap<>();
+        AtomicInteger hanging = new AtomicInteger();
+        SegmentSource source = (name, count) -> {
+            if (name.startsWith("hangs")) {
+                hanging.incrementAndGet();
+                Calls.hang(released);
+            }
+            return counters.merge(name, count, Long::sum);
+        };
+        try (Node node = Node.builder(started -> {})
+                .with("timeout=200ms")
+                .bean("source", SegmentSource.class, () -> source)
+                .everyTag("store", "custom")
+                .tag("hangs1")
+                .tag("hangs2")
+                .tag("t", "step=1", "headroom=0")
+                .start()) {
+            for (int i = 0; i < 6; i++) {
+                assertThatThrownBy(node.tag("hangs" + (1 + i % 2))::nextLong)
+                        .isInstanceOf(StoreUnavailableException.class);
+            }
+
+            assertThat(hanging).hasValue(3);
+            assertThat(node.tag("t").nextLongs(5)).endsWith(5);
+            released.countDown();
         } finally {
             released.countDown();
         }

@@ -46,7 +46,7 @@ class FaultRunTest {
     private static final long IDS = Long.getLong("faults.ids", 10_000);
     private static final int JVMS = Integer.getInteger("faults.jvms", 2);
     private static final Pattern SQL_COMMIT =
-            Pattern.compile("UPDATE (leafsegment|id_sequence|id_worker) |" + TcpProxy.COMMIT);
+            Pattern.compile("UPDATE (leafsegment|id_sequence|id_series|id_worker) |" + TcpProxy.COMMIT);
     private static final Pattern REDIS_COMMIT = Pattern.compile("\r\n(advance|worker)\r\n");
 
     private final List<Jvm> jvms = new ArrayList<>();

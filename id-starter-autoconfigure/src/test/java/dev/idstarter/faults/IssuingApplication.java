@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -53,12 +54,23 @@ final class IssuingApplication {
     /** The tag of each caller of a process with these properties. A range server has none. */
     static List<String> callers(Map<?, ?> properties) {
         List<String> all = List.of(
-                "plain", "plain", "dated", "dated", "thread", "thread", "snowflake", "snowflake", "sharded", "sharded");
+                "plain",
+                "plain",
+                "dated",
+                "dated",
+                "thread",
+                "thread",
+                "snowflake",
+                "snowflake",
+                "sharded",
+                "sharded",
+                "series",
+                "series");
         return all.subList(
                 0,
                 properties.containsKey("serves")
                         ? 0
-                        : properties.containsKey("urls") ? 6 : properties.containsKey("url") ? 10 : 8);
+                        : properties.containsKey("urls") ? 6 : properties.containsKey("url") ? 12 : 8);
     }
 
     public static void main(String[] args) {
@@ -70,7 +82,8 @@ final class IssuingApplication {
         Supplier<Node.Builder> nodes = nodes();
         Node.Builder builder = nodes.get().clock(racingClock());
         if (callers.contains("sharded")) {
-            builder.tag("sharded", "strategy=sharded-step", "shards=3");
+            builder.tag("sharded", "strategy=sharded-step", "shards=3")
+                    .tag("series", "strategy=series", "date-pattern=yyyyMMdd", "digits=9");
         }
         builder.tag("plain", "step=2000", "headroom=0")
                 .tag("dated", "step=500", "headroom=3h")
@@ -161,7 +174,7 @@ final class IssuingApplication {
     }
 
     private static void call(IdGenerator ids, Journal journal, SplittableRandom random) {
-        int most = ids.tag().equals("sharded") ? 10 : 200;
+        int most = Set.of("sharded", "series").contains(ids.tag()) ? 10 : 200;
         while (true) {
             int count = 1 + random.nextInt(most);
             switch (random.nextInt(4)) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Node;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -52,6 +54,21 @@ class SnowflakeCloseTest {
                     .anySatisfy(line -> assertThat(line)
                             .contains("Could not free worker", "no action needed. Cause: ")
                             .doesNotContain("try again"));
+        }
+    }
+
+    @Test
+    void twentyTagsCloseOnAFrozenStoreInAboutTheTimeOfOne() {
+        try (FaultSite site = new FaultSite(Store.REDIS)) {
+            Node.Builder builder = site.backend.node().with("timeout=1m");
+            IntStream.range(0, 20).forEach(i -> builder.tag("t" + i, "strategy=snowflake"));
+            Node node = builder.start();
+            site.server.freeze();
+            long began = System.nanoTime();
+
+            node.close();
+
+            assertThat(Calls.since(began)).isLessThan(Duration.ofSeconds(5));
         }
     }
 }

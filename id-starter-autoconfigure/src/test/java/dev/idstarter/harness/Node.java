@@ -63,6 +63,12 @@ public final class Node implements AutoCloseable {
         context.close();
     }
 
+    /** Ends its work for the stores at once, so that it gives nothing back. */
+    public void crash() {
+        Object registry = ReflectionTestUtils.getField(context.getBean("idStarterIssuers"), "registry");
+        ReflectionTestUtils.invokeMethod(ReflectionTestUtils.getField(registry, "stores"), "close");
+    }
+
     /** May start any number of like nodes. */
     public static final class Builder {
         private final Consumer<Node> started;

@@ -1,6 +1,7 @@
 package dev.idstarter.stores;
 
 import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -19,6 +20,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -31,6 +33,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 
@@ -248,5 +251,28 @@ class SnowflakeStoresTest {
 
         eventually(() -> assertThat(worker(node.tag("t").nextLong())).isNotEqualTo(worker(first)));
         assertThat(node.tag("t").nextLong()).isGreaterThan(first);
+    }
+
+    /** Their rows are ahead of the store's clock, which so can't tell that their owners have gone. */
+    @ParameterizedTest
+    @CsvSource({"H2, true", "REDIS, false"})
+    void aFifthNodeStartsAfterFourThatRanAheadHaveCrashed(String store, boolean afterAResume) {
+        Node.Builder builder = node(store, "workers=0-3").with("timeout=10s");
+        if (afterAResume) {
+            try (Node first = builder.start()) {
+                String ahead = String.valueOf(
+                        first.tag("t").nextLong() + (Duration.ofMinutes(8).toMillis() << 22));
+                first.resume(Map.of("tag", "t", "highestId", ahead, "apply", "true"));
+            }
+        } else {
+            builder.clock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(3)));
+        }
+        List<Node> four = times(4, builder::start);
+        List<Long> issued = four.stream().map(node -> node.tag("t").nextLong()).toList();
+        assertThat(builder.refusal()).as("while they live").contains("no free worker number");
+
+        four.forEach(Node::crash);
+
+        assertThat(builder.start().tag("t").nextLong()).isNotIn(issued);
     }
 }

@@ -149,4 +149,19 @@ class SegmentStatusTest extends SegmentFixture {
 
         assertThat(ids.nextLong()).isEqualTo(201807310001L);
     }
+
+    @Test
+    void aScrapeAfterMidnightStartsNoReservation() {
+        Issuer ids = open(EngineRig.daily(4));
+        ids.nextLong();
+        rig.settle();
+        store.reservations();
+        rig.clock.advance(Duration.ofDays(1));
+
+        assertThat(ids.status().period()).isEqualTo("2018-07-31");
+        rig.settle();
+
+        assertThat(store.reservations()).isEmpty();
+        assertThat(ids.status().buffered()).isZero();
+    }
 }

@@ -255,4 +255,35 @@ class SnowflakeTest {
                 .hasMessageContaining("end at 2026-03-01T12:00:00Z");
         assertThat(node.ids.status().state()).isEqualTo(State.EXHAUSTED);
     }
+
+    @Test
+    void deploymentsOnSeparateStoresTakeWorkerNumbersAtRandom() {
+        List<Long> workers = times(
+                20,
+                () -> worker(new EngineRig()
+                        .open(
+                                new MemoryWorkers(),
+                                Duration.ZERO,
+                                new SnowflakeStrategy(
+                                        Instant.EPOCH.plus(Duration.ofDays(14_000)), 10, 12, null, HEADROOM),
+                                EngineRig.plain(null))
+                        .nextLong()));
+
+        assertThat(workers.stream().distinct()).hasSizeGreaterThan(10);
+    }
+
+    @Test
+    void aJumpOfTheStoresClockReservesNothing() {
+        workers("0-3");
+        Member node = new Member();
+        Instant right = store.now;
+
+        node.rig.executor.clock().storeSays(right.plus(Duration.ofDays(30)).toEpochMilli());
+        node.rig.elapseAndSettle(Duration.ofSeconds(7));
+
+        assertThat(store.rows())
+                .isNotEmpty()
+                .allMatch(row ->
+                        row.until() < right.plus(HEADROOM).plusSeconds(10).toEpochMilli());
+    }
 }

@@ -1,0 +1,290 @@
+package dev.idstarter.faults;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.harness.Threads.together;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.idstarter.CounterRewoundException;
+import dev.idstarter.IdGenerator;
+import dev.idstarter.IdSeries;
+import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.faults.FaultSite.Store;
+import dev.idstarter.harness.Backend;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.RedisBackend;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What every strategy promises, on each store that serves it. */
+class StrategyContractTest {
+
+    private static final String H2 = "H2";
+
+    enum Counting {
+        SEGMENT("leafsegment", "max_id", "segment-table", "step=10", "headroom=0"),
+        SHARDED(
+                "id_sequence",
+                "current_value",
+                "sequence-table",
+                "strategy=sharded-step",
+                "shards=2",
+                "date-pattern=none"),
+        SERIES("id_series", "last_number", "series-table", "strategy=series"),
+        SCOPED("id_series", "last_number", "series-table", "strategy=series", "scope=shop"),
+        GAPLESS("id_series", "last_number", "series-table", "strategy=series", "gapless=true"),
+        SNOWFLAKE("id_worker", "reserved_until", "worker-table", "strategy=snowflake");
+
+        final String table;
+        final String column;
+        final String tableProperty;
+        final String settings;
+
+        Counting(String table, String column, String tableProperty, String... settings) {
+            this.table = table;
+            this.column = column;
+            this.tableProperty = tableProperty;
+            this.settings = String.join(" ", settings);
+        }
+    }
+
+    @AutoClose
+    private AutoCloseable opened;
+
+    private FaultSite site;
+    private Backend store;
+    private Counting counting;
+
+    static Stream<Arguments> everywhere() {
+        return Stream.concat(
+                onSql(), Stream.of(arguments(Counting.SEGMENT, "REDIS"), arguments(Counting.SNOWFLAKE, "REDIS")));
+    }
+
+    static Stream<Arguments> onSql() {
+        return Stream.of(H2, "MYSQL", "MARIADB", "POSTGRESQL")
+                .flatMap(name -> Stream.of(Counting.values()).map(each -> arguments(each, name)));
+    }
+
+    /** A gapless number is taken on the caller's own connection, which has the application's timeouts. */
+    static Stream<Arguments> onTheStartersConnectionsToAServer() {
+        return everywhere().filter(each -> each.get()[0] != Counting.GAPLESS && !each.get()[1].equals(H2));
+    }
+
+    private void open(Counting counting, String name) {
+        this.counting = counting;
+        site = name.equals(H2) ? null : new FaultSite(Store.valueOf(name));
+        store = site == null ? SqlBackend.h2() : site.backend;
+        opened = site == null ? store : site;
+    }
+
+    private JdbcTemplate sql() {
+        return ((SqlBackend) store).sql();
+    }
+
+    private Node.Builder node(String tag, String... more) {
+        Node.Builder node = store.node().with("verify-interval=50ms").tag(tag, counting.settings.split(" "));
+        return (counting == Counting.SNOWFLAKE ? node : node.tag(tag, "prefix=P")).tag(tag, more);
+    }
+
+    private IdGenerator ids(Node node, String tag) {
+        return counting == Counting.SCOPED ? ((IdSeries) node.tag(tag)).in("a") : node.tag(tag);
+    }
+
+    private <T> T call(Node node, Supplier<T> call) {
+        return counting == Counting.GAPLESS
+                ? new TransactionTemplate(
+                                new JdbcTransactionManager(node.context().getBean(DataSource.class)))
+                        .execute(status -> call.get())
+                : call.get();
+    }
+
+    private long take(Node node, String tag) {
+        return call(node, ids(node, tag)::nextLong);
+    }
+
+    private void run(String message, String statements) {
+        List<String> found = Pattern.compile("(" + statements + ") [^;]+")
+                .matcher(message)
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        assertThat(found).as(message).isNotEmpty().allSatisfy(sql()::execute);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everywhere")
+    void aCounterThatWasLostWithNoWitnessStopsTheTagUntilTheMessageIsFollowed(Counting counting, String name) {
+        open(counting, name);
+        long last;
+        try (Node first = node("t").start()) {
+            last = Collections.max(times(3, () -> take(first, "t")));
+        }
+        if (store instanceof RedisBackend keys) {
+            keys.redis().delete(List.of(keys.key("t"), keys.key("t") + ":workers"));
+        } else {
+            sql().update("DELETE FROM " + counting.table);
+        }
+
+        Node node = node("t").start();
+
+        Throwable stop = catchThrowable(() -> take(node, "t"));
+        assertThat(stop).isInstanceOf(CounterRewoundException.class);
+        if (stop.getMessage().contains("idsresume")) {
+            node.resume(Map.of("tag", "t", "highestId", String.valueOf(last), "apply", "true"));
+        } else {
+            assertThat(stop).hasMessageContaining("continueAfter");
+            call(node, () -> {
+                ((IdSeries) ids(node, "t")).continueAfter(last);
+                return true;
+            });
+            run(stop.getMessage(), "INSERT|UPDATE");
+        }
+        Calls.awaitState(node, List.of("t"), State.ISSUING);
+        assertThat(take(node, "t")).isGreaterThan(last);
+    }
+
+    @ParameterizedTest
+    @MethodSource("onSql")
+    void aNodeOnAnotherTableIssuesNothingAndStopsNoOther(Counting counting, String name) {
+        open(counting, name);
+        Node right = node("t").start();
+        long first = take(right, "t");
+        sql().execute("CREATE TABLE other AS SELECT * FROM " + counting.table + " WHERE 1 = 0");
+
+        assertThatThrownBy(() -> take(
+                        node("t")
+                                .with("jdbc." + counting.tableProperty + "=other")
+                                .start(),
+                        "t"))
+                .hasMessageFindingMatch(
+                        "Correct id-starter.jdbc." + counting.tableProperty + "|pointed at the wrong place");
+
+        assertThat(store.state("t", "stop_mark")).isNull();
+        assertThat(take(right, "t")).isGreaterThan(first);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everywhere")
+    void aMoveThereAndBackRepeatsNothingOrIsRefused(Counting counting, String name) {
+        open(counting, name);
+        requireNoRepeatOver("a", "b", "a");
+    }
+
+    @ParameterizedTest
+    @MethodSource("everywhere")
+    void aChainOfThreeMovesRepeatsNothingOrIsRefused(Counting counting, String name) {
+        open(counting, name);
+        requireNoRepeatOver("a", "b", "c", "d");
+    }
+
+    /** The nodes of every name go on running, and issue for as long as they can. */
+    private void requireNoRepeatOver(String... names) {
+        List<Node> nodes = new ArrayList<>(List.of(node(names[0]).start()));
+        List<Long> issued = new ArrayList<>(times(3, () -> take(nodes.get(0), names[0])));
+        assertThat(node(names[1]).refusal()).as("without moved-from").contains("tag 'a'");
+        if (counting == Counting.SNOWFLAKE) {
+            assertThat(node(names[1], "moved-from.tag=a").refusal()).contains("can't be moved");
+            assertThat(take(node(names[0]).start(), names[0])).isNotIn(issued);
+            return;
+        }
+        for (int i = 1; i < names.length; i++) {
+            nodes.add(node(names[i], "moved-from.tag=" + names[i - 1]).start());
+            assertThat(take(nodes.get(i), names[i]))
+                    .isGreaterThan(Collections.max(issued))
+                    .satisfies(issued::add);
+            for (int running = 0; running <= i; running++) {
+                try {
+                    issued.add(take(nodes.get(running), names[running]));
+                } catch (StoreUnavailableException e) {
+                    assertThat(e).hasMessageContaining("Deploy the new configuration");
+                }
+            }
+        }
+        assertThat(issued).doesNotHaveDuplicates();
+        if (counting == Counting.GAPLESS) {
+            assertThat(issued)
+                    .isEqualTo(LongStream.rangeClosed(1, issued.size()).boxed().toList());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("onSql")
+    void aColumnThatIsWidenedAsTheMessageSaysServesTheTag(Counting counting, String name) {
+        open(counting, name);
+        ((SqlBackend) store).runSchemaScript();
+        sql().execute("ALTER TABLE " + counting.table
+                + (((SqlBackend) store).isMySqlFamily()
+                        ? " MODIFY " + counting.column + " smallint NOT NULL"
+                        : " ALTER COLUMN " + counting.column + " SET DATA TYPE smallint"));
+        if (counting == Counting.SNOWFLAKE) {
+            run(node("t").refusal(), "ALTER");
+            assertThat(take(node("t").start(), "t")).isPositive();
+            return;
+        }
+        Node node = node("t", "start=32764").start();
+        assertThat(times(4, () -> take(node, "t"))).endsWith(32_767L);
+
+        Throwable full = catchThrowable(() -> take(node, "t"));
+        assertThat(full).isInstanceOf(SequenceExhaustedException.class);
+        run(full.getMessage(), "ALTER");
+
+        assertThat(take(node, "t")).isEqualTo(32_768);
+    }
+
+    @ParameterizedTest
+    @MethodSource("onTheStartersConnectionsToAServer")
+    void inAnOutageEveryMethodEndsInTimeAndFewCallersWait(Counting counting, String name) {
+        open(counting, name);
+        Duration timeout = Duration.ofMillis(400);
+        Node node = (counting == Counting.SNOWFLAKE ? node("t", "headroom=200ms") : node("t"))
+                .with("timeout=" + timeout)
+                .start();
+        IdGenerator ids = ids(node, "t");
+        eventually(() -> assertThat(catchThrowable(ids::nextLong)).isNull());
+        String before = ids.nextString();
+        List<Runnable> methods = new ArrayList<>(
+                List.of(ids::nextLong, ids::nextString, () -> ids.nextLongs(3), () -> ids.nextStrings(3)));
+        if (ids instanceof IdSeries series) {
+            methods.addAll(List.of(series::peek, () -> series.continueAfter(1)));
+        }
+        site.server.freeze();
+        eventually(() -> assertThatThrownBy(ids::nextLong).isInstanceOf(StoreUnavailableException.class));
+        long waits = node.status("t").waits();
+
+        List<Duration> took = together(200, caller -> {
+            long began = System.nanoTime();
+            assertThatThrownBy(methods.get(caller % methods.size())::run).isInstanceOf(StoreUnavailableException.class);
+            return Calls.since(began);
+        });
+
+        assertThat(Collections.max(took)).isLessThan(timeout.plus(Calls.SLACK));
+        // Sixteen or so at a time. A busy machine may let a second and third lot in.
+        assertThat(node.status("t").waits() - waits).isLessThan(60);
+        assertThat(ids.read(before)).isEqualTo(ids.parse(before));
+        site.server.thaw();
+        eventually(() -> assertThat(catchThrowable(ids::nextLong)).isNull());
+        assertThat(ids.nextLong()).isGreaterThan(ids.parse(before).number());
+    }
+}

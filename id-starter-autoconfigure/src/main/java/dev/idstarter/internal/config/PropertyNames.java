@@ -82,12 +82,6 @@ record PropertyNames(Map<String, RecordComponent> components) {
                 .orElse(null);
     }
 
-    /** Without the index of a list's element. */
-    static String unindexed(String property) {
-        int index = property.indexOf('[');
-        return index < 0 ? property : property.substring(0, index);
-    }
-
     /**
      * The refusal of an unknown property, which suggests the most similar name.
      *

@@ -4,16 +4,12 @@ import static dev.idstarter.internal.Text.property;
 
 import dev.idstarter.internal.config.TagKeyScanner.RawValue;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
-import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.origin.PropertySourceOrigin;
 
 /**
@@ -24,22 +20,11 @@ final class TagPropertySource {
 
     private final ConfigurationPropertySource source;
 
-    /** The properties that the source may set for any tag. Other properties are not looked up, which saves most look-ups. */
-    private final Set<String> mentioned;
-
     private final Map<String, Map<String, RawValue>> exactKeys = new HashMap<>();
     private final Map<String, String> tagOfKey = new HashMap<>();
 
     TagPropertySource(ConfigurationPropertySource source) {
         this.source = source;
-        this.mentioned = new HashSet<>(PropertyNames.OF_TAG.names());
-        if (source instanceof IterableConfigurationPropertySource listed) {
-            String keys = listed.stream()
-                    .map(name -> PropertyNames.loose(name.toString()))
-                    .filter(name -> name.contains("idstarter"))
-                    .collect(Collectors.joining("\n"));
-            mentioned.removeIf(property -> !keys.contains(PropertyNames.loose(property)));
-        }
     }
 
     ConfigurationPropertySource source() {
@@ -49,14 +34,11 @@ final class TagPropertySource {
     void add(String tag, String property, RawValue value) {
         exactKeys.computeIfAbsent(tag, name -> new LinkedHashMap<>()).putIfAbsent(property, value);
         tagOfKey.put(value.key(), tag);
-        mentioned.add(PropertyNames.unindexed(property));
     }
 
     /** The property's value, or the elements of its list, by name. Empty if this source does not set it. */
     Map<String, RawValue> of(String tag, String property) {
-        if (!mentioned.contains(property)) {
-            return Map.of();
-        }
+
         Map<String, RawValue> values = new LinkedHashMap<>();
         RawValue value = bound(tag, property);
         if (value != null) {

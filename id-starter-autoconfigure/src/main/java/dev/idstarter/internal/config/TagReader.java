@@ -166,7 +166,7 @@ final class TagReader {
     private void checkApplicable(TagProperties bound) {
         String strategy = property(tag, "strategy");
         for (String name : List.copyOf(values.keySet())) {
-            List<String> others = Strategies.othersWith(PropertyNames.unindexed(name), bound.strategy());
+            List<String> others = Strategies.othersWith(name.replaceFirst("\\[.*", ""), bound.strategy());
             if (!others.isEmpty()) {
                 refuseIfSet(
                         name,

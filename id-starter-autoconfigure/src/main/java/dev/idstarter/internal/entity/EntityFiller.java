@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -42,13 +41,11 @@ public final class EntityFiller {
         this.classes = new EntityClasses(ids, follows, immutable);
     }
 
-    /** Checks the annotations of every class that a value of this type can hold, and takes no ID. */
-    public void check(ResolvableType type) {
-        classes.mayHoldEntities(type, new HashSet<>());
-    }
-
-    /** As {@link #check}, and returns those of the classes that have an annotated member. */
-    public List<Class<?>> annotatedClasses(ResolvableType type) {
+    /**
+     * Checks the annotations of every class that a value of this type can hold, and returns the classes that have an annotated
+     * member. This takes no ID.
+     */
+    public List<Class<?>> check(ResolvableType type) {
         Set<Class<?>> seen = new LinkedHashSet<>();
         classes.mayHoldEntities(type, seen);
         return seen.stream()
@@ -58,7 +55,7 @@ public final class EntityFiller {
 
     /** Returns the value, or its filled copy. */
     public Object fill(Object value, OrmSession session) {
-        return Objects.requireNonNull(filling(session).visit(value));
+        return Objects.requireNonNull(new Traversal(fromTags(session)).visit(value));
     }
 
     /**
@@ -66,17 +63,14 @@ public final class EntityFiller {
      * not chosen: revoked numbers are found by the identity of their holder, which a copy that is made here would lose.
      */
     public Object fill(Object entity, OrmSession session, Predicate<SequenceMember> members, Predicate<Field> parts) {
+        IdSource all = fromTags(session);
         IdSource chosen = (member, owner) ->
-                members.test(member) || ids.isRevoked(member, owner) ? next(member, owner, session) : null;
-        return filling(session).visitEntity(entity, chosen, parts);
+                members.test(member) || ids.isRevoked(member, owner) ? all.idFor(member, owner) : null;
+        return new Traversal(all).visitEntity(entity, chosen, parts);
     }
 
-    private Traversal filling(OrmSession session) {
-        return new Traversal((member, entity) -> next(member, entity, session));
-    }
-
-    private @Nullable Object next(SequenceMember member, Object entity, OrmSession session) {
-        return ids.needsId(member, entity) ? ids.next(member, entity, session) : null;
+    private IdSource fromTags(OrmSession session) {
+        return (member, entity) -> ids.needsId(member, entity) ? ids.next(member, entity, session) : null;
     }
 
     /** The members that {@code fill} would give an ID. This takes none. */

@@ -86,7 +86,7 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
     /** JPA's classes are left out, because the Hibernate integrator checks them. */
     private void addMapping(ResolvableType type, Mapping mapping) {
         if (mapping.module() != DataModule.JPA) {
-            for (Class<?> annotated : mapping.module().filler(ids).annotatedClasses(type)) {
+            for (Class<?> annotated : mapping.module().filler(ids).check(type)) {
                 mappings.computeIfAbsent(annotated, key -> new ArrayList<>()).add(mapping);
             }
         }

@@ -43,7 +43,7 @@ class CodeVectorsTest {
 
             assertThat(printer.toText(number)).isEqualTo(row.group(6));
             assertThat(format.parse(row.group(6)).number()).isEqualTo(number);
-            assertThat(format.fixedSettings()).containsEntry("scramble-key", key.group(2));
+            assertThat(format.properties()).containsEntry("scramble-key", key.group(2));
         });
     }
 }

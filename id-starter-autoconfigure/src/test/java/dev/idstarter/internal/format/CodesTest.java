@@ -171,10 +171,11 @@ class CodesTest {
         Written written = template("{number:7}").alphabet(Alphabet.BASE32).key(Written.KEY);
         IdFormat format = written.format();
 
-        assertThat(written.settings() + " " + format + format.recorded()).doesNotContain(Written.KEY);
-        assertThat(format.fixedSettings()).containsOnlyKeys("alphabet", "scramble-key", "digits");
-        assertThat(written.key(Written.KEY + "!").format().fixedSettings()).isNotEqualTo(format.fixedSettings());
-        assertThatThrownBy(() -> format.withWidths(7, 8)).hasMessageContaining("can't change");
-        assertThatThrownBy(() -> format.recorded().rebuild("t")).hasMessageContaining("does not hold the key");
+        assertThat(written.settings() + " " + format + format.properties()).doesNotContain(Written.KEY);
+        assertThat(format.properties()).containsEntry("alphabet", "base32").containsEntry("digits", "7");
+        assertThat(written.key(Written.KEY + "!").format().properties()).isNotEqualTo(format.properties());
+        assertThat(format.hasFixedWidth()).isTrue();
+        assertThat(IdFormat.ofProperties("t", format.properties()).isScrambled())
+                .isFalse();
     }
 }

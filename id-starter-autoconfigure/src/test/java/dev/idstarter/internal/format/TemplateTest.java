@@ -85,7 +85,8 @@ class TemplateTest {
         for (int i = 0; i < 40; i++) {
             IdFormat node = format.digits() == 0 || format.hasFixedWidth()
                     ? format
-                    : format.withDigits(format.digits() + i % 2).withWidths(format.digits(), format.digits() + 1);
+                    : format.withDigits(format.digits() + i % 2)
+                            .withFormer(List.of(format, format.withDigits(format.digits() + 1)));
             List<String> scope = List.of("a", "b").stream()
                     .map(name -> format.unprintedScope().contains(name)
                             ? "x"
@@ -205,26 +206,28 @@ class TemplateTest {
 
         assertThat(format).isEqualTo(Written.shortForm(prefix, pattern, digits).format());
         assertThat(format.shape()).isEqualTo(shape);
-        assertThat(format.fixedSettings()).isEmpty();
-        assertThat(format.recorded().datePattern()).isEqualTo(pattern);
+        assertThat(format.properties()).containsEntry("date-pattern", pattern).doesNotContainKey("format");
         assertThat(format.isBareNumber()).isEqualTo(pattern.equals("none"));
     }
 
     @Test
-    void theFixedSettingsLeaveOutOnlyWhatMayChange() {
-        assertThat(template("X{fiscal:yy}{MM}/{b}/{number:4}")
-                        .fiscal(Month.APRIL)
-                        .scope("a", "b")
-                        .format()
-                        .fixedSettings())
-                .isEqualTo(Map.of(
-                        "format", "{fiscal:yy}{MM}/{b}/{number}", "fiscal-year-starts", "april", "scope", "a,b"));
-        IdFormat touching = template("{a}{number:4}").scope("a").format();
-        assertThat(touching.fixedSettings()).containsEntry("digits", "4");
-        assertThatThrownBy(() -> touching.withWidths(3, 4)).hasMessageContaining("can't change");
-        assertThatThrownBy(() -> new RecordedFormat("", "none", "hourly", "none", 0, 0, Map.of()).rebuild("t"))
-                .isInstanceOf(SetupException.class)
-                .hasMessageContaining("can't be read");
+    void thePropertiesOfATemplateHoldItsPrefixAndWidthApart() {
+        IdFormat format = template("X{fiscal:yy}{MM}/{b}/{number:4}")
+                .fiscal(Month.APRIL)
+                .scope("a", "b")
+                .format();
+
+        assertThat(format.properties())
+                .hasToString("{check-digit=none, date-pattern=MM, digits=4, fiscal-year-starts=april,"
+                        + " format={fiscal:yy}{MM}/{b}/{number}, prefix=X, reset=monthly, scope=a,b}");
+    }
+
+    @Test
+    void aWidthIsFixedIfOnlyItTellsNumberFromScope() {
+        assertThat(template("{a}{number:4}").scope("a").format().hasFixedWidth())
+                .isTrue();
+        assertThat(template("{a}-{number:4}").scope("a").format().hasFixedWidth())
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -236,16 +239,18 @@ class TemplateTest {
         "AB{a}-{number},  A,  0, false",
         "AB{yy}/{a}-{number}, A, 0, true"
     })
-    void aPrefixMayChangeUnlessAnIdCouldComeAgain(String text, String former, int narrowest, boolean allowed) {
+    void aFormerPrefixOverlapsIfAnIdCouldComeAgain(String text, String former, int formerDigits, boolean allowed) {
         IdFormat format = template(text).scope("a").format();
 
-        assertThat(format.withWidths(narrowest, format.digits()).whyNotAfter(former) == null)
-                .isEqualTo(allowed);
+        assertThat(format.overlaps(format.withPrefix(former).withDigits(formerDigits)))
+                .isNotEqualTo(allowed);
     }
 
     @Test
     void formerPrefixesStillParse() {
-        IdFormat format = template("A{number:3}").format().withFormerPrefixes(List.of("AB-"));
+        IdFormat format = template("A{number:3}")
+                .format()
+                .withFormer(List.of(template("AB-{number:3}").format()));
 
         assertThat(format.parse("AB-007")).isEqualTo(new ParsedId("AB-", null, 7));
         assertThat(format.read("ab 007").id()).isEqualTo("AB-007");

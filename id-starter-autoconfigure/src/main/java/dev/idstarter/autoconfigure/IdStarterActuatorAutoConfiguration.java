@@ -52,8 +52,8 @@ public final class IdStarterActuatorAutoConfiguration {
         }
 
         @Bean
-        ResumeEndpoint.OverHttp idStarterResumeWebExtension(ResumeEndpoint endpoint) {
-            return new ResumeEndpoint.OverHttp(endpoint);
+        ResumeEndpoint.WebExtension idStarterResumeWebExtension(ResumeEndpoint endpoint) {
+            return new ResumeEndpoint.WebExtension(endpoint);
         }
     }
 

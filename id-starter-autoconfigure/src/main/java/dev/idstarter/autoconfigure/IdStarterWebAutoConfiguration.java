@@ -67,30 +67,30 @@ public final class IdStarterWebAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnMissingClass("org.springframework.web.servlet.DispatcherServlet")
-    @Conditional(Either.class)
     static final class WithoutSpringMvc {
 
         WithoutSpringMvc(IdStarterWebProperties web) {
-            LogFactory.getLog(IdStarterWebAutoConfiguration.class)
-                    .warn("id-starter.web." + (web.enabled() ? "enabled" : "ranges")
-                            + " is set, but no IDs are served over HTTP. Add Spring MVC.");
+            if (web.enabled() || web.ranges()) {
+                LogFactory.getLog(IdStarterWebAutoConfiguration.class)
+                        .warn("id-starter.web." + (web.enabled() ? "enabled" : "ranges")
+                                + " is set, but no IDs are served over HTTP. Add Spring MVC.");
+            }
         }
     }
 
-    /** Reads switches as the properties do, which take {@code yes} and {@code on} too. */
+    /** Matches a boolean property as binding reads it. {@code @ConditionalOnProperty} would not take {@code yes} or {@code on}. */
     private abstract static class Switch implements Condition {
-        private final List<String> names;
+        private final String name;
 
-        Switch(String... names) {
-            this.names = List.of(names);
+        Switch(String name) {
+            this.name = name;
         }
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            Binder binder = Binder.get(context.getEnvironment());
-            return names.stream()
-                    .anyMatch(name ->
-                            binder.bind("id-starter.web." + name, Boolean.class).orElseGet(() -> false));
+            return Binder.get(context.getEnvironment())
+                    .bind("id-starter.web." + name, Boolean.class)
+                    .orElseGet(() -> false);
         }
     }
 
@@ -103,12 +103,6 @@ public final class IdStarterWebAutoConfiguration {
     static final class Ranges extends Switch {
         Ranges() {
             super("ranges");
-        }
-    }
-
-    static final class Either extends Switch {
-        Either() {
-            super("enabled", "ranges");
         }
     }
 }

@@ -19,7 +19,7 @@ import java.time.ZoneId;
 import java.util.Objects;
 import org.springframework.beans.factory.BeanFactory;
 
-/** The registry as a bean: each tag's own bean comes from here. */
+/** The registry as a bean, which is also the factory bean of each tag's own bean. */
 final class Issuers implements AutoCloseable {
 
     final Registry registry;

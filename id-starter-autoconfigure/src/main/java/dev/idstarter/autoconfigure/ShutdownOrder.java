@@ -21,14 +21,14 @@ import org.springframework.util.ClassUtils;
  * Keeps the tags open until the application's other beans are destroyed. Spring can't see that a bean needs them when
  * it takes IDs through a repository or a look-up, so all beans are taken to need them, except those that the tags need.
  *
- * <p>That is declared only once the context closes. Any earlier, it could make a cycle with the migrations that the
+ * <p>These dependencies are declared only when the context closes. Earlier, they could make a cycle with the migrations that the
  * tags wait for, and destroying one data source would destroy the whole application.
  */
 final class ShutdownOrder implements SmartInitializingSingleton, ApplicationListener<ContextClosedEvent> {
 
     static final String NAME = "idStarterShutdownOrder";
 
-    /** What an ID may come from. A scope may own the data source, and a test's container may be the store. */
+    /** The types of the beans that issuing an ID may need. A scope may own the data source, and a container may be the store. */
     private static final List<String> SOURCES = List.of(
             IdGenerators.class.getName(),
             IdGenerator.class.getName(),
@@ -47,14 +47,14 @@ final class ShutdownOrder implements SmartInitializingSingleton, ApplicationList
         this.beans = context.getBeanFactory();
     }
 
-    /** Under lazy initialization the first ID may be asked for during destruction, when no bean can be created. */
+    /** Creates lazy generators now, because the first ID may be asked for during destruction, when no bean can be created. */
     @Override
     public void afterSingletonsInstantiated() {
         beans.getBeansOfType(IdGenerators.class, false, false);
         beans.getBeansOfType(IdGenerator.class, false, false);
     }
 
-    /** The other beans depend on this one, and this one on the sources. */
+    /** Makes this bean depend on the sources, and every other bean on this bean, so that the sources are destroyed last. */
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
         if (!context.equals(event.getApplicationContext())) {

@@ -18,7 +18,7 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 
-/** Resumes stopped tags. It writes to the store, so nobody may call it until the application says so. */
+/** Resumes stopped tags. It writes to the store, so its access is off until the application grants it. */
 @Endpoint(id = "idsresume", defaultAccess = Access.NONE)
 // Boot 3.5 tells an optional parameter only by Spring's own annotation.
 @SuppressWarnings("deprecation")
@@ -30,7 +30,7 @@ public final class ResumeEndpoint {
         this.registry = registry;
     }
 
-    /** A JMX console sends an empty text for a field that is left blank. */
+    /** A blank argument counts as absent, because a JMX console sends an empty text for a field that is left empty. */
     @WriteOperation
     public Map<String, Object> resume(
             @org.springframework.lang.Nullable String tag,
@@ -74,11 +74,11 @@ public final class ResumeEndpoint {
 
     /** Puts the cause of a refusal into the reply, which Boot's error page would leave out. */
     @EndpointWebExtension(endpoint = ResumeEndpoint.class)
-    public static final class OverHttp {
+    public static final class WebExtension {
 
         private final ResumeEndpoint endpoint;
 
-        public OverHttp(ResumeEndpoint endpoint) {
+        public WebExtension(ResumeEndpoint endpoint) {
             this.endpoint = endpoint;
         }
 

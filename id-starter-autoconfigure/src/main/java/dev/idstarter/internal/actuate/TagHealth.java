@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * The starter's health, in no Boot version's types.
+ * The starter's health, without Boot's types, which moved between Boot 3 and 4.
  *
  * @param status DOWN only when no tag can issue: one stopped tag must not take every instance out of service
  * @param details the tags in trouble, by state

@@ -87,7 +87,7 @@ final class FormatProperties {
         return Enum.valueOf(type, value.toUpperCase(Locale.ROOT));
     }
 
-    static SetupException damaged(String tag, String reason, RuntimeException cause) {
+    private static SetupException damaged(String tag, String reason, RuntimeException cause) {
         return new SetupException(
                 "The recorded format of tag " + quote(tag) + " can't be read: " + quote(reason) + ".",
                 "Undo the edit that damaged it, or upgrade id-starter to the release that wrote it.",

@@ -1,7 +1,5 @@
 package dev.idstarter.internal.format;
 
-import static dev.idstarter.internal.Text.quote;
-
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.format.SettingNames.Notation;
@@ -105,33 +103,9 @@ public record IdFormat(
         return Stream.concat(Stream.of(this), former.stream());
     }
 
-    /** With prefixes that parsing also accepts. See {@link #whyNotAfter}. */
-    public IdFormat withFormerPrefixes(Collection<String> prefixes) {
-        return withFormer(Stream.concat(Stream.of(prefix), prefixes.stream())
-                .flatMap(other -> currentAndFormer().map(format -> format.withPrefix(other)))
-                .toList());
-    }
-
     /** With this width, which is 0 for unpadded, and no former formats. */
     public IdFormat withDigits(int digits) {
         return with(style.withDigits(digits)).checked();
-    }
-
-    /** With the least and the greatest width that the tag has had; parsing accepts that range. */
-    public IdFormat withWidths(int narrowest, int widest) {
-        if (hasFixedWidth() && (narrowest != digits() || widest != digits())) {
-            throw new SetupException(
-                    "Tag " + quote(tag()) + " (" + shape() + ") is in use with a width of "
-                            + (narrowest != digits() ? narrowest : widest) + ", which can't change, since "
-                            + (isScrambled()
-                                    ? "its numbers are scrambled within it."
-                                    : "it alone tells number from scope."),
-                    "Restore that width, or add a new tag with another prefix for the new format.");
-        }
-        return withFormer(IntStream.rangeClosed(narrowest, widest)
-                        .mapToObj(digits -> with(style.withDigits(digits)))
-                        .toList())
-                .withFormerPrefixes(prefixes());
     }
 
     /** True if the width can never change: numbers are scrambled within it, or only the width tells number from scope. */
@@ -239,18 +213,6 @@ public record IdFormat(
         return new LongForm(this).whyNot();
     }
 
-    /** Why the prefix can't follow a former one, at the widths that the tag has had, with the fix; null if it can. */
-    public @Nullable String whyNotAfter(String formerPrefix) {
-        if (formerPrefix.equals(prefix()) || !overlaps(withPrefix(formerPrefix).withWidths(narrowest(), widest()))) {
-            return null;
-        }
-        return "Tag " + quote(tag()) + " (" + shape() + ") has had the prefix " + quote(formerPrefix)
-                + ", and an ID with "
-                + quote(prefix())
-                + " could equal one from then. Restore it, or choose one such that neither begins with"
-                + " the other.";
-    }
-
     public ParsedId parse(String id) {
         return parse(id, List.of());
     }
@@ -318,15 +280,6 @@ public record IdFormat(
         return template.shortForm() && hasDate()
                 ? prefix + "{" + template.datePattern() + "}" + style.shape()
                 : prefix + template.written(style.shape());
-    }
-
-    /** By property, what must never change in the tag's life. It is empty if a version 1 record says it all. */
-    public Map<String, String> fixedSettings() {
-        return recorded().fixedSettings();
-    }
-
-    public RecordedFormat recorded() {
-        return RecordedFormat.of(this);
     }
 
     @Override

@@ -312,6 +312,9 @@ class RemoteFaultsTest extends RemoteFixture {
     @ValueSource(
             strings = {
                 "502 Bad Gateway\r\nContent-Type: text/html\r\nContent-Length: 2\r\n\r\nno",
+                "200 OK\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: abc\r\n\r\nx",
+                "502 Bad Gateway\r\nContent-Type: text/html\r\nContent-Length: 99999999999999999999\r\n\r\nx",
+                "not a status\r\n\r\n",
                 "503 Unavailable\r\nContent-Length: 0\r\n\r\n",
                 "200 OK\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 99999\r\n\r\nx",
                 "200 OK\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 99\r\n\r\nx"

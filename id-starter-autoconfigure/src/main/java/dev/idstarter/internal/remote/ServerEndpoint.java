@@ -7,7 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,6 +20,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
@@ -55,15 +55,22 @@ final class ServerEndpoint {
                 .POST(HttpRequest.BodyPublishers.noBody());
         headers.forEach(request::header);
         Body body = new Body();
+        CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(request.build(), body);
         try {
-            HttpResponse<Void> response = http.send(request.build(), body);
+            HttpResponse<Void> response = exchange.get();
             return offer(tag, response, body.bytes.toString(UTF_8), id);
-        } catch (IOException | NoReplyException e) {
-            throw body.refusal != null ? body.refusal : e instanceof NoReplyException own ? own : broken(body, e);
+        } catch (ExecutionException e) {
+            // The JDK leaves the connection open after a head that it can't parse. Cancelling a derived future closes
+            // it.
+            exchange.newIncompleteFuture().cancel(true);
+            throw body.refusal != null ? body.refusal : broken(body, Objects.requireNonNullElse(e.getCause(), e));
+        } catch (InterruptedException e) {
+            exchange.cancel(true);
+            throw e;
         }
     }
 
-    private NoReplyException broken(Body body, Exception cause) {
+    private NoReplyException broken(Body body, Throwable cause) {
         return failure(
                 body.status == 0
                         ? "could not be reached (" + quote(cause.toString()) + ")"
@@ -106,7 +113,10 @@ final class ServerEndpoint {
         public HttpResponse.BodySubscriber<Void> apply(HttpResponse.ResponseInfo head) {
             status = head.statusCode();
             String type = head.headers().firstValue("Content-Type").orElse("");
-            if (status / 100 == 3) {
+            String length = head.headers().firstValue("Content-Length").orElse("0");
+            if (!length.matches("[0-9]{1,18}")) {
+                refuse("answered " + status + " with the length " + quote(length));
+            } else if (status / 100 == 3) {
                 String target = head.headers().firstValue("Location").orElse("");
                 refuse("answered " + status + ", a redirect to " + quote(target.replaceAll("[?#;].*|[^/]*@", ""))
                         + ", which is not followed");
@@ -114,8 +124,7 @@ final class ServerEndpoint {
                 refuse("answered " + status + " with " + (type.isEmpty() ? "no content type" : quote(type))
                         + ", not with a range" + hint());
             } else {
-                refuseBeyondLimit(
-                        head.headers().firstValueAsLong("Content-Length").orElse(0));
+                refuseBeyondLimit(Long.parseLong(length));
             }
             return this;
         }

@@ -7,6 +7,7 @@ import dev.idstarter.internal.config.Settings;
 import dev.idstarter.internal.config.SettingsReader;
 import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.jdbc.connection.CommitWatch;
+import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -73,8 +74,9 @@ public final class IdStarterAutoConfiguration {
     static class SqlConfiguration {
 
         @Bean
-        static CommitWatch idStarterCommitWatch() {
-            return new CommitWatch();
+        static CommitWatch idStarterCommitWatch(ObjectProvider<Settings> settings) {
+            return new CommitWatch(() -> settings.getObject().tags().values().stream()
+                    .anyMatch(tag -> tag.strategy() instanceof SeriesStrategy series && series.gapless()));
         }
 
         @Bean(SQL_ACCESS)

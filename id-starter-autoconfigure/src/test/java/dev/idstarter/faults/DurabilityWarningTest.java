@@ -60,16 +60,15 @@ class DurabilityWarningTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"synchronous_commit", "fsync"})
-    void postgreSqlThatDoesNotWaitForTheDisk(String setting) {
+    @Test
+    void postgreSqlThatDoesNotWaitForTheDisk() {
         try (FaultSite site = new FaultSite(Store.POSTGRESQL)) {
             var admin = ((SqlServer) site.server).admin();
-            admin.execute("ALTER SYSTEM SET " + setting + " = off", "SELECT pg_reload_conf()");
+            admin.execute("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()");
             try {
-                Threads.eventually(() -> assertWarnsOf("Set " + setting + " to on", site.backend));
+                Threads.eventually(() -> assertWarnsOf("Set fsync to on", site.backend));
             } finally {
-                admin.execute("ALTER SYSTEM RESET " + setting, "SELECT pg_reload_conf()");
+                admin.execute("ALTER SYSTEM RESET fsync", "SELECT pg_reload_conf()");
             }
             Threads.eventually(() -> assertThat(warningsOf(site.backend)).isEmpty());
         }

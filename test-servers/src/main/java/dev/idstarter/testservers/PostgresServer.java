@@ -18,6 +18,9 @@ final class PostgresServer extends SqlServer {
 
     private PostgresServer(Path postgres, List<String> options) {
         super(Kind.POSTGRESQL);
+        if (Programs.runningAsRoot()) {
+            Programs.run(List.of("chown", NOBODY, folder().toString()));
+        }
         command = commandOf(postgres);
         command.addAll(List.of(
                 "--listen_addresses=" + Loopback.HOST,
@@ -36,17 +39,23 @@ final class PostgresServer extends SqlServer {
         return server;
     }
 
+    static PostgresServer standbyOf(SqlServer primary) {
+        PostgresServer server = new PostgresServer(Programs.require("postgres"), List.of());
+        List<String> backup = server.commandOf(Programs.require("pg_basebackup"));
+        backup.addAll(List.of("--host=" + Loopback.HOST, "--port=" + primary.port(), "--username=postgres"));
+        backup.addAll(List.of("--write-recovery-conf", "--checkpoint=fast", "--no-sync"));
+        Programs.run(backup);
+        return server;
+    }
+
     private void initialize(Path initdb) {
-        if (Programs.runningAsRoot()) {
-            Programs.run(List.of("chown", NOBODY, folder().toString()));
-        }
         List<String> initializer = commandOf(initdb);
         initializer.addAll(List.of("--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync"));
         DataTemplate.fill(folder(), initdb, initializer);
         try {
             Files.writeString(
                     folder().resolve("data/pg_hba.conf"),
-                    "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 password\n");
+                    "host all,replication postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 password\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

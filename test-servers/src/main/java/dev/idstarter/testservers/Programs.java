@@ -38,6 +38,11 @@ public final class Programs {
                 .orElseGet(() -> skip(name));
     }
 
+    /** As {@link #require(String)}, for a file that has one fixed place. */
+    static Path require(Path file) {
+        return Files.exists(file) ? file : skip(file.toString());
+    }
+
     public static boolean runningAsRoot() {
         return "root".equals(System.getProperty("user.name"));
     }

@@ -45,6 +45,13 @@ public abstract class SqlServer extends ServerProcess {
         return server;
     }
 
+    /** Starts a streaming copy of a PostgreSQL server, which {@code SELECT pg_promote()} makes a primary. */
+    public static SqlServer startStandbyOf(SqlServer primary) {
+        SqlServer server = PostgresServer.standbyOf(primary);
+        server.restart();
+        return server;
+    }
+
     /** This JVM's one server of the kind, for tests that don't freeze, kill, reconfigure or close it. */
     public static SqlServer shared(Kind kind) {
         return SHARED.computeIfAbsent(kind, SqlServer::start);

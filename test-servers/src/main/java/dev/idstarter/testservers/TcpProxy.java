@@ -9,10 +9,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +30,14 @@ public final class TcpProxy implements AutoCloseable {
     private final ServerSocket listener;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
-    private volatile int serverPort;
+    private final AtomicInteger accepted = new AtomicInteger();
+    private volatile List<Integer> serverPorts;
     private volatile Duration latency = Duration.ZERO;
     private volatile boolean refusing;
 
     private TcpProxy(int serverPort) throws IOException {
         this.listener = Loopback.listen(0);
-        this.serverPort = serverPort;
+        this.serverPorts = List.of(serverPort);
     }
 
     public static TcpProxy to(int serverPort) {
@@ -53,7 +56,12 @@ public final class TcpProxy implements AutoCloseable {
 
     /** Sends new connections to another server, as after a failover. */
     public void redirect(int serverPort) {
-        this.serverPort = serverPort;
+        this.serverPorts = List.of(serverPort);
+    }
+
+    /** Sends new connections to each of these servers in turn, as a load balancer does. */
+    public void balance(List<Integer> serverPorts) {
+        this.serverPorts = List.copyOf(serverPorts);
     }
 
     /** Holds each request back, which makes every round trip this much longer. */
@@ -155,6 +163,8 @@ public final class TcpProxy implements AutoCloseable {
                 if (refusing) {
                     throw new IOException("Refused");
                 }
+                List<Integer> ports = serverPorts;
+                int serverPort = ports.get(accepted.getAndIncrement() % ports.size());
                 server.connect(new InetSocketAddress(listener.getInetAddress(), serverPort));
                 server.setTcpNoDelay(true);
                 client.setTcpNoDelay(true);

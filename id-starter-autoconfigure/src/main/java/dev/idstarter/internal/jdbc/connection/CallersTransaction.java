@@ -1,13 +1,13 @@
 package dev.idstarter.internal.jdbc.connection;
 
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.util.ClassUtils;
 
 /** The transaction that the calling thread has open on one data source, under a JDBC or a JPA transaction manager. */
 public final class CallersTransaction {
@@ -26,19 +26,13 @@ public final class CallersTransaction {
         }
     }
 
-    /** Apart, since JPA may be missing. */
-    private static final class Jpa {
-
-        static void markForRollback() {
-            for (Object resource :
-                    TransactionSynchronizationManager.getResourceMap().values()) {
-                if (resource instanceof EntityManagerHolder holder
-                        && holder.getEntityManager().getTransaction().isActive()) {
-                    holder.getEntityManager().getTransaction().setRollbackOnly();
-                }
-            }
-        }
+    /** A write to a counter, which returns a number. */
+    public interface Write {
+        long on(Connection connection) throws SQLException;
     }
+
+    /** How long after a statement's own limit its connection is given up. */
+    private static final int GRACE_SECONDS = 1;
 
     private final JdbcView jdbc;
 
@@ -59,11 +53,38 @@ public final class CallersTransaction {
     public ConnectionHolder connection() {
         return TransactionSynchronizationManager.isActualTransactionActive()
                         && TransactionSynchronizationManager.isSynchronizationActive()
-                        && !CommitWatch.hasCommitted()
                         && TransactionSynchronizationManager.getResource(source()) instanceof ConnectionHolder holder
+                        && !WatchedTransaction.hasEnded(holder)
                         && (!holder.isSynchronizedWithTransaction() || jdbc.isOpen())
                 ? holder
                 : null;
+    }
+
+    /**
+     * Runs a write, and has the commit refused unless the write is still part of the transaction then.
+     *
+     * @param seconds the limit of the write's statements. A driver needs a second connection to cancel one, so the
+     *     socket gets a limit too, for a server that has no connection left or does not answer
+     */
+    public long write(ConnectionHolder holder, String tag, int seconds, Write write) throws SQLException {
+        WatchedTransaction known = WatchedTransaction.of(holder);
+        WatchedTransaction watched = known != null ? known : WatchedTransaction.begin(holder, false);
+        Connection connection = holder.getConnection();
+        int usual = connection.getNetworkTimeout();
+        int limit = (int) Math.min(Integer.MAX_VALUE, (seconds + (long) GRACE_SECONDS) * 1000);
+        if ((usual > 0 && usual <= limit)
+                || !Timeouts.mayDisconnect(
+                        String.valueOf(connection.getMetaData().getURL()))) {
+            return watched.write(tag, write);
+        }
+        connection.setNetworkTimeout(Runnable::run, limit);
+        try {
+            return watched.write(tag, write);
+        } finally {
+            if (!connection.isClosed()) {
+                connection.setNetworkTimeout(Runnable::run, usual);
+            }
+        }
     }
 
     public boolean isReadOnly() {
@@ -73,11 +94,8 @@ public final class CallersTransaction {
     /** A JPA transaction manager does not look at the connection's mark. */
     public void markForRollback(ConnectionHolder holder) {
         holder.setRollbackOnly();
-        if (!jdbc.isOpen()
-                && ClassUtils.isPresent(
-                        "org.springframework.orm.jpa.EntityManagerHolder",
-                        getClass().getClassLoader())) {
-            Jpa.markForRollback();
+        if (!jdbc.isOpen()) {
+            JpaTransactions.markForRollback();
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
@@ -41,6 +42,22 @@ public interface Connections extends AutoCloseable {
 
         /** Ends the use of the session, and with it any transaction that was not committed. */
         abstract void release(boolean committed);
+
+        /**
+         * Returns only if the server has acknowledged a durable commit of the very statements that were answered.
+         *
+         * @param began the {@link TransactionMark#replayingSession} from before the first of them
+         */
+        final void commit(@Nullable String began) throws SQLException {
+            if (began != null && !began.equals(TransactionMark.replayingSession(connection))) {
+                throw new SQLException(
+                        "The driver lost its connection and replayed the transaction, perhaps with other results.",
+                        Dialect.OUTCOME_UNKNOWN);
+            }
+            connection.clearWarnings();
+            connection.commit();
+            dialect.requireDurable(connection::getWarnings);
+        }
 
         final void limitNetworkWaits() throws SQLException {
             if (Timeouts.mayDisconnect(url)) {

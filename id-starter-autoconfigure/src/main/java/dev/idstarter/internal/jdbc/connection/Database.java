@@ -2,9 +2,11 @@ package dev.idstarter.internal.jdbc.connection;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.jdbc.connection.Connections.Session;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.util.ClassUtils;
@@ -91,13 +94,22 @@ public final class Database implements AutoCloseable {
      */
     public int update(String sql, @Nullable Object... args) {
         try {
-            return run(true, session -> session.jdbc.update(sql, args));
+            return run(true, session -> update(session, sql, args));
         } catch (DataAccessException e) {
             if (lostToConcurrentWrite(e)) {
                 return 0;
             }
             throw e;
         }
+    }
+
+    private static int update(Session session, String sql, @Nullable Object[] args) {
+        return Objects.requireNonNull(session.jdbc.execute(sql, (PreparedStatement statement) -> {
+            new ArgumentPreparedStatementSetter(args).setValues(statement);
+            int rows = statement.executeUpdate();
+            session.dialect.requireDurable(statement::getWarnings);
+            return rows;
+        }));
     }
 
     /** One plain read, as cheap as {@link #update}. Middleware may answer it from a copy that lags. */
@@ -116,9 +128,10 @@ public final class Database implements AutoCloseable {
                     session.dialect.requireUsableServer(session.jdbc);
                     serverChecked = true;
                 }
+                String began = inTransaction ? TransactionMark.replayingSession(session.connection) : null;
                 T result = work.apply(session);
                 if (inTransaction) {
-                    session.connection.commit();
+                    session.commit(began);
                 }
                 ended = true;
                 return result;

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,15 @@ public enum Dialect {
                 }
             }
             return limits;
+        }
+
+        /** A Galera node otherwise answers even a locking read before it has applied the other nodes' commits. */
+        @Override
+        Map<String, Integer> clusterSettings(JdbcTemplate jdbc) {
+            return jdbc.query("SHOW VARIABLES LIKE 'wsrep_on'", (row, i) -> row.getString(2))
+                            .contains("ON")
+                    ? Map.of("wsrep_sync_wait", 7)
+                    : Map.of();
         }
 
         @Override
@@ -99,14 +109,35 @@ public enum Dialect {
             return false;
         }
 
+        /**
+         * A lone statement can't ask for the full commit. Its only limit is a cancellation, which ends a wait for a
+         * standby with a commit that only a warning tells from a durable one.
+         */
         @Override
-        void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {
+        boolean beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {
             if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
                 jdbc.execute("SET LOCAL transaction_isolation = 'read committed'");
             }
-            jdbc.execute("SELECT set_config('statement_timeout', '" + timeouts.statementSeconds() * 1000
-                    + "', true), set_config('idle_in_transaction_session_timeout', '" + timeouts.networkMillis()
-                    + "', true)");
+            String settings = """
+                    SELECT current_setting('synchronous_commit') NOT IN ('off', 'local')
+                        AND current_setting('synchronous_standby_names') = ''
+                        AND current_setting('client_min_messages') <> 'error',
+                      %s, set_config('client_min_messages', 'warning', true), set_config('statement_timeout', '%s', true),
+                      set_config('idle_in_transaction_session_timeout', '%s', true)""".formatted(FULL_COMMIT, timeouts.statementSeconds() * 1000, timeouts.networkMillis());
+            return Boolean.TRUE.equals(jdbc.queryForObject(settings, (row, i) -> row.getBoolean(1)));
+        }
+
+        /** The text of the warning is in the server's language. A mere notice has a state of the class 00. */
+        @Override
+        void requireDurable(Warnings reply) throws SQLException {
+            for (SQLWarning warning = reply.first(); warning != null; warning = warning.getNextWarning()) {
+                if (!String.valueOf(warning.getSQLState()).startsWith("00")) {
+                    throw new SQLException(
+                            "PostgreSQL answered a commit with a warning, so a failover may lose the commit. Check its"
+                                    + " synchronous standby. It said: " + quote(String.valueOf(warning.getMessage())),
+                            OUTCOME_UNKNOWN);
+                }
+            }
         }
 
         @Override
@@ -128,7 +159,7 @@ public enum Dialect {
         public List<String> risks(JdbcTemplate jdbc) {
             return jdbc.queryForList("""
                     SELECT 'The database can lose acknowledged commits in a crash. Set ' || name || ' to on.'
-                    FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'""", String.class);
+                    FROM pg_settings WHERE name = 'fsync' AND setting = 'off'""", String.class);
         }
     },
 
@@ -141,6 +172,18 @@ public enum Dialect {
                     WHERE SETTING_NAME = 'WRITE_DELAY' AND SETTING_VALUE <> '0' AND DATABASE_PATH() IS NOT NULL""", String.class);
         }
     };
+
+    /** Those of a statement or connection. MySQL's drivers fetch them with a query, so they are read only on need. */
+    interface Warnings {
+        @Nullable
+        SQLWarning first() throws SQLException;
+    }
+
+    /** Has PostgreSQL wait for its disk and its synchronous standbys at the commit of this transaction. */
+    static final String FULL_COMMIT = "CASE WHEN current_setting('synchronous_commit') IN ('off', 'local')"
+            + " THEN set_config('synchronous_commit', 'on', true) END";
+
+    static final String OUTCOME_UNKNOWN = "08007";
 
     public final String script;
     public final String timeQuery;
@@ -164,6 +207,13 @@ public enum Dialect {
         };
     }
 
+    /** Also for a connection to a database that is not supported. */
+    static boolean isMySql(Connection connection) throws SQLException {
+        DatabaseDriver driver =
+                DatabaseDriver.fromProductName(connection.getMetaData().getDatabaseProductName());
+        return driver == DatabaseDriver.MYSQL || driver == DatabaseDriver.MARIADB;
+    }
+
     public String quoted(String column) {
         return "\"" + column + "\"";
     }
@@ -184,13 +234,27 @@ public enum Dialect {
         return Map.of();
     }
 
+    /** The session variables with which a cluster of primaries behaves as one server. */
+    Map<String, Integer> clusterSettings(JdbcTemplate jdbc) {
+        return Map.of();
+    }
+
     /** Whether a session of this isolation level is to be switched to READ COMMITTED as a whole. */
     boolean isolatesSession(int isolation) {
         return isolation != Connection.TRANSACTION_READ_COMMITTED;
     }
 
-    /** Sets, for one transaction, the limits and the isolation that are not set on the session. */
-    void beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {}
+    /**
+     * Sets, for one transaction, the limits and the isolation that are not set on the session.
+     *
+     * @return whether a statement that commits itself would be as safe on this server
+     */
+    boolean beginTransaction(JdbcTemplate jdbc, Timeouts timeouts, int isolation) {
+        return true;
+    }
+
+    /** Throws if the warnings that came with a commit leave it open whether the commit will last. */
+    void requireDurable(Warnings reply) throws SQLException {}
 
     /** The seconds after which the driver cancels a statement outside a transaction; -1 if the session has a limit. */
     int queryTimeout(Timeouts timeouts) {

@@ -29,6 +29,9 @@ final class PrivatePool implements Connections {
     private volatile HikariConnections model;
     private boolean closed;
 
+    /** As the latest transaction found the server. After a failure it may be another server, or be set otherwise. */
+    private volatile boolean loneStatementsAreSafe;
+
     /** Never used: H2 drops a database in memory with its last connection, and the application may have none. */
     private @Nullable Own anchor;
 
@@ -139,6 +142,7 @@ final class PrivatePool implements Connections {
             connection.setAutoCommit(true);
             origin.prepare(connection);
             set(sessionLimits());
+            set(dialect.clusterSettings(jdbc));
             isolation = connection.getTransactionIsolation();
             if (dialect.isolatesSession(isolation)) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -147,15 +151,16 @@ final class PrivatePool implements Connections {
 
         @Override
         boolean begin(boolean oneStatement) throws SQLException {
-            if (autoCommit != oneStatement) {
-                connection.setAutoCommit(oneStatement);
-                autoCommit = oneStatement;
+            boolean alone = oneStatement && loneStatementsAreSafe;
+            if (autoCommit != alone) {
+                connection.setAutoCommit(alone);
+                autoCommit = alone;
             }
-            jdbc.setQueryTimeout(oneStatement ? dialect.queryTimeout(timeouts) : -1);
-            if (!oneStatement) {
-                dialect.beginTransaction(jdbc, timeouts, isolation);
+            jdbc.setQueryTimeout(alone ? dialect.queryTimeout(timeouts) : -1);
+            if (!alone) {
+                loneStatementsAreSafe = dialect.beginTransaction(jdbc, timeouts, isolation);
             }
-            return !oneStatement;
+            return !alone;
         }
 
         boolean isStale(long now) {
@@ -166,6 +171,7 @@ final class PrivatePool implements Connections {
         @Override
         void release(boolean committed) {
             if (!committed) {
+                loneStatementsAreSafe = false;
                 // What broke this connection has most likely broken the idle ones too.
                 abort();
                 evict(session -> true).forEach(Own::abort);

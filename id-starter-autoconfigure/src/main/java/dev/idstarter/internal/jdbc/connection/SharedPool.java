@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ final class SharedPool implements Connections {
             @Nullable String searchPath) {}
 
     /** The namespace holds for this pool and URL. A refreshed data source has its own. */
-    private record Home(Object pool, String url, Namespace namespace) {}
+    private record Home(Object pool, String url, Namespace namespace, Map<String, Integer> clusterSettings) {}
 
     private final DataSource source;
     private final Timeouts timeouts;
@@ -73,14 +74,16 @@ final class SharedPool implements Connections {
             autoCommit = connection.getAutoCommit();
             isolation = connection.getTransactionIsolation();
             found = namespace();
+            Home known = homeIn(pool);
             if (!autoCommit) {
                 // That query or the pool's own has begun a transaction, in which the settings below can't change.
                 connection.rollback();
             }
-            wanted = homeIn(pool);
+            wanted = known.namespace();
             readOnly = connection.isReadOnly();
             configure(false, false, Connection.TRANSACTION_READ_COMMITTED);
-            Map<String, Integer> limits = sessionLimits();
+            Map<String, Integer> limits = new TreeMap<>(sessionLimits());
+            limits.putAll(known.clusterSettings());
             variables = limits.isEmpty() ? Map.of() : valuesOf(limits.keySet());
             set(limits);
         }
@@ -92,13 +95,13 @@ final class SharedPool implements Connections {
                     : new Namespace(connection.getCatalog(), connection.getSchema(), null);
         }
 
-        private Namespace homeIn(Object pool) {
+        private Home homeIn(Object pool) {
             Home known = home;
             if (known == null || !known.pool().equals(pool) || !known.url().equals(url)) {
-                known = new Home(pool, url, found);
+                known = new Home(pool, url, found, dialect.clusterSettings(jdbc));
                 home = known;
             }
-            return known.namespace();
+            return known;
         }
 
         private Map<String, ?> valuesOf(Set<String> names) {

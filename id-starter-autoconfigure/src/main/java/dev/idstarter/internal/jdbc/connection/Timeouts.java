@@ -11,6 +11,9 @@ record Timeouts(int statementSeconds) {
 
     private static final Pattern SEVERAL_HOSTS = Pattern.compile("^[^?]*?(//[^/?]*,|\\+srv:)");
 
+    /** Connector/J's {@code (host=a,port=3306)}, whose commas separate no hosts. */
+    private static final Pattern HOST_PROPERTIES = Pattern.compile("\\([^()]*\\)");
+
     static Timeouts within(Duration timeout) {
         return new Timeouts((int) Math.max(1, timeout.toMillis() * 2 / 3000));
     }
@@ -20,7 +23,9 @@ record Timeouts(int statementSeconds) {
      * the next one, and reserve there while the application is still on the first.
      */
     static boolean mayDisconnect(String url) {
-        return !SEVERAL_HOSTS.matcher(url).find();
+        return !SEVERAL_HOSTS
+                .matcher(HOST_PROPERTIES.matcher(url).replaceAll(""))
+                .find();
     }
 
     /** Only this limit ends a read from a server that is frozen or cut off. */

@@ -1,9 +1,12 @@
 package dev.idstarter.internal.jdbc.counters;
 
+import static dev.idstarter.internal.Text.quote;
+import static dev.idstarter.internal.jdbc.counters.ScopeColumn.hex;
 import static dev.idstarter.internal.strategy.series.SeriesStore.NONE;
 
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.jdbc.connection.Dialect;
+import dev.idstarter.internal.jdbc.connection.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,8 +24,24 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
 
     static final String KEY = " WHERE tag = ? AND scope_key = ? AND period_start = ?";
 
-    /** PostgreSQL's state for an upsert into a table without its key. On MySQL {@link #requireKey} reports the same. */
+    /** PostgreSQL's state for an upsert into a table without its key. On MySQL {@link #requireOwnRow} reports the same. */
     static final String NO_PRIMARY_KEY = "42P10";
+
+    /** The state with which {@link #requireOwnRow} reports that MySQL takes one scope for another. */
+    static final String SHARED_ROW = "22021";
+
+    /** Hexadecimal digits pass any character set and collation unchanged. */
+    private static final String EXACT_SCOPE = "HEX(CONVERT(scope_key USING utf8mb4)) = ?";
+
+    /** MySQL counts a row that an upsert has changed as two. */
+    private static final int UPDATED = 2;
+
+    /**
+     * What a write has reported.
+     *
+     * @param number NONE if it reported none
+     */
+    private record Written(int rows, long number) {}
 
     private static final String COLUMNS = " (tag, scope_key, period_start, last_number) VALUES (?, ?, ?, ";
     private static final String DUPLICATE_KEY = "23505";
@@ -40,34 +59,55 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
     long add(CounterKey key, int count, long unused, long highest) throws SQLException {
         long first = unused + count;
         long most = highest - count;
-        long last = switch (dialect) {
-            // The reply carries the argument of the last LAST_INSERT_ID that was evaluated, and 0 is none.
-            case MYSQL ->
-                upsert(
-                        "INSERT INTO " + table + COLUMNS + "LAST_INSERT_ID(?)) ON DUPLICATE KEY UPDATE last_number ="
-                                + " IF(last_number <= ?, LAST_INSERT_ID(last_number + ?), last_number + LAST_INSERT_ID(0))",
-                        key,
-                        first,
-                        most,
-                        count);
+        return switch (dialect) {
+            case MYSQL -> addOnMySql(key, count, first, most);
             case POSTGRESQL ->
-                upsert(onConflict("s.last_number + ? WHERE s.last_number <= ?"), key, first, count, most);
+                upsert(onConflict("s.last_number + ? WHERE s.last_number <= ?"), key, first, count, most)
+                        .number();
             case H2 -> inTwoSteps("last_number + ?", " AND last_number <= " + most, key, first, count);
         };
-        if (last == first && dialect == Dialect.MYSQL) {
-            requireKey(key, first);
-        }
-        return last;
     }
 
-    /** Without its key, as after {@code CREATE TABLE ... AS SELECT}, MySQL would insert a first number at every call. */
-    private void requireKey(CounterKey key, long first) throws SQLException {
-        raise(key, first);
-        try (PreparedStatement rows = connection.prepareStatement("SELECT COUNT(*) FROM " + table + KEY)) {
+    /**
+     * The reply carries the argument of the last LAST_INSERT_ID that was evaluated, and 0 is none. For a new row it would
+     * rather carry the value of an AUTO_INCREMENT column, which some hosts add unseen, but that row's number is known.
+     */
+    private long addOnMySql(CounterKey key, int count, long first, long most) throws SQLException {
+        Written written = upsert(
+                "INSERT INTO " + table + COLUMNS + "LAST_INSERT_ID(?)) ON DUPLICATE KEY UPDATE last_number ="
+                        + " IF(last_number <= ? AND " + EXACT_SCOPE
+                        + ", LAST_INSERT_ID(last_number + ?), last_number + LAST_INSERT_ID(0))",
+                key,
+                first,
+                most,
+                hex(key.scope()),
+                count);
+        if (written.rows() == UPDATED) {
+            return written.number();
+        }
+        requireOwnRow(key);
+        return written.number() == NONE ? NONE : first;
+    }
+
+    /**
+     * Without its key, as after {@code CREATE TABLE ... AS SELECT}, MySQL would insert a first number at every call. And
+     * it turns characters that the connection lacks into question marks, and may compare them without case or accents.
+     */
+    private void requireOwnRow(CounterKey key) throws SQLException {
+        upsert(insert() + " ON DUPLICATE KEY UPDATE last_number = last_number", key, 0);
+        try (PreparedStatement rows = connection.prepareStatement(
+                "SELECT HEX(CONVERT(scope_key USING utf8mb4)) FROM " + table + KEY + Sql.LOCKING)) {
             new ArgumentPreparedStatementSetter(values(key)).setValues(rows);
-            try (ResultSet count = rows.executeQuery()) {
-                if (count.next() && count.getLong(1) > 1) {
-                    throw new SQLException("One counter has " + count.getLong(1) + " rows", NO_PRIMARY_KEY);
+            try (ResultSet row = rows.executeQuery()) {
+                if (!row.next() || !hex(key.scope()).equals(row.getString(1))) {
+                    throw new SQLException(
+                            "The database does not keep the scope " + quote(key.scope()) + " apart from others. "
+                                    + ScopeColumn.remedy(dialect, table),
+                            SHARED_ROW);
+                }
+                if (row.next()) {
+                    throw new SQLException(
+                            "Table " + table + " lacks its primary key (tag, scope_key, period_start)", NO_PRIMARY_KEY);
                 }
             }
         }
@@ -75,12 +115,14 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
 
     void raise(CounterKey key, long number) throws SQLException {
         switch (dialect) {
-            case MYSQL ->
+            case MYSQL -> {
                 upsert(
                         insert() + " ON DUPLICATE KEY UPDATE last_number = GREATEST(last_number, ?)",
                         key,
                         number,
                         number);
+                requireOwnRow(key);
+            }
             case POSTGRESQL -> upsert(onConflict("GREATEST(s.last_number, ?)"), key, number, number);
             case H2 -> inTwoSteps("GREATEST(last_number, ?)", "", key, number, number);
         }
@@ -95,7 +137,7 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
                 + "?) ON CONFLICT (tag, scope_key, period_start) DO UPDATE SET last_number = " + change;
     }
 
-    private long upsert(String sql, CounterKey key, long... numbers) throws SQLException {
+    private Written upsert(String sql, CounterKey key, Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql, new String[] {"last_number"})) {
             if (dialect != Dialect.H2) {
                 statement.setQueryTimeout(seconds);
@@ -104,12 +146,12 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
             for (Object value : values(key)) {
                 statement.setString(at++, (String) value);
             }
-            for (long number : numbers) {
-                statement.setLong(at++, number);
+            for (Object argument : arguments) {
+                statement.setObject(at++, argument);
             }
-            statement.executeUpdate();
+            int rows = statement.executeUpdate();
             try (ResultSet written = statement.getGeneratedKeys()) {
-                return written.next() && written.getLong(1) > 0 ? written.getLong(1) : NONE;
+                return new Written(rows, written.next() && written.getLong(1) > 0 ? written.getLong(1) : NONE);
             }
         }
     }
@@ -127,8 +169,12 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
             }
             session.execute("SET LOCK_TIMEOUT " + (seconds > 0 ? seconds * 1000L : usual));
             try {
-                long last = upsert(update, key, argument);
-                return last != NONE ? last : inserted(key, first) ? first : upsert(update, key, argument);
+                long last = upsert(update, key, argument).number();
+                return last != NONE
+                        ? last
+                        : inserted(key, first)
+                                ? first
+                                : upsert(update, key, argument).number();
             } finally {
                 session.execute("SET LOCK_TIMEOUT " + usual);
             }

@@ -9,7 +9,6 @@ import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.jdbc.connection.CallersTransaction;
 import dev.idstarter.internal.jdbc.connection.Dialect;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
@@ -26,8 +25,8 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
     /** A deadlock or a lost race; then PostgreSQL's deadlock, lock timeout and cancelled statement; then H2's timeout. */
     private static final Set<String> CONTENDED = Set.of("40001", "40P01", "55P03", "57014", "HYT00");
 
-    /** The wait of MySQL and MariaDB for a lock has ended at the server's limit, by a kill, or at the statement's limit. */
-    private static final Set<Integer> CONTENDED_ON_MYSQL = Set.of(1205, 1317, 1969);
+    /** The wait of MySQL and MariaDB for a lock has ended at the server's limit, by a kill, or at the statement's limit; or the row has changed since the snapshot of MariaDB's transaction. */
+    private static final Set<Integer> CONTENDED_ON_MYSQL = Set.of(1205, 1317, 1969, 1020);
 
     private interface Write {
         long to(SeriesRows rows) throws SQLException;
@@ -65,27 +64,32 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
         if (holder == null || transaction.isReadOnly()) {
             throw noTransaction(key, holder == null ? "none is open" : "the open one is read-only");
         }
-        int seconds = (int) Math.max(1, (timeout.toMillis() + 999) / 1000);
-        if (holder.hasTimeout()) {
-            seconds = Math.min(seconds, holder.getTimeToLiveInSeconds());
-        }
+        int seconds = secondsLeft(holder);
         try {
-            Connection connection = holder.getConnection();
-            if (connection.getAutoCommit()) {
+            if (holder.getConnection().getAutoCommit()) {
                 throw noTransaction(key, "its connection commits each statement by itself");
             }
-            return write.to(new SeriesRows(Dialect.of(connection), table, connection, seconds));
+            return transaction.write(
+                    holder,
+                    key.tag(),
+                    seconds,
+                    connection -> write.to(new SeriesRows(Dialect.of(connection), table, connection, seconds)));
         } catch (SQLException e) {
             transaction.markForRollback(holder);
             throw failure(key, e, seconds);
         }
     }
 
+    private int secondsLeft(ConnectionHolder holder) {
+        int seconds = (int) Math.max(1, (timeout.toMillis() + 999) / 1000);
+        return holder.hasTimeout() ? Math.min(seconds, holder.getTimeToLiveInSeconds()) : seconds;
+    }
+
     private static IdGenerationException noTransaction(CounterKey key, String why) {
         return new IdGenerationException(
                 "Tag " + quote(key.tag()) + " is gapless, so it needs a writable transaction on"
                         + " the application's primary DataSource, but " + why
-                        + ". Call it from the @Transactional method that saves the document.");
+                        + ". Call it from the @Transactional method that saves the document. A listener that runs after a commit or rollback needs REQUIRES_NEW.");
     }
 
     private RuntimeException failure(CounterKey key, SQLException e, int seconds) {
@@ -108,6 +112,9 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
                             + " without which numbers would repeat. A copy made by CREATE TABLE ... AS SELECT has none. Run: ALTER TABLE "
                             + table + " ADD PRIMARY KEY (tag, scope_key, period_start)",
                     e);
+        }
+        if (state.equals(SeriesRows.SHARED_ROW)) {
+            return new IdGenerationException(what + e.getMessage(), e);
         }
         return state.startsWith("42") || state.startsWith("25")
                 ? new IdGenerationException(

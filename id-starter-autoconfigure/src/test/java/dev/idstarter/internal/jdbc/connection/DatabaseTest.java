@@ -13,6 +13,7 @@ import dev.idstarter.testservers.PgBouncer;
 import dev.idstarter.testservers.SqlServer;
 import dev.idstarter.testservers.SqlServer.Kind;
 import dev.idstarter.testservers.TcpProxy;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -111,6 +112,37 @@ class DatabaseTest {
     }
 
     @Test
+    void aSilentHostThatIsWrittenWithPropertiesIsGivenUp() {
+        create(Kind.MYSQL);
+        try (TcpProxy proxy = TcpProxy.to(server.port())) {
+            open(server.urlThrough(proxy).replaceFirst("//(.+?):(\\d+)", "//(host=$1,port=$2)"));
+            database.update(ADVANCE, 1);
+            proxy.blackHole();
+
+            assertThatThrownBy(() -> database.update(ADVANCE, 1)).hasRootCauseInstanceOf(SocketTimeoutException.class);
+        }
+    }
+
+    @Test
+    void aTransactionThatTheDriverHasReplayedIsNotCommitted() {
+        create(Kind.MARIADB);
+        try (TcpProxy proxy = TcpProxy.to(server.port())) {
+            open(server.urlThrough(proxy).replace("mariadb:", "mariadb:sequential:") + "&transactionReplay=true");
+
+            assertThatThrownBy(() -> database.transact(session -> {
+                        int claimed = session.jdbc.update(ADVANCE + " AND n = 0", 1);
+                        proxy.cutAll();
+                        server.execute("UPDATE counter SET n = 1");
+                        session.jdbc.execute("SELECT 1");
+                        return claimed;
+                    }))
+                    .hasMessageContaining("replayed the transaction");
+            assertThat(database.<Integer>transact(session -> session.jdbc.update(ADVANCE, 1)))
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
     void aLockWaitEndsBehindPgBouncerToo() throws SQLException {
         create(Kind.POSTGRESQL);
         try (PgBouncer bouncer = PgBouncer.before(server);
@@ -167,6 +199,9 @@ class DatabaseTest {
             value = {
                 "jdbc:mysql://a:3306/db?sessionVariables=x=1,y=2 | true",
                 "jdbc:postgresql://a/db?currentSchema=x,y&sslrootcert=file://a,b | true",
+                "jdbc:mysql://(host=a,port=3306)/db | true",
+                "jdbc:mysql://address=(host=a)(sessionVariables=x=1,y=2)/db | true",
+                "jdbc:mysql://(host=a,port=3306),(host=b,port=3306)/db | false",
                 "jdbc:mysql:replication://a,b/db | false",
                 "jdbc:mysql+srv://cluster/db | false",
                 "jdbc:aws-wrapper:postgresql://a:5432,b:5432/db | false"

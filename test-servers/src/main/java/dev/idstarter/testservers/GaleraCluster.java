@@ -1,7 +1,5 @@
 package dev.idstarter.testservers;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,8 +10,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Two MariaDB nodes that both take writes. */
 public record GaleraCluster(SqlServer first, SqlServer second) implements AutoCloseable {

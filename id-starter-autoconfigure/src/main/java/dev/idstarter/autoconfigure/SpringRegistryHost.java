@@ -58,6 +58,11 @@ record SpringRegistryHost(BeanFactory beans, Settings settings, ConfiguredCatalo
         return stores;
     }
 
+    @Override
+    public boolean acceptsDataLoss() {
+        return settings.shared().acceptDataLoss();
+    }
+
     private boolean has(String type) {
         Class<?> wanted = ClassUtils.resolveClassName(type, getClass().getClassLoader());
         return BeanFactoryUtils.beanNamesForTypeIncludingAncestors((ListableBeanFactory) beans, wanted, true, false)

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each store warns once for a setting that can lose a counter, and is silent without it. */
@@ -83,18 +82,13 @@ class DurabilityWarningTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "appendonly,       no,          appendonly yes",
-        "appendfsync,      everysec,    appendfsync always",
-        "maxmemory-policy, allkeys-lru, noeviction"
-    })
-    void redisThatLosesWritesOrEvicts(String setting, String value, String advice) {
+    @Test
+    void redisThatIsNotSyncedAtEachWrite() {
         try (RedisServer server = RedisServer.start("--maxmemory-policy", "volatile-lru");
                 Backend backend = RedisBackend.on(server)) {
             assertThat(warningsOf(backend)).isEmpty();
-            server.call("config", "set", setting, value);
-            assertWarnsOf(advice, backend);
+            server.call("config", "set", "appendfsync", "everysec");
+            assertWarnsOf("appendfsync always", backend);
 
             server.call("acl", "setuser", "default", "-config");
             assertThat(warningsOf(backend)).as("where CONFIG is forbidden").isEmpty();

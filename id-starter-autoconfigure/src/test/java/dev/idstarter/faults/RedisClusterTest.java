@@ -94,7 +94,7 @@ class RedisClusterTest {
     @Test
     void aFrozenReplicaDoesNotKeepANodeFromStarting() {
         try (RedisBackend backend = RedisBackend.on(cluster)) {
-            Node.Builder builder = backend.node();
+            Node.Builder builder = backend.node().with("accept-data-loss=true");
             TAGS.forEach(tag -> builder.tag(tag, "step=10", "headroom=0"));
             replica.freeze();
 

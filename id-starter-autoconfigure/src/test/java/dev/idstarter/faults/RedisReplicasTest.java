@@ -149,7 +149,7 @@ class RedisReplicasTest {
     }
 
     @Test
-    void replicasThatAreNotWaitedForGetAWarning() {
+    void replicasThatAreNotWaitedForAreRefusedUnlessANumberIsGiven() {
         try (RedisServer primary = primary();
                 RedisServer replica = replicaOf(primary);
                 RedisBackend backend = RedisBackend.on(primary)) {
@@ -157,10 +157,8 @@ class RedisReplicasTest {
             backend.node().with("redis.wait-for-replicas=0").tag("t").start().close();
             assertThat(logs.warnings()).isEmpty();
 
-            backend.node().tag("t").start().close();
-            assertThat(logs.warnings()).singleElement().asString().contains("id-starter.redis.wait-for-replicas to 1");
+            assertThat(backend.node().tag("t").refusal()).contains("id-starter.redis.wait-for-replicas to 1");
 
-            logs.clear();
             try (RedisServer second = replicaOf(primary)) {
                 backend.node().with(WAIT).tag("t").start().close();
                 assertThat(logs.warnings()).singleElement().asString().contains("wait-for-replicas to 2");

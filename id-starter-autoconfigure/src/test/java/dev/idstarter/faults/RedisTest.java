@@ -120,7 +120,9 @@ class RedisTest {
                 RedisBackend backend = new RedisBackend(
                         RedisBackend.address(replica.port()),
                         () -> FaultSite.slowToReconnect(RedisBackend.address(address.port()), false))) {
-            Node.Builder builder = backend.node().with("verify-interval=50ms").tag("segment", "step=10", "headroom=0");
+            Node.Builder builder = backend.node()
+                    .with("verify-interval=50ms", "redis.wait-for-replicas=0")
+                    .tag("segment", "step=10", "headroom=0");
             Node node = builder.start();
             eventually(() -> assertThat(backend.counter("segment")).isEqualTo(10));
             replication.blackHole();
@@ -157,7 +159,7 @@ class RedisTest {
                     .build();
             Node node = backend.node()
                     .bean("redis", RedisConnectionFactory.class, () -> new LettuceConnectionFactory(servers, client))
-                    .with("verify-interval=20ms")
+                    .with("verify-interval=20ms", "redis.wait-for-replicas=0")
                     .tag("segment", "step=10", "headroom=0")
                     .start();
             replication.blackHole();

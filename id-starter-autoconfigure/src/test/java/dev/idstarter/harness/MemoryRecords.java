@@ -4,6 +4,7 @@ import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.Ceiling;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +71,7 @@ public abstract class MemoryRecords implements StoreDriver, RecordStore {
     }
 
     @Override
-    public final List<String> connect() {
+    public final List<Risk> connect() {
         return List.of();
     }
 

@@ -19,6 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param maxClockSkew How far this node's clock may run ahead of the store's before dates are held back.
  * @param verifyInterval How often to look for a rewound counter between reservations. 0 switches that off.
  * @param createMissing Whether to create a tag that the store has never seen. If false, such a tag fails start-up.
+ * @param acceptDataLoss Whether to start on a store that is known to forget, and so to repeat IDs. For development.
  * @param discoverTags Whether IdGenerators.get also serves tags that exist only as rows in the database.
  */
 @ConfigurationProperties("id-starter")
@@ -30,6 +31,7 @@ public record IdStarterProperties(
         @DefaultValue("5m") Duration maxClockSkew,
         @DefaultValue("5s") Duration verifyInterval,
         @DefaultValue("true") boolean createMissing,
+        @DefaultValue("false") boolean acceptDataLoss,
         @DefaultValue("false") boolean discoverTags,
         @DefaultValue Jdbc jdbc,
         @DefaultValue Redis redis,

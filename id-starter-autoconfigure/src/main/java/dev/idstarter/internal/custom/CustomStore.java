@@ -8,6 +8,7 @@ import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import dev.idstarter.internal.strategy.segment.LeaseStore;
@@ -57,7 +58,7 @@ public record CustomStore(SegmentSource source) implements StoreDriver, LeaseSto
     }
 
     @Override
-    public List<String> connect() {
+    public List<Risk> connect() {
         return List.of();
     }
 

@@ -3,6 +3,7 @@ package dev.idstarter.internal.jdbc;
 import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.jdbc.connection.Database;
 import dev.idstarter.internal.jdbc.counters.CounterTable;
@@ -56,7 +57,7 @@ public final class JdbcStore implements StoreDriver {
     }
 
     @Override
-    public List<String> connect() {
+    public List<Risk> connect() {
         Schema schema = new Schema(database, settings);
         StateTable states = new StateTable(database, schema);
         RowNames names = new RowNames(database, schema);
@@ -69,7 +70,7 @@ public final class JdbcStore implements StoreDriver {
                         new JdbcShardStore(database, schema, states, names),
                         new JdbcSeriesStore(database, schema, states, names, documents, timeout),
                         new JdbcWorkerStore(database, schema, states)));
-        List<String> risks = new ArrayList<>(database.transact(session -> session.dialect.risks(session.jdbc)));
+        List<Risk> risks = new ArrayList<>(database.transact(session -> session.dialect.risks(session.jdbc)));
         Stream.of(TableKind.values())
                 .forEach(kind -> risks.addAll(schema.table(kind).risks()));
         return risks;

@@ -97,7 +97,7 @@ final class FactoryScripts implements Scripts {
     public Properties settings(List<String> patterns) {
         Properties settings = new Properties();
         patterns.forEach(pattern -> settings.putAll(ask(server -> server.getConfig(pattern))));
-        settings.putAll(ask(server -> server.info("replication")));
+        settings.putAll(ask(RedisServerCommands::info));
         return settings;
     }
 

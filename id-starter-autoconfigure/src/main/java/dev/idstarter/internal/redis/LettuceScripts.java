@@ -99,7 +99,7 @@ final class LettuceScripts implements Scripts {
         List<Runnable> answers = new ArrayList<>();
         for (String server : routes.servers()) {
             List<Function<LettuceLink, CompletionStage<Map<?, ?>>>> questions = new ArrayList<>();
-            questions.add(link -> link.server.async().info("replication").thenApply(Converters::toProperties));
+            questions.add(link -> link.server.async().info().thenApply(Converters::toProperties));
             patterns.forEach(pattern ->
                     questions.add(link -> link.server.async().configGet(pattern).thenApply(Map::copyOf)));
             for (var question : questions) {

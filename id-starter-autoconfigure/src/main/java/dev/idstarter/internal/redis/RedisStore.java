@@ -14,6 +14,7 @@ import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.redis.Scripts.Call;
@@ -82,7 +83,7 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     @Override
-    public List<String> connect() {
+    public List<Risk> connect() {
         // First, since a server whose settings can't be read is passed over, and one that is down must not be.
         clock.millis();
         return RedisRisks.of(scripts, waitForReplicas);

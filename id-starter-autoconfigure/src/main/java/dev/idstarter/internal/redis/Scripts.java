@@ -29,7 +29,7 @@ interface Scripts extends AutoCloseable {
     boolean isCluster();
 
     /**
-     * The settings that match the patterns, and the fields of {@code INFO replication}, as far as the servers tell them.
+     * The settings that match the patterns, and the fields of {@code INFO}, as far as the servers tell them.
      * A name may follow its server's address and a dot.
      */
     Properties settings(List<String> patterns);

@@ -108,7 +108,7 @@ public final class Registry implements AutoCloseable {
     }
 
     private OpenStore storeOf(TagSpec spec) {
-        return stores.get(spec.store(), "tag " + quote(spec.tag()));
+        return stores.forCounters(spec.store(), "tag " + quote(spec.tag()));
     }
 
     /** With the settings that only a tag's store knows. */
@@ -158,7 +158,7 @@ public final class Registry implements AutoCloseable {
     }
 
     private Discovery discoveryIn(String name) {
-        OpenStore store = stores.get(name, "id-starter.discover-tags");
+        OpenStore store = stores.forCounters(name, "id-starter.discover-tags");
         store.records().requireRecords("id-starter.discover-tags");
         return new Discovery(store, recorded, this::serve);
     }

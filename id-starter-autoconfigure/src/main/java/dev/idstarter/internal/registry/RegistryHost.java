@@ -20,6 +20,11 @@ public interface RegistryHost {
     /** The stores with records that the application is set up for, whether or not a tag uses them. */
     List<String> stores();
 
+    /** Whether tags may keep their counters in a store that is known to forget. */
+    default boolean acceptsDataLoss() {
+        return false;
+    }
+
     /** The one value that a floor query selects; null for NULL or no row. */
     @Nullable
     Object floor(String tag, String query);

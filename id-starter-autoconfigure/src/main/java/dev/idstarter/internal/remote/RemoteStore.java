@@ -10,6 +10,7 @@ import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
@@ -211,7 +212,7 @@ public final class RemoteStore implements StoreDriver, LeaseStore {
     }
 
     @Override
-    public List<String> connect() {
+    public List<Risk> connect() {
         return List.of();
     }
 

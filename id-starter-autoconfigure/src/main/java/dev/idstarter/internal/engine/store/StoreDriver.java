@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** One kind of store. It offers a strategy that strategy's {@link CounterStore}, and has no policy of its own. */
 public interface StoreDriver extends AutoCloseable {
 
-    /** Comes first, and writes nothing. Returns the settings that can lose a counter, each as a sentence. */
-    List<String> connect();
+    /** Comes first, and writes nothing. Returns the settings that can lose a counter. */
+    List<Risk> connect();
 
     /** The store's time in milliseconds of the epoch; empty if it has no clock. */
     OptionalLong time();

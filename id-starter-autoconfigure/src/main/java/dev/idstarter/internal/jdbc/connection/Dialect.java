@@ -3,6 +3,7 @@ package dev.idstarter.internal.jdbc.connection;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.store.Risk;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -69,16 +70,19 @@ public enum Dialect {
         }
 
         @Override
-        public List<String> risks(JdbcTemplate jdbc) {
-            List<String> risks = new ArrayList<>();
+        public List<Risk> risks(JdbcTemplate jdbc) {
+            List<Risk> risks = new ArrayList<>();
             jdbc.query("SELECT @@innodb_flush_log_at_trx_commit, @@log_bin, @@sync_binlog", row -> {
-                if (row.getInt(1) != 1 && row.getInt(1) != 3) {
-                    risks.add("The database can lose acknowledged commits in a crash."
-                            + " Set innodb_flush_log_at_trx_commit to 1.");
+                String flush = "Set innodb_flush_log_at_trx_commit to 1.";
+                if (row.getInt(1) == 0) {
+                    risks.add(Risk.refusal("The database loses acknowledged commits when its process dies.", flush));
+                } else if (row.getInt(1) == 2) {
+                    risks.add(Risk.warning("The database can lose acknowledged commits in a power cut.", flush));
                 }
                 if (row.getBoolean(2) && row.getLong(3) != 1) {
-                    risks.add(
-                            "The database can roll back acknowledged commits after a power cut. Set sync_binlog to 1.");
+                    risks.add(Risk.warning(
+                            "The database can roll back acknowledged commits after a power cut.",
+                            "Set sync_binlog to 1."));
                 }
             });
             return risks;
@@ -146,30 +150,34 @@ public enum Dialect {
         }
 
         @Override
-        public List<String> tableRisks(JdbcTemplate jdbc, String table) {
+        public List<Risk> tableRisks(JdbcTemplate jdbc, String table) {
             String persistence = jdbc.queryForObject(
                     "SELECT relpersistence FROM pg_class WHERE oid = to_regclass(?)", String.class, table);
             return "u".equals(persistence)
-                    ? List.of("Table " + table + " is UNLOGGED, so a crash or a failover empties it. Run: ALTER TABLE "
-                            + table + " SET LOGGED;")
+                    ? List.of(Risk.refusal(
+                            "Table " + table + " is UNLOGGED, so a crash or a failover empties it.",
+                            "Run: ALTER TABLE " + table + " SET LOGGED;"))
                     : List.of();
         }
 
         @Override
-        public List<String> risks(JdbcTemplate jdbc) {
-            return jdbc.queryForList("""
-                    SELECT 'The database can lose acknowledged commits in a crash. Set ' || name || ' to on.'
-                    FROM pg_settings WHERE name = 'fsync' AND setting = 'off'""", String.class);
+        public List<Risk> risks(JdbcTemplate jdbc) {
+            return jdbc.query(
+                    "SELECT 1 WHERE current_setting('fsync') = 'off'",
+                    (row, i) -> Risk.warning(
+                            "The database can lose acknowledged commits in a power cut.", "Set fsync to on."));
         }
     },
 
     H2("h2", "SELECT CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000 AS bigint)") {
         @Override
-        public List<String> risks(JdbcTemplate jdbc) {
-            return jdbc.queryForList("""
-                    SELECT DISTINCT 'H2 loses recent commits when its process is killed. Add ;WRITE_DELAY=0 to its URL.'
-                    FROM INFORMATION_SCHEMA.SETTINGS
-                    WHERE SETTING_NAME = 'WRITE_DELAY' AND SETTING_VALUE <> '0' AND DATABASE_PATH() IS NOT NULL""", String.class);
+        public List<Risk> risks(JdbcTemplate jdbc) {
+            return jdbc.query(
+                    """
+                    SELECT DISTINCT 1 FROM INFORMATION_SCHEMA.SETTINGS
+                    WHERE SETTING_NAME = 'WRITE_DELAY' AND SETTING_VALUE <> '0' AND DATABASE_PATH() IS NOT NULL""",
+                    (row, i) -> Risk.warning(
+                            "H2 loses recent commits when its process is killed.", "Add ;WRITE_DELAY=0 to its URL."));
         }
     };
 
@@ -264,13 +272,13 @@ public enum Dialect {
     /** Refuses a server that would reject every reservation. */
     void requireUsableServer(JdbcTemplate jdbc) {}
 
-    /** How an existing table can lose a commit, each way as a sentence. */
-    public List<String> tableRisks(JdbcTemplate jdbc, String table) {
+    /** How an existing table can lose a commit. */
+    public List<Risk> tableRisks(JdbcTemplate jdbc, String table) {
         return List.of();
     }
 
-    /** The settings that can lose a commit, each as a sentence. */
-    public abstract List<String> risks(JdbcTemplate jdbc);
+    /** The settings that can lose a commit. */
+    public abstract List<Risk> risks(JdbcTemplate jdbc);
 
     /** The table's storage engine if that has no transactions; otherwise null. */
     @Nullable

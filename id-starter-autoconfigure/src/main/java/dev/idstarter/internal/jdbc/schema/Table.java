@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.store.Ceiling;
+import dev.idstarter.internal.engine.store.Risk;
 import dev.idstarter.internal.jdbc.connection.Database;
 import dev.idstarter.internal.jdbc.connection.Dialect;
 import java.sql.ResultSet;
@@ -23,14 +24,14 @@ import org.springframework.jdbc.BadSqlGrammarException;
  * A table as the database describes it. One that doesn't exist has no columns, and {@code absence} says why.
  *
  * @param plainEngine its storage engine, if that has no transactions
- * @param risks how it can lose a commit, each way as a sentence
+ * @param risks how it can lose a commit
  */
 public record Table(
         String name,
         Dialect dialect,
         Map<String, Column> columns,
         @Nullable String plainEngine,
-        List<String> risks,
+        List<Risk> risks,
         String absence) {
 
     /** MySQL's errors for comparing a column with text outside its character set. */

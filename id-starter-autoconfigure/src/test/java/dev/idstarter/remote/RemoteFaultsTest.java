@@ -5,6 +5,7 @@ import static dev.idstarter.harness.Threads.times;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.idstarter.CounterRewoundException;
@@ -257,6 +258,38 @@ class RemoteFaultsTest extends RemoteFixture {
                 .isInstanceOf(StoreUnavailableException.class)
                 .satisfies(failure -> assertThat(leases).hasValueLessThan(10))
                 .hasMessageContaining("disagree");
+    }
+
+    @Test
+    void aServerWhoseCountOfStopsChangesInEachReplyIsNotFlooded() {
+        RangeServer server = server(store);
+        IdGenerator ids = client(server)
+                .with("timeout=1s", "tags[t].max-buffer=0")
+                .start()
+                .tag("t");
+        AtomicInteger requests = new AtomicInteger();
+        server.handleWith(changing(body -> body.replaceFirst("stops=\\d+", "stops=" + requests.incrementAndGet())));
+
+        assertThatThrownBy(ids::nextLong)
+                .isInstanceOf(StoreUnavailableException.class)
+                .satisfies(failure -> assertThat(requests).hasValueLessThan(20))
+                .hasMessageContaining("another count of stops in each reply");
+
+        up(server);
+        eventually(() -> assertThat(catchThrowable(ids::nextLong)).isNull());
+    }
+
+    @Test
+    void aPeriodFarAheadOfTheStoresTimeIsNotTakenUp() {
+        RangeServer server = server(store, "date-pattern=yyyyMMdd");
+        IdGenerator ids = client(server).with("tags[t].max-buffer=0").start().tag("t");
+        AtomicBoolean sent = new AtomicBoolean();
+        server.handleWith(changing(body -> body.contains("outcome=leased") && !sent.getAndSet(true)
+                ? body.replace("outcome=leased", "outcome=passed").replaceFirst("period=[-\\d]+", "period=9999-12-31")
+                : body));
+
+        assertThat(ids.nextString()).startsWith("2");
+        assertThat(sent).isTrue();
     }
 
     @Test

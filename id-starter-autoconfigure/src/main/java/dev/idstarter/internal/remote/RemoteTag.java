@@ -10,10 +10,12 @@ import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.record.TagSettings;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
 import dev.idstarter.internal.strategy.segment.LeaseReply.Status;
 import dev.idstarter.internal.strategy.segment.RangeGrantor.Seen;
 import dev.idstarter.internal.strategy.segment.SegmentStrategy;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,10 +30,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteTag {
 
+    /** Each new count of stops makes the tag drop what it holds and ask again at once. No operator causes so many in a row. */
+    private static final int MOST_CHANGES_IN_A_ROW = 3;
+
+    /** A server's count of stops, and how many replies in a row have each changed it. */
+    private record StopCount(long value, int changes) {
+        StopCount then(StopCount next) {
+            return next.value == value ? next : new StopCount(next.value, changes + 1);
+        }
+    }
+
     private final RangeResponse first;
     private final TagRecord record;
     private final SeenCounters seen = new SeenCounters();
     private final Map<ServerEndpoint, LeaseReply> setBack = new ConcurrentHashMap<>();
+    private final Map<ServerEndpoint, StopCount> stopCounts = new ConcurrentHashMap<>();
     private volatile long largestLease;
     private volatile @Nullable String mismatch;
 
@@ -95,6 +108,7 @@ final class RemoteTag {
             }
             return earlier != null ? response.with(earlier) : response;
         }
+        requireSteady(server, reply);
         if (earlier != null) {
             if (earlier.generation() == reply.generation()) {
                 if (witness) {
@@ -106,6 +120,7 @@ final class RemoteTag {
             return ask(server, period, count, witness);
         }
         requireAnswer(server, reply, period, size);
+        requireNearPeriod(server, response, period);
         long value = reply.outcome() == Status.LEASED ? reply.first() - 1 : reply.last();
         if (reply.outcome().showsCounter() && value < before) {
             String what = "its counter on " + server + " stands at " + grouped(value) + ", below the " + grouped(before)
@@ -131,6 +146,28 @@ final class RemoteTag {
             server.ask(record.tag(), period, 0, new Seen(highest, Seen.witness(first.counterId(), generation)));
         } catch (NoReplyException e) {
             // The next check reports it again. A server of release 0.2 refuses the report, and this node stops alone.
+        }
+    }
+
+    private void requireSteady(ServerEndpoint server, LeaseReply reply) {
+        if (stopCounts
+                        .merge(server, new StopCount(reply.generation(), 0), StopCount::then)
+                        .changes()
+                > MOST_CHANGES_IN_A_ROW) {
+            throw server.failure("reports another count of stops in each reply", false);
+        }
+    }
+
+    /** A tag never goes back to an earlier period, and no server leases in one that is this far ahead of its store's time. */
+    private void requireNearPeriod(ServerEndpoint server, RangeResponse response, LocalDate asked) {
+        Reset reset = settings().reset();
+        LocalDate today = LocalDate.ofInstant(
+                Instant.ofEpochMilli(response.time()), settings().zone());
+        LocalDate current = reset.periodOf(today.isAfter(asked) ? today : asked);
+        LocalDate named = response.lease().period();
+        if (!named.equals(asked) && named.isAfter(reset.after(reset.after(current)))) {
+            throw server.failure(
+                    "said to go on to the period " + named + ", though its store's date is " + today, false);
         }
     }
 

@@ -17,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -57,8 +58,8 @@ public final class IdStarterAutoConfiguration {
     }
 
     @Bean
-    SnapshotLifecycle idStarterRestarts(Issuers issuers) {
-        return new SnapshotLifecycle(issuers.registry);
+    SnapshotLifecycle idStarterRestarts(Issuers issuers, ApplicationContext context) {
+        return new SnapshotLifecycle(issuers.registry, context);
     }
 
     @Bean

@@ -1,31 +1,66 @@
 package dev.idstarter.autoconfigure;
 
+import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.registry.Registry;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.SpringProperties;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /**
- * Drops what the tags hold when the context is started again, as it is in each copy of a process that CRaC or SnapStart
- * has restored. It starts before every other bean. Stopping drops nothing: that also precedes closing, when beans may
- * still need IDs and a store's client may have stopped already.
+ * Closes the starter's connections when the context is stopped, since an open socket fails a checkpoint. Drops what the
+ * tags hold when it is started again, as it is in each copy of a process that CRaC or SnapStart has restored. It stops
+ * after every other bean, and starts before them. The stop that precedes closing does nothing: beans may still need IDs.
  */
-final class SnapshotLifecycle implements SmartLifecycle {
+final class SnapshotLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
 
     private final Registry registry;
+    private final ApplicationContext context;
     private volatile boolean running;
+    private volatile boolean closing;
 
     /** Spring can take its snapshot before the first start. */
     private volatile boolean mayBeACopy = DefaultLifecycleProcessor.ON_REFRESH_VALUE.equalsIgnoreCase(
             SpringProperties.getProperty(DefaultLifecycleProcessor.CHECKPOINT_PROPERTY_NAME));
 
-    SnapshotLifecycle(Registry registry) {
+    SnapshotLifecycle(Registry registry, ApplicationContext context) {
         this.registry = registry;
+        this.context = context;
+        if (!registry.tags().isEmpty()) {
+            requireRestartAfterSnapshot(context.getEnvironment());
+        }
+        if (mayBeACopy) {
+            registry.suspend();
+        }
+    }
+
+    /** Spring hears of a snapshot only through this library. */
+    private static void requireRestartAfterSnapshot(Environment environment) {
+        if ("snap-start".equals(environment.getProperty("AWS_LAMBDA_INITIALIZATION_TYPE"))
+                && !ClassUtils.isPresent("org.crac.Core", DefaultLifecycleProcessor.class.getClassLoader())) {
+            throw new SetupException(
+                    "This function uses SnapStart, but Spring would not notice the snapshot, so every copy of the process"
+                            + " would issue the same IDs.",
+                    "Add the dependency org.crac:crac.");
+        }
+    }
+
+    /** A child context's event arrives here too. */
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        if (event.getApplicationContext().equals(context)) {
+            closing = true;
+        }
     }
 
     @Override
     public void start() {
         if (mayBeACopy) {
+            registry.unsuspend();
             registry.dropHeld();
         }
         mayBeACopy = true;
@@ -35,6 +70,9 @@ final class SnapshotLifecycle implements SmartLifecycle {
     @Override
     public void stop() {
         running = false;
+        if (!closing) {
+            registry.suspend();
+        }
     }
 
     @Override

@@ -4,13 +4,15 @@ import static dev.idstarter.series.SeriesFixture.GAPLESS;
 import static dev.idstarter.series.SeriesFixture.SERIES;
 
 import dev.idstarter.IdSeries;
+import dev.idstarter.autoconfigure.GeneratedSequenceAutoConfiguration;
+import dev.idstarter.autoconfigure.IdStarterAutoConfiguration;
+import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
 import dev.idstarter.testservers.SqlServer.Kind;
 import jakarta.persistence.Entity;
-import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.PostPersist;
@@ -58,6 +60,15 @@ final class Billing implements AutoCloseable {
         }
     }
 
+    @Entity(name = "bill")
+    static class Bill {
+        @Id
+        String tenant = "acme";
+
+        @GeneratedSequence(value = "bill", scope = "tenant")
+        Long number;
+    }
+
     final Kind kind;
     final SqlBackend store;
     final Node node;
@@ -100,6 +111,7 @@ final class Billing implements AutoCloseable {
                 })
                 .customize(context -> {
                     if (manager == Manager.JPA) {
+                        context.register(IdStarterAutoConfiguration.class, GeneratedSequenceAutoConfiguration.class);
                         context.registerBean(
                                 LocalContainerEntityManagerFactoryBean.class,
                                 () -> entityManagers(context.getBean(DataSource.class)));
@@ -123,7 +135,7 @@ final class Billing implements AutoCloseable {
         LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
         factory.setDataSource(source);
         factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
-        factory.setManagedTypes(PersistenceManagedTypes.of(Note.class.getName()));
+        factory.setManagedTypes(PersistenceManagedTypes.of(Note.class.getName(), Bill.class.getName()));
         factory.setJpaPropertyMap(Map.of("jakarta.persistence.validation.mode", "none"));
         return factory;
     }
@@ -156,12 +168,15 @@ final class Billing implements AutoCloseable {
         return store.sql().queryForList("SELECT number FROM bill WHERE tenant = ? ORDER BY 1", Long.class, tenant);
     }
 
+    void persist(Object entity) {
+        SharedEntityManagerCreator.createSharedEntityManager(node.context().getBean(EntityManagerFactory.class))
+                .persist(entity);
+    }
+
     void whileFlushing(Runnable work) {
-        EntityManager entities = SharedEntityManagerCreator.createSharedEntityManager(
-                node.context().getBean(EntityManagerFactory.class));
         Note note = new Note();
         note.whenFlushed = work;
-        entities.persist(note);
+        persist(note);
     }
 
     /** Runs a statement as code does that logs an error and goes on. Returns whether it failed. */

@@ -131,6 +131,21 @@ class GaplessCommitTest {
     }
 
     @Test
+    void aCaughtDeadlockRefusesTheCommitOfAnAnnotatedEntity() {
+        app = new Billing(Kind.MYSQL, Manager.JPA);
+        Billing.Bill bill = new Billing.Bill();
+
+        assertRefused(app.required, status -> {
+            app.persist(bill);
+            catchADeadlock();
+            assertThat(issueElsewhere()).isEqualTo(bill.number);
+        });
+
+        assertThat(bill.number).isNull();
+        assertThat(app.saved("acme")).containsExactly(1L);
+    }
+
+    @Test
     void aDeadlockInANestedTransactionRefusesTheOuterCommit() {
         app = new Billing(Kind.MYSQL, Manager.JDBC);
         for (Runnable take : List.<Runnable>of(app::take, () -> app.nested.execute(inner -> app.take()))) {

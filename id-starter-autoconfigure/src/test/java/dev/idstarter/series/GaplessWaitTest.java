@@ -81,7 +81,7 @@ class GaplessWaitTest {
     @Test
     void aFirstNumberThatIsRolledBackHoldsUpOnlyNewNeighboursAndOnlyUntilItsWaiterEnds() {
         start(SqlServer.shared(Kind.MYSQL).newDatabase(), null);
-        List.of("a", "m").forEach(this::next);
+        transactions(node).executeWithoutResult(status -> List.of("a", "m").forEach(tenant -> series(node, "bill").in(tenant).continueAfter(0)));
         CompletableFuture<Void> served = new CompletableFuture<>();
         CompletableFuture<Void> mayEnd = new CompletableFuture<>();
         CompletableFuture<Void> waiter = transactions(node).execute(status -> {
@@ -101,7 +101,7 @@ class GaplessWaitTest {
 
         try {
             assertThatThrownBy(() -> next("d")).isInstanceOf(ConcurrencyFailureException.class);
-            assertThat(List.of(next("a"), next("m"), next("n"))).containsExactly(2L, 2L, 1L);
+            assertThat(List.of(next("a"), next("m"), next("n"))).containsExactly(1L, 1L, 1L);
         } finally {
             mayEnd.complete(null);
         }

@@ -1,5 +1,8 @@
 package dev.idstarter.series;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
+import javax.sql.DataSource;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.series.SeriesFixture.GAPLESS;
 import static dev.idstarter.series.SeriesFixture.SERIES;
@@ -9,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.idstarter.IdDataSource;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
@@ -17,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.context.annotation.Bean;
 
 /** Series tables and connections that differ from what the script makes. */
 class SeriesTableTest {
@@ -77,5 +82,86 @@ class SeriesTableTest {
 
         runTheCommandOf(refusal.getMessage());
         assertThat(List.of(next(node, "ACME"), next(node, "acme"))).containsExactly(1L, 2L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "MYSQL | ALTER TABLE id_series CONVERT TO CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci",
+                "MARIADB | ALTER TABLE id_series CONVERT TO CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci",
+                "POSTGRESQL | CREATE COLLATION ci (provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
+                        + " ALTER TABLE id_series ALTER scope_key TYPE varchar(600) COLLATE ci",
+                " | ALTER TABLE id_series ALTER scope_key SET DATA TYPE varchar_ignorecase(600)"
+            })
+    void aColumnThatIgnoresCaseIsRefusedUntilTheAdvisedCommandIsRun(Kind kind, String change) {
+        store = kind == null ? SqlBackend.h2() : SqlBackend.on(kind);
+        bills().start().close();
+        store.sql().execute(change);
+
+        String refusal = bills().refusal();
+        assertThat(refusal).contains("Tag 'bill'", "ignores case");
+
+        runTheCommandOf(refusal);
+        Node node = bills().start();
+        assertThat(List.of(next(node, "acme"), next(node, "ACME"))).containsOnly(1L);
+    }
+
+    @Test
+    void aConnectionThatLacksCharactersIsRefusedForATagWithAScope() {
+        store = SqlBackend.on(Kind.MYSQL);
+
+        assertThat(bills().bean("dataSource", DataSource.class, this::latin1).refusal())
+                .contains("Tag 'bill'", "not UTF-8", "characterEncoding");
+        Node plain = store.node()
+                .bean("dataSource", DataSource.class, this::latin1)
+                .tag("plain", SERIES)
+                .start();
+        assertThat(plain.tag("plain").nextLong()).isEqualTo(1);
+    }
+
+    @Test
+    void aGaplessCallRefusesAScopeThatItsOwnConnectionWouldChange() {
+        store = SqlBackend.on(Kind.MYSQL);
+        Node node = bills().bean("dataSource", DataSource.class, this::latin1)
+                .customize(context -> context.register(Counters.class))
+                .bean("pools", Pools.class, () -> store::pool)
+                .start();
+
+        assertThatThrownBy(() -> next(node, "東京")).hasMessageContaining("does not keep the scope '東京' apart");
+        assertThat(next(node, "Zürich")).isEqualTo(1);
+    }
+
+    @Test
+    void aColumnCanBeWidenedUnderPostgreSqlsPreparedStatements() {
+        store = SqlBackend.on(Kind.POSTGRESQL);
+        Node node = store.node().tag("bill", SERIES, GAPLESS, "scope=tenant").start();
+        store.sql().execute("ALTER TABLE id_series ALTER last_number TYPE int");
+        times(20, () -> next(node, "a") + series(node, "bill").in("a").peek());
+
+        store.sql().execute("ALTER TABLE id_series ALTER last_number TYPE bigint");
+
+        assertThat(transactions(node)
+                        .<String>execute(status -> next(node, "a") + " "
+                                + series(node, "bill").in("a").peek()))
+                .isEqualTo("21 22");
+    }
+
+    interface Pools {
+        DataSource get();
+    }
+
+    static class Counters {
+        @Bean(defaultCandidate = false)
+        @IdDataSource
+        DataSource counters(Pools pools) {
+            return pools.get();
+        }
+    }
+
+    private DataSource latin1() {
+        var pool = store.pool();
+        pool.setJdbcUrl(pool.getJdbcUrl() + "&characterEncoding=latin1");
+        return pool;
     }
 }

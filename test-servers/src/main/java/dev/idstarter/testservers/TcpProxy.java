@@ -54,6 +54,10 @@ public final class TcpProxy implements AutoCloseable {
         return listener.getLocalPort();
     }
 
+    public int openConnections() {
+        return links.size();
+    }
+
     /** Sends new connections to another server, as after a failover. */
     public void redirect(int serverPort) {
         this.serverPorts = List.of(serverPort);

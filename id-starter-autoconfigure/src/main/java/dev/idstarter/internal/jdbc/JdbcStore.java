@@ -125,6 +125,11 @@ public final class JdbcStore implements StoreDriver {
     }
 
     @Override
+    public void disconnect() {
+        database.disconnect();
+    }
+
+    @Override
     public void close() {
         database.close();
     }

@@ -111,5 +111,8 @@ final class FactoryScripts implements Scripts {
     }
 
     @Override
+    public void disconnect() {}
+
+    @Override
     public void close() {}
 }

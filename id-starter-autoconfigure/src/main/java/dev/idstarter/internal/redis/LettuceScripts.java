@@ -144,6 +144,11 @@ final class LettuceScripts implements Scripts {
     @Override
     public synchronized void close() {
         closed = true;
+        disconnect();
+    }
+
+    @Override
+    public synchronized void disconnect() {
         if (!isCluster()) {
             Map.copyOf(links).forEach(this::drop);
             return;

@@ -307,6 +307,11 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
     }
 
     @Override
+    public void disconnect() {
+        scripts.disconnect();
+    }
+
+    @Override
     public void close() {
         scripts.close();
     }

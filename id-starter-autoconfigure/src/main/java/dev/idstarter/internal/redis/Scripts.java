@@ -34,6 +34,9 @@ interface Scripts extends AutoCloseable {
      */
     Properties settings(List<String> patterns);
 
+    /** Closes the connections of its own. The next call opens new ones. */
+    void disconnect();
+
     @Override
     void close();
 }

@@ -263,6 +263,15 @@ public final class Registry implements AutoCloseable {
                 .toList();
     }
 
+    /** Pauses the checks, and keeps a connection only for as long as a caller needs it. */
+    public void suspend() {
+        stores.suspend();
+    }
+
+    public void unsuspend() {
+        stores.unsuspend();
+    }
+
     /** Drops all that the process holds, which a copy of it may hold too. */
     public void dropHeld() {
         open.values().forEach(entry -> entry.guard().tag().gate().renew());

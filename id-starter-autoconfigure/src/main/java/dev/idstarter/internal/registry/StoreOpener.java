@@ -122,6 +122,14 @@ final class StoreOpener implements AutoCloseable {
         }
     }
 
+    void suspend() {
+        all().forEach(store -> store.executor().suspend(store.driver()::disconnect));
+    }
+
+    void unsuspend() {
+        all().forEach(store -> store.executor().unsuspend());
+    }
+
     /** Closes the stores that only start-up needed. */
     void retain(Set<String> names) {
         for (OpenStore store : all()) {

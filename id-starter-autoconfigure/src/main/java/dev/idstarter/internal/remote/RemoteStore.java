@@ -222,6 +222,11 @@ public final class RemoteStore implements StoreDriver, LeaseStore {
     }
 
     @Override
+    public void disconnect() {
+        servers.disconnect();
+    }
+
+    @Override
     public void close() {
         requests.shutdownNow();
         servers.close();

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One server's range route. A reply counts only if it is whole, and answers this very request. */
@@ -31,10 +32,10 @@ final class ServerEndpoint {
 
     private final URI url;
     private final Map<String, String> headers;
-    private final HttpClient http;
+    private final Supplier<HttpClient> http;
 
     /** The client must not follow redirects, whose target would get the headers. */
-    ServerEndpoint(URI url, Map<String, String> headers, HttpClient http) {
+    ServerEndpoint(URI url, Map<String, String> headers, Supplier<HttpClient> http) {
         this.url = url;
         this.headers = headers;
         this.http = http;
@@ -55,7 +56,7 @@ final class ServerEndpoint {
                 .POST(HttpRequest.BodyPublishers.noBody());
         headers.forEach(request::header);
         Body body = new Body();
-        CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(request.build(), body);
+        CompletableFuture<HttpResponse<Void>> exchange = http.get().sendAsync(request.build(), body);
         try {
             HttpResponse<Void> response = exchange.get();
             return offer(tag, response, body.bytes.toString(UTF_8), id);

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.idstarter.internal.engine.store.StoreExecutor;
 import dev.idstarter.internal.strategy.segment.LeaseReply;
+import java.lang.reflect.Method;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Gets one reply out of several servers. It begins with the one that answered last, and adds the next as soon as one has
@@ -44,16 +47,32 @@ final class ServerGroup implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(StoreExecutor.daemons("remote-http"));
     private final Set<ServerEndpoint> reported = ConcurrentHashMap.newKeySet();
     private volatile int preferred;
+    private @Nullable HttpClient http;
 
     ServerGroup(RemoteSettings settings) {
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .followRedirects(HttpClient.Redirect.NEVER)
-                .executor(threads)
-                .build();
         this.all = settings.urls().stream()
-                .map(url -> new ServerEndpoint(url, settings.headers(), http))
+                .map(url -> new ServerEndpoint(url, settings.headers(), this::http))
                 .toList();
+    }
+
+    private synchronized HttpClient http() {
+        if (http == null) {
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .followRedirects(HttpClient.Redirect.NEVER)
+                    .executor(threads)
+                    .build();
+        }
+        return http;
+    }
+
+    /** A client can be shut down from Java 21 on. Before that, its connections end when it has been collected. */
+    synchronized void disconnect() {
+        Method shutdown = ReflectionUtils.findMethod(HttpClient.class, "shutdown");
+        if (http != null && shutdown != null) {
+            ReflectionUtils.invokeMethod(shutdown, http);
+        }
+        http = null;
     }
 
     List<ServerEndpoint> all() {
@@ -143,6 +162,7 @@ final class ServerGroup implements AutoCloseable {
 
     @Override
     public void close() {
+        disconnect();
         threads.shutdownNow();
     }
 }

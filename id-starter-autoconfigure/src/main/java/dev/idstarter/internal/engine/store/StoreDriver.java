@@ -53,6 +53,9 @@ public interface StoreDriver extends AutoCloseable {
         return true;
     }
 
+    /** Closes the connections that no work is using. Later work opens new ones. */
+    default void disconnect() {}
+
     @Override
     default void close() {}
 }

@@ -62,6 +62,9 @@ public final class StoreExecutor implements AutoCloseable {
     /** Work that ends after this fails because of the close, which says nothing about the store. */
     private volatile boolean closed;
 
+    /** While the executor is suspended, what to run whenever its last job has ended; otherwise null. */
+    private volatile @Nullable Runnable whenIdle;
+
     /** How an attempt ended: with a value, or with a failure. */
     public record Outcome<T>(@Nullable T value, @Nullable Throwable failure, long nanos) {}
 
@@ -167,6 +170,7 @@ public final class StoreExecutor implements AutoCloseable {
                 return work.get();
             } finally {
                 passOn(lane);
+                settleIfSuspended();
             }
         };
         Runnable job = thenLog(() -> unlessClosed(() -> run(counted, limit, report, late)));
@@ -206,6 +210,44 @@ public final class StoreExecutor implements AutoCloseable {
         if (next != null) {
             unlessClosed(() -> workers.execute(next));
         }
+    }
+
+    /**
+     * Pauses the repeated tasks, and waits up to the timeout for the jobs under way. Callers are still served.
+     *
+     * @param idle runs then, and after each later job that leaves no other
+     */
+    public void suspend(Runnable idle) {
+        whenIdle = idle;
+        long deadline = System.nanoTime() + timeout.toNanos();
+        synchronized (busy) {
+            try {
+                while (!busy.isEmpty() && deadline - System.nanoTime() > 0) {
+                    NANOSECONDS.timedWait(busy, deadline - System.nanoTime());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        idle.run();
+    }
+
+    public void unsuspend() {
+        whenIdle = null;
+    }
+
+    private void settleIfSuspended() {
+        Runnable idle = whenIdle;
+        if (idle == null) {
+            return;
+        }
+        synchronized (busy) {
+            if (!busy.isEmpty()) {
+                return;
+            }
+            busy.notifyAll();
+        }
+        idle.run();
     }
 
     private @Nullable Runnable lendSpareThread() {
@@ -292,7 +334,9 @@ public final class StoreExecutor implements AutoCloseable {
     private void repeat(long millis, Queue<Runnable> tasks) {
         after(millis, () -> {
             repeat(millis, tasks);
-            tasks.forEach(Runnable::run);
+            if (whenIdle == null) {
+                tasks.forEach(Runnable::run);
+            }
         });
     }
 

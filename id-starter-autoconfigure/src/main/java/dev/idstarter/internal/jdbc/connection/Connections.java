@@ -91,6 +91,8 @@ public interface Connections extends AutoCloseable {
 
     Session borrow() throws SQLException;
 
+    void closeIdle();
+
     @Override
     void close();
 }

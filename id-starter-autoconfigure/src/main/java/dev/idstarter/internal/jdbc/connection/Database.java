@@ -155,6 +155,10 @@ public final class Database implements AutoCloseable {
                 && sql.getErrorCode() != LOCK_WAIT_TIMEOUT;
     }
 
+    public void disconnect() {
+        connections.closeIdle();
+    }
+
     @Override
     public void close() {
         connections.close();

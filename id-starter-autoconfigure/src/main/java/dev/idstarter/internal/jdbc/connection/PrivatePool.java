@@ -116,6 +116,11 @@ final class PrivatePool implements Connections {
     }
 
     @Override
+    public void closeIdle() {
+        evict(session -> true).forEach(Own::retire);
+    }
+
+    @Override
     public void close() {
         synchronized (this) {
             closed = true;
@@ -124,7 +129,7 @@ final class PrivatePool implements Connections {
                 anchor = null;
             }
         }
-        evict(session -> true).forEach(Own::retire);
+        closeIdle();
     }
 
     private final class Own extends Session {

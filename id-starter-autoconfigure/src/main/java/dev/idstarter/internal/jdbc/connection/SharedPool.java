@@ -56,6 +56,9 @@ final class SharedPool implements Connections {
     }
 
     @Override
+    public void closeIdle() {}
+
+    @Override
     public void close() {}
 
     private final class Loan extends Session {

@@ -174,6 +174,14 @@ public record JdbcSeriesStore(
     }
 
     @Override
+    public void requireExactScopes(String tag) {
+        database.transact(session -> {
+            ScopeColumn.requireExact(session, series(), tag);
+            return true;
+        });
+    }
+
+    @Override
     public Ceiling ceiling(boolean askAgain) {
         if (askAgain) {
             schema.refresh(TableKind.SERIES);

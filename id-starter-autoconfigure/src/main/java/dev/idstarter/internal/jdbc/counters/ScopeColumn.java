@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.jdbc.connection.Connections.Session;
 import dev.idstarter.internal.jdbc.connection.Dialect;
+import dev.idstarter.internal.jdbc.schema.Table;
 import java.util.HexFormat;
-import java.util.Objects;
 
 /** Scopes are exact text. Two that the database takes for one share a counter, and one of them would later begin again. */
 final class ScopeColumn {
@@ -18,13 +18,9 @@ final class ScopeColumn {
     private ScopeColumn() {}
 
     /** Refuses a table that ignores case, and a connection on which MySQL would replace characters in silence. */
-    static void requireExact(Session session, String table, String tag) {
-        // The union compares in the column's collation.
-        int spellings = Objects.requireNonNull(session.jdbc.queryForObject(
-                "SELECT COUNT(*) FROM (SELECT scope_key FROM " + table
-                        + " WHERE 1 = 0 UNION SELECT 'a' UNION SELECT 'A') spellings",
-                Integer.class));
-        if (spellings < 2) {
+    static void requireExact(Session session, Table series, String tag) {
+        String table = series.name();
+        if (series.exists() && ignoresCase(session, table)) {
             throw refusal(session, table, tag, "the column " + table + ".scope_key ignores case");
         }
         if (session.dialect == Dialect.MYSQL
@@ -33,6 +29,12 @@ final class ScopeColumn {
                                 "SELECT HEX(CONVERT(? USING utf8mb4))", String.class, SAMPLE))) {
             throw refusal(session, table, tag, "the connection's character set is not UTF-8");
         }
+    }
+
+    /** A union compares in the collation of its column. */
+    private static boolean ignoresCase(Session session, String table) {
+        String spellings = "SELECT scope_key FROM " + table + " WHERE 1 = 0 UNION SELECT 'a' UNION SELECT 'A'";
+        return session.jdbc.queryForList(spellings).size() < 2;
     }
 
     /** As MySQL's {@code HEX} prints the text's UTF-8. */
@@ -54,6 +56,6 @@ final class ScopeColumn {
             case POSTGRESQL -> "Run: ALTER TABLE " + table + " ALTER scope_key TYPE varchar(600) COLLATE \"C\";";
             case H2 -> "Run: ALTER TABLE " + table + " ALTER scope_key SET DATA TYPE varchar_casesensitive(600);";
         };
-        return command + " A scope that has shared a row then begins at 1, so first call continueAfter for it.";
+        return command + " Then call continueAfter for each scope that has shared a row, or it begins at 1.";
     }
 }

@@ -46,8 +46,11 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
     private static final String COLUMNS = " (tag, scope_key, period_start, last_number) VALUES (?, ?, ?, ";
     private static final String DUPLICATE_KEY = "23505";
 
+    /** PostgreSQL fails a prepared statement whose result changes its type, as when the column is widened. */
+    private static final String NUMBER = "CAST(last_number AS DECIMAL(19))";
+
     static String select(String table) {
-        return "SELECT last_number FROM " + table + KEY;
+        return "SELECT " + NUMBER + " FROM " + table + KEY;
     }
 
     /** The parameters of {@link #KEY}. */
@@ -134,7 +137,8 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
 
     private String onConflict(String change) {
         return "INSERT INTO " + table + " AS s" + COLUMNS
-                + "?) ON CONFLICT (tag, scope_key, period_start) DO UPDATE SET last_number = " + change;
+                + "?) ON CONFLICT (tag, scope_key, period_start) DO UPDATE SET last_number = " + change + " RETURNING "
+                + NUMBER;
     }
 
     private Written upsert(String sql, CounterKey key, Object... arguments) throws SQLException {

@@ -95,6 +95,9 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         IdFormat format = settings.format("", 0);
         RecordedSettings own = RecordedSettings.of(SeriesStrategy.NAME, format, 0)
                 .fixing(Map.of("gapless", String.valueOf(gapless != null)));
+        if (!format.scope().isEmpty()) {
+            counterStore.requireExactScopes(settings.tag());
+        }
         TagRecord stored = found.record();
         if (stored == null) {
             counterStore.inspect(settings.tag());

@@ -59,6 +59,9 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
     /** Throws if a tag without a record can't begin here. */
     void inspect(String tag);
 
+    /** Throws if the store could take two scopes of this tag for one. */
+    void requireExactScopes(String tag);
+
     /** Throws if the application has no transactions to join. Does no I/O. */
     CallersRows callersRows(String tag);
 

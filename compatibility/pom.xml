@@ -15,6 +15,7 @@
 
   <properties>
     <invoker.skip>${skipTests}</invoker.skip>
+    <applications.goals>test</applications.goals>
   </properties>
 
   <dependencies>
@@ -37,6 +38,9 @@
           <cloneClean>true</cloneClean>
           <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
           <streamLogsOnFailures>true</streamLogsOnFailures>
+          <filterProperties>
+            <goals>${applications.goals}</goals>
+          </filterProperties>
           <scriptVariables>
             <readme>${project.parent.basedir}/README.md</readme>
           </scriptVariables>

@@ -23,6 +23,10 @@ public enum Alphabet {
         this.description = description;
     }
 
+    public String characters() {
+        return characters;
+    }
+
     int radix() {
         return characters.length();
     }

@@ -1,7 +1,7 @@
 package dev.idstarter.internal.format;
 
 /** Damm's check digit: the one with which the checked characters, in their printed order, lead from 0 back to 0. */
-final class Damm {
+public final class Damm {
 
     /** Damm's quasigroup of order 10, row by row. */
     private static final String TABLE = "0317598642" + "7092154863" + "4206871359" + "1750983426" + "6123045978"
@@ -30,7 +30,8 @@ final class Damm {
         return state;
     }
 
-    private static int step(Alphabet alphabet, int state, int value) {
+    /** The state after one more character. It is 0 only if the value equals the state. */
+    public static int step(Alphabet alphabet, int state, int value) {
         if (alphabet == Alphabet.DECIMAL) {
             return TABLE.charAt(state * 10 + value) - '0';
         }

@@ -134,6 +134,23 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Public IDs -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Tests -->
     <dependency>
       <groupId>dev.idstarter</groupId>
@@ -347,6 +364,12 @@
           <groupId>me.ahoo.cosid</groupId>
           <artifactId>cosid-jdbc</artifactId>
           <version>4.1.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.sqids</groupId>
+          <artifactId>sqids</artifactId>
+          <version>0.1.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

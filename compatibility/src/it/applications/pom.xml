@@ -19,6 +19,7 @@
     <module>redis</module>
     <module>remote</module>
     <module>service</module>
+    <module>public-ids</module>
   </modules>
 
   <properties>

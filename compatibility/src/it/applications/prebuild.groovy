@@ -33,4 +33,26 @@ recipe('entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
 recipe('remote.md', 'The servers', 0, 'service', 'RangesRecipe',
         ['org.springframework.security.config.Customizer', 'org.springframework.security.web.SecurityFilterChain',
          'org.springframework.security.config.annotation.web.builders.HttpSecurity', 'org.springframework.core.annotation.Order'])
+
+// The application "public-ids" is its page's YAML block and three classes, with the mapper of each Jackson.
+String page = new File(new File(readme).parentFile, 'docs/public-ids.md').getText('UTF-8')
+def fromPage = { language -> (page =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
+def publicIds = { String path, String content ->
+    File file = new File(basedir, "public-ids/src/test/$path")
+    file.parentFile.mkdirs()
+    file.setText(content, 'UTF-8')
+}
+publicIds('resources/public-ids.md', page)
+publicIds('resources/application.yaml', fromPage('yaml')[0])
+fromPage('java')[0..2].each { String source ->
+    String name = (source =~ /\b(?:class|record) (\w+)/)[0][1]
+    publicIds("java/com/example/publicids/${name}.java", 'package com.example.publicids;\n\n' + source)
+}
+[boot4: [3, 'tools.jackson.databind.JacksonModule', 'tools.jackson.databind.json.JsonMapper'],
+ boot3: [4, 'com.fasterxml.jackson.databind.Module', 'com.fasterxml.jackson.databind.ObjectMapper']].each { boot, parts ->
+    String header = (parts[1..2] + ['org.springframework.beans.factory.annotation.Qualifier',
+                                    'org.springframework.context.annotation.Bean']).collect { "import $it;\n" }.join()
+    publicIds("$boot/com/example/publicids/MapperRecipe.java",
+            "package com.example.publicids;\n\n$header\nclass MapperRecipe {\n${fromPage('java')[parts[0]]}}\n")
+}
 true

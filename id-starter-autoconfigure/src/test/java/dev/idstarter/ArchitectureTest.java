@@ -40,6 +40,8 @@ class ArchitectureTest {
                         INTERNAL + "hibernate",
                         INTERNAL + "mybatis",
                         INTERNAL + "springdata",
+                        "dev.idstarter.web",
+                        INTERNAL + "publicid",
                         INTERNAL + "web",
                         INTERNAL + "actuate")
                 .layer("registry")

@@ -34,7 +34,9 @@ final class Throughput {
             new Ratio("sharded64Ours", "sharded64Function", 10),
             new Ratio("sharded1Ours", "sharded1Function", 0.95),
             new Ratio("snowflakeWide1Ours", "snowflakeWide1CosId", 1.0),
-            new Ratio("snowflakeWide2Ours", "snowflakeWide2CosId", 1.5));
+            new Ratio("snowflakeWide2Ours", "snowflakeWide2CosId", 1.5),
+            new Ratio("publicEncodeOurs", "publicEncodeSqids", 2),
+            new Ratio("publicDecodeOurs", "publicDecodeSqids", 2));
 
     /** What twelve sequence bits allow in a second, and the share of it that the default layout must reach. */
     private static final double SNOWFLAKE_CEILING = 4_096_000;

@@ -21,6 +21,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param createMissing Whether to create a tag that the store has never seen. If false, such a tag fails start-up.
  * @param acceptDataLoss Whether to start on a store that is known to forget, and so to repeat IDs. For development.
  * @param discoverTags Whether IdGenerators.get also serves tags that exist only as rows in the database.
+ * @param publicIdKey Secret of at least 32 characters under which keys become public IDs. Another secret gives other IDs.
  */
 @ConfigurationProperties("id-starter")
 public record IdStarterProperties(
@@ -33,9 +34,16 @@ public record IdStarterProperties(
         @DefaultValue("true") boolean createMissing,
         @DefaultValue("false") boolean acceptDataLoss,
         @DefaultValue("false") boolean discoverTags,
+        @Nullable String publicIdKey,
         @DefaultValue Jdbc jdbc,
         @DefaultValue Redis redis,
         @DefaultValue Remote remote) {
+
+    /** Without the secret. */
+    @Override
+    public String toString() {
+        return "IdStarterProperties";
+    }
 
     /**
      * The tables.

@@ -104,7 +104,7 @@ public final class SettingsReader {
         JdbcSettings tables = tables(shared.jdbc());
         mistakes.check(() -> remote(shared));
         mistakes.throwIfAny();
-        String warning = written.warning(shared.discoverTags());
+        String warning = written.warning(shared.discoverTags() || shared.publicIdKey() != null);
         if (warning != null) {
             LogFactory.getLog(SettingsReader.class).warn(warning);
         }

@@ -60,6 +60,17 @@ public enum Alphabet {
         return new String(text, from, text.length - from, ISO_8859_1);
     }
 
+    /** Appends a number that fits the width, and allocates nothing. */
+    void append(StringBuilder text, long number, int width) {
+        int start = text.length();
+        text.setLength(start + width);
+        long rest = number;
+        for (int at = start + width - 1; at >= start; at--) {
+            text.setCharAt(at, characters.charAt((int) (this == DECIMAL ? rest % 10 : rest % 32)));
+            rest = this == DECIMAL ? rest / 10 : rest / 32;
+        }
+    }
+
     /** Throws {@link ArithmeticException} for more than a {@code long} holds. */
     long parse(String text) {
         long number = 0;

@@ -12,7 +12,7 @@ public final class Damm {
 
     private Damm() {}
 
-    static char of(Alphabet alphabet, String before, String number, String after) {
+    static char of(Alphabet alphabet, String before, CharSequence number, String after) {
         int state = run(alphabet, run(alphabet, 0, before), number);
         // A state leads to 0 with itself, so the first try is right unless something follows.
         int check = state;
@@ -22,7 +22,7 @@ public final class Damm {
         return alphabet.characters.charAt(check);
     }
 
-    private static int run(Alphabet alphabet, int from, String text) {
+    private static int run(Alphabet alphabet, int from, CharSequence text) {
         int state = from;
         for (int i = 0; i < text.length(); i++) {
             state = step(alphabet, state, alphabet.valueOf(text.charAt(i)));

@@ -25,6 +25,8 @@ public final class IdPrinter {
             .map(n -> Luhn.of(Integer.toString(n)) << 12 | (n / 100) << 8 | (n / 10 % 10) << 4 | (n % 10))
             .toArray();
 
+    private static final ThreadLocal<StringBuilder> BUFFERS = ThreadLocal.withInitial(StringBuilder::new);
+
     private final IdFormat format;
     private final LocalDate day;
     private final List<String> scope;
@@ -110,14 +112,29 @@ public final class IdPrinter {
 
     private String printAndKeepStem(long number) {
         NumberStyle style = format.style();
-        String digits =
-                style.alphabet().print(permutation == null ? number : permutation.scramble(number), style.digits());
+        if (permutation != null) {
+            return printCode(style, permutation.scramble(number));
+        }
+        String digits = style.alphabet().print(number, style.digits());
         // Unpadded numbers below 1,000 differ in length, so they share no stem.
         if ((number >= 1000 || style.digits() >= 3) && hasStems()) {
             String shared = digits.substring(0, digits.length() - 3);
             stem = new Stem(number - number % 1000, head + shared, Luhn.of(dateBefore + shared + "000" + dateAfter));
         }
         return head + digits + style.check(dateBefore, digits, dateAfter) + tail;
+    }
+
+    /** Codes share no stem, so each is printed whole, in a buffer that leaves only the string to allocate. */
+    private String printCode(NumberStyle style, long code) {
+        StringBuilder id = BUFFERS.get();
+        id.setLength(0);
+        style.alphabet().append(id, code, style.digits());
+        if (style.checkDigit() == CheckDigit.DAMM) {
+            id.append(Damm.of(style.alphabet(), dateBefore, id, dateAfter));
+        } else if (style.checkDigit() == CheckDigit.LUHN) {
+            id.append(Luhn.of(dateBefore + id + dateAfter));
+        }
+        return id.insert(0, head).append(tail).toString();
     }
 
     /**

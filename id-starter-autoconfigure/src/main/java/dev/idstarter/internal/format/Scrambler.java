@@ -29,7 +29,15 @@ public final class Scrambler {
     /** The last five bytes of a block: one for the round, and four for the half. */
     private static final long ROUND_AND_HALF = (1L << 40) - 1;
 
-    private record Workspace(Cipher cipher, byte[] in, byte[] out) {}
+    private static final class Workspace {
+        final Cipher cipher;
+        final byte[] in = new byte[BLOCK];
+        final byte[] out = new byte[BLOCK];
+
+        Workspace(Cipher cipher) {
+            this.cipher = cipher;
+        }
+    }
 
     private final SecretKeySpec secret;
     private final String fingerprint;
@@ -41,7 +49,7 @@ public final class Scrambler {
         this.secret = new SecretKeySpec(key.getBytes(UTF_8), "HmacSHA256");
         this.fingerprint = HexFormat.of().formatHex(derive("fingerprint"), 0, 8);
         SecretKeySpec aes = new SecretKeySpec(derive("cipher"), 0, BLOCK, "AES");
-        this.workspaces = ThreadLocal.withInitial(() -> new Workspace(cipher(aes), new byte[BLOCK], new byte[BLOCK]));
+        this.workspaces = ThreadLocal.withInitial(() -> new Workspace(cipher(aes)));
     }
 
     /** Tells keys apart without giving them away. */
@@ -129,7 +137,7 @@ public final class Scrambler {
 
         private long pass(long value, boolean forward) {
             Workspace workspace = workspaces.get();
-            LONGS.set(workspace.in(), 0, tweakStart);
+            LONGS.set(workspace.in, 0, tweakStart);
             long high = binary ? value >>> Long.numberOfTrailingZeros(lows) : value / lows;
             long low = value - high * lows;
             for (int i = 0; i < ROUNDS; i++) {
@@ -146,13 +154,13 @@ public final class Scrambler {
         }
 
         private long noise(Workspace workspace, int round, long half) {
-            LONGS.set(workspace.in(), Long.BYTES, tweakEnd | ((long) round << Integer.SIZE) | half);
+            LONGS.set(workspace.in, Long.BYTES, tweakEnd | ((long) round << Integer.SIZE) | half);
             try {
-                workspace.cipher().update(workspace.in(), 0, BLOCK, workspace.out(), 0);
+                workspace.cipher.update(workspace.in, 0, BLOCK, workspace.out, 0);
             } catch (GeneralSecurityException e) {
                 throw withoutAes(e);
             }
-            return (long) LONGS.get(workspace.out(), 0) >>> 1;
+            return (long) LONGS.get(workspace.out, 0) >>> 1;
         }
 
         private long shift(long half, long noise, long size, boolean forward) {

@@ -37,7 +37,7 @@ public final class PublicIdSecret {
         return secret;
     }
 
-    /** @param user completes "... needs a secret" */
+    /** The refusal for a bean or an annotation that is used without the property. */
     public static SetupException missing(String user) {
         return new SetupException(user + " needs a secret, but " + PROPERTY + " is not set.", FIX);
     }

@@ -33,7 +33,7 @@ public final class RequestConversions implements ConversionService {
         this.ids = ids;
     }
 
-    /** @param initializer that of a handler adapter of MVC or WebFlux */
+    /** Puts this in front of the conversion service of a handler adapter of MVC or WebFlux. Adapters may share one. */
     public static void install(@Nullable WebBindingInitializer initializer, PublicIds ids) {
         if (initializer instanceof ConfigurableWebBindingInitializer binding) {
             if (binding.getConversionService() instanceof RequestConversions) {

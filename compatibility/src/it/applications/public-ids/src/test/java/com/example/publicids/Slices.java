@@ -50,7 +50,7 @@ final class Slices {
 
         @Test
         void theManualsMapperHasItsOwnContextsSecret(
-                @Autowired @Qualifier("exportMapper") Object mapper, @Autowired PublicIds ids) throws Exception {
+                @Autowired @Qualifier("ownMapper") Object mapper, @Autowired PublicIds ids) throws Exception {
             assertThat(write(mapper, new Customer(41L, "Ada", null)))
                     .contains(ids.encode("cus", 41))
                     .doesNotContain(ID_41);

@@ -81,7 +81,9 @@ class GaplessWaitTest {
     @Test
     void aFirstNumberThatIsRolledBackHoldsUpOnlyNewNeighboursAndOnlyUntilItsWaiterEnds() {
         start(SqlServer.shared(Kind.MYSQL).newDatabase(), null);
-        transactions(node).executeWithoutResult(status -> List.of("a", "m").forEach(tenant -> series(node, "bill").in(tenant).continueAfter(0)));
+        transactions(node)
+                .executeWithoutResult(status -> List.of("a", "m")
+                        .forEach(tenant -> series(node, "bill").in(tenant).continueAfter(0)));
         CompletableFuture<Void> served = new CompletableFuture<>();
         CompletableFuture<Void> mayEnd = new CompletableFuture<>();
         CompletableFuture<Void> waiter = transactions(node).execute(status -> {

@@ -1,8 +1,5 @@
 package dev.idstarter.series;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import javax.sql.DataSource;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.series.SeriesFixture.GAPLESS;
 import static dev.idstarter.series.SeriesFixture.SERIES;
@@ -18,8 +15,11 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.testservers.SqlServer.Kind;
 import java.util.List;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.annotation.Bean;
 

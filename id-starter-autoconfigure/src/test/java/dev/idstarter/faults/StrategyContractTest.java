@@ -71,7 +71,7 @@ class StrategyContractTest {
     }
 
     @AutoClose
-    private AutoCloseable opened;
+    AutoCloseable opened;
 
     private FaultSite site;
     private Backend store;

@@ -226,10 +226,9 @@ public final class StoreExecutor implements AutoCloseable {
                     NANOSECONDS.timedWait(busy, deadline - System.nanoTime());
                 }
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        }
-        idle.run();
+                Thread.currentThread().interrupt(); }
+// Under the monitor, so that no job begins on a connection that is about to be closed.
+idle.run(); }
     }
 
     public void unsuspend() {
@@ -246,8 +245,7 @@ public final class StoreExecutor implements AutoCloseable {
                 return;
             }
             busy.notifyAll();
-        }
-        idle.run();
+idle.run(); }
     }
 
     private @Nullable Runnable lendSpareThread() {

@@ -162,10 +162,8 @@ public enum Dialect {
 
         @Override
         public List<Risk> risks(JdbcTemplate jdbc) {
-            return jdbc.query(
-                    "SELECT 1 WHERE current_setting('fsync') = 'off'",
-                    (row, i) -> Risk.warning(
-                            "The database can lose acknowledged commits in a power cut.", "Set fsync to on."));
+            return "off".equals(jdbc.queryForObject("SELECT current_setting('fsync')", String.class))
+ ? List.of(Risk.warning("The database can lose acknowledged commits in a power cut.", "Set fsync to on.")) : List.of();
         }
     },
 

@@ -37,6 +37,7 @@ class ArchitectureTest {
                 .definedBy(
                         "dev.idstarter.entity",
                         INTERNAL + "entity",
+                        INTERNAL + "columns",
                         INTERNAL + "hibernate",
                         INTERNAL + "mybatis",
                         INTERNAL + "springdata",
@@ -92,7 +93,7 @@ class ArchitectureTest {
     @Test
     void importsPointOneWayWithinTheEngineAndWithinSql() {
         for (List<String> upwards : List.of(
-                List.of("engine.record", "engine.store", "engine.tag", "engine.guard"),
+                List.of("engine.rows", "engine.record", "engine.store", "engine.tag", "engine.guard"),
                 List.of("jdbc.connection", "jdbc.schema", "jdbc.counters", "jdbc"))) {
             for (int i = 1; i < upwards.size(); i++) {
                 noClasses()

@@ -2,10 +2,12 @@ package dev.idstarter.autoconfigure;
 
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.hibernate.EntityManagerFactoryPostProcessor;
 import dev.idstarter.internal.mybatis.SqlSessionFactoryPostProcessor;
 import dev.idstarter.internal.springdata.AggregateCallbacks;
+import dev.idstarter.internal.springdata.DataJdbcColumns;
 import dev.idstarter.internal.springdata.MappedClassCheck;
 import dev.idstarter.internal.springdata.MongoCallback;
 import dev.idstarter.internal.springdata.R2dbcCallback;
@@ -21,6 +23,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.util.ClassUtils;
 
 /** Binds {@code @GeneratedSequence} to each persistence framework on the classpath, up to the last bean's end. */
 @AutoConfiguration(afterName = "dev.idstarter.autoconfigure.IdStarterAutoConfiguration")
@@ -28,10 +31,20 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @ImportRuntimeHints(IdStarterRuntimeHints.class)
 public final class GeneratedSequenceAutoConfiguration {
 
+    private static final String DATA_JDBC = "org.springframework.data.jdbc.core.JdbcAggregateTemplate";
+
     @Bean
     EntityIds idStarterEntityIds(
-            TagCatalog catalog, ObjectProvider<IdGenerators> generators, ObjectProvider<DataSource> dataSources) {
-        return new EntityIds(catalog, generators::getObject, dataSources::getIfUnique);
+            TagCatalog catalog,
+            ObjectProvider<IdGenerators> generators,
+            ObjectProvider<DataSource> dataSources,
+            EntityColumns columns,
+            ListableBeanFactory beans) {
+        if (ClassUtils.isPresent(DATA_JDBC, getClass().getClassLoader())) {
+            // Not a bean of its own, which might be created only after the first row is saved.
+            columns.add(new DataJdbcColumns(beans));
+        }
+        return new EntityIds(catalog, generators::getObject, dataSources::getIfUnique, columns);
     }
 
     @Bean(ShutdownOrder.NAME)
@@ -62,7 +75,7 @@ public final class GeneratedSequenceAutoConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "org.springframework.data.jdbc.core.JdbcAggregateTemplate")
+    @ConditionalOnClass(name = DATA_JDBC)
     static class SpringDataJdbcConfiguration {
 
         @Bean

@@ -2,6 +2,7 @@ package dev.idstarter.autoconfigure;
 
 import dev.idstarter.IdDataSource;
 import dev.idstarter.IdGenerators;
+import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.config.ConfiguredCatalog;
 import dev.idstarter.internal.config.Settings;
 import dev.idstarter.internal.config.SettingsReader;
@@ -11,6 +12,7 @@ import dev.idstarter.internal.strategy.series.SeriesStrategy;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -55,6 +57,21 @@ public final class IdStarterAutoConfiguration {
     @Lazy(false)
     Issuers idStarterIssuers(Settings settings, ConfiguredCatalog catalog, OpenTags monitored, BeanFactory beans) {
         return new Issuers(settings, catalog, monitored, beans);
+    }
+
+    @Bean
+    EntityColumns idStarterEntityColumns(ObjectProvider<Issuers> issuers, ObjectProvider<DataSource> dataSources) {
+        return new EntityColumns(() -> issuers.getObject().registry, dataSources::getIfUnique);
+    }
+
+    /** By then the migrations and Hibernate's own DDL have run, and the frameworks know their entities. */
+    @Bean
+    @Lazy(false)
+    SmartInitializingSingleton idStarterDataCheck(EntityColumns columns, Issuers issuers) {
+        return () -> {
+            columns.check();
+            issuers.registry.prefill();
+        };
     }
 
     @Bean

@@ -18,6 +18,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Objects;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.StringUtils;
 
 /** The registry as a bean, which is also the factory bean of each tag's own bean. */
 final class Issuers implements AutoCloseable {
@@ -32,7 +33,8 @@ final class Issuers implements AutoCloseable {
                 shared.timeout(),
                 Objects.requireNonNullElse(shared.startupTimeout(), shared.timeout()),
                 shared.maxClockSkew(),
-                shared.verifyInterval());
+                shared.verifyInterval(),
+                StringUtils.hasText(shared.restored()) ? shared.restored().strip() : null);
         this.registry = new Registry(
                 new SpringRegistryHost(beans, settings, catalog, monitored),
                 options,

@@ -11,6 +11,7 @@ import dev.idstarter.internal.config.Strategies;
 import dev.idstarter.internal.config.TagProperties;
 import dev.idstarter.internal.custom.CustomStore;
 import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.rows.IdColumn;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.OpenTags;
@@ -18,6 +19,7 @@ import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.registry.RegistryHost;
 import dev.idstarter.internal.registry.TagSpec;
 import dev.idstarter.internal.remote.RemoteStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -119,8 +121,20 @@ record SpringRegistryHost(BeanFactory beans, Settings settings, ConfiguredCatalo
     }
 
     @Override
-    public @Nullable Object floor(String tag, String query) {
-        return sql(property(tag, "floor-query")).floor(tag, query);
+    public @Nullable Object floor(String tag, String query, Duration limit) {
+        return sql(property(tag, "floor-query"))
+                .floorQuery(tag, query, List.of())
+                .value(limit);
+    }
+
+    @Override
+    public IdColumn floorColumn(String tag, String query, List<String> scope) {
+        return sql(property(tag, "floor-query")).floorQuery(tag, query, scope);
+    }
+
+    @Override
+    public boolean hasColumns(String tag) {
+        return catalog.isUsed(tag);
     }
 
     @Override

@@ -1,20 +1,15 @@
 package dev.idstarter.autoconfigure;
 
 import static dev.idstarter.internal.Text.property;
-import static dev.idstarter.internal.Text.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.columns.FloorQuery;
 import dev.idstarter.internal.config.Settings;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.jdbc.JdbcStore;
 import java.util.List;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.SingleColumnRowMapper;
 
 /** The application's data sources. As a bean it is made after the migrations have run, and only if a tag needs SQL. */
 final class SqlAccess {
@@ -52,34 +47,14 @@ final class SqlAccess {
         throw SpringRegistryHost.noDataSource(neededBy);
     }
 
-    /** The one value that a floor query selects; null for NULL or no row. */
-    @Nullable
-    Object floor(String tag, String sql) {
-        String name = property(tag, "floor-query");
+    FloorQuery floorQuery(String tag, String sql, List<String> scope) {
         DataSource source = application.getIfUnique();
         if (source == null) {
             throw new SetupException(
-                    name + " runs on the application's DataSource, but there is none, or several and no primary one.",
+                    property(tag, "floor-query")
+                            + " runs on the application's DataSource, but there is none, or several and no primary one.",
                     "Set spring.datasource.url, or mark one DataSource as @Primary.");
         }
-        JdbcTemplate jdbc = new JdbcTemplate(source);
-        jdbc.setMaxRows(2);
-        List<@Nullable Object> values;
-        try {
-            values = jdbc.query(sql.replaceFirst(";$", ""), new SingleColumnRowMapper<>());
-        } catch (DataAccessException e) {
-            throw new SetupException(
-                    "The floor query of tag " + quote(tag) + " failed: "
-                            + quote(String.valueOf(e.getMostSpecificCause().getMessage())) + ".",
-                    "Correct " + name + " to select one value, such as: select max(order_no) from orders.",
-                    e);
-        }
-        if (values.size() > 1) {
-            throw new SetupException(
-                    "The floor query of tag " + quote(tag) + " returned several rows.",
-                    "Correct " + name + " to select one value, such as: select max(order_no) from orders.");
-        }
-        Object value = values.isEmpty() ? null : values.get(0);
-        return value instanceof byte[] binary ? new String(binary, UTF_8) : value;
+        return new FloorQuery(tag, source, sql.replaceFirst(";$", ""), scope);
     }
 }

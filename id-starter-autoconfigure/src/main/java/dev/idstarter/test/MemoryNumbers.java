@@ -24,7 +24,7 @@ final class MemoryNumbers implements SeriesNumbers {
 
     @Override
     public synchronized long take(CounterKey key, IdPrinter printer, int count) {
-        long last = last(key);
+        long last = last(key, printer);
         if (count > tag.capacity().highest() - last) {
             throw SeriesIssuer.exhausted(tag, key, count, last);
         }
@@ -33,7 +33,7 @@ final class MemoryNumbers implements SeriesNumbers {
     }
 
     @Override
-    public synchronized long last(CounterKey key) {
+    public synchronized long last(CounterKey key, IdPrinter printer) {
         return counters.getOrDefault(key, 0L);
     }
 

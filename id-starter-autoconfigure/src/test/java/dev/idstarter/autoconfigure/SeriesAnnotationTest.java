@@ -15,6 +15,7 @@ import dev.idstarter.IdGenerators;
 import dev.idstarter.IdSeries;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.config.ConfiguredCatalog;
 import dev.idstarter.internal.config.SettingsReader;
 import dev.idstarter.internal.entity.EntityFiller;
@@ -57,8 +58,11 @@ class SeriesAnnotationTest {
 
     private final IdGenerators generators = mock(IdGenerators.class);
     private final IdSeries series = mock(IdSeries.class, RETURNS_SELF);
-    private final EntityIds ids =
-            new EntityIds(new ConfiguredCatalog(SettingsReader.read(environment)), () -> generators, () -> null);
+    private final EntityIds ids = new EntityIds(
+            new ConfiguredCatalog(SettingsReader.read(environment)),
+            () -> generators,
+            () -> null,
+            mock(EntityColumns.class));
 
     @BeforeEach
     void answer() {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.slf4j.LoggerFactory;
 
 /** What the starter logs during one test, each line after its level. */
-final class Logs extends AppenderBase<ILoggingEvent> implements BeforeEachCallback, AfterEachCallback {
+public final class Logs extends AppenderBase<ILoggingEvent> implements BeforeEachCallback, AfterEachCallback {
 
     private final Logger logger = (Logger) LoggerFactory.getLogger("dev.idstarter");
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -36,7 +36,7 @@ final class Logs extends AppenderBase<ILoggingEvent> implements BeforeEachCallba
         return List.copyOf(lines);
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         return lines.stream().filter(line -> line.startsWith("WARN")).toList();
     }
 

@@ -230,7 +230,8 @@ abstract class TransactionContract {
         assertThat(tap.count("UPDATE id_sequence")).isEqualTo(25);
         assertThat(tap.sent)
                 .noneMatch(sent -> sent.sql().matches("(?is).*(last_insert_id|currval|lastval|[^@]@\\w).*"))
-                .allMatch(sent -> sent.inTransaction() || sent.sql().matches("(?s)(SET SESSION|SHOW VARIABLES|UPDATE) .*"));
+                .allMatch(sent ->
+                        sent.inTransaction() || sent.sql().matches("(?s)(SET SESSION|SHOW VARIABLES|UPDATE) .*"));
     }
 
     @Test

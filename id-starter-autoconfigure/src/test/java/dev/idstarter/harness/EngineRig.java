@@ -68,6 +68,7 @@ public class EngineRig {
     public Issuer open(StoreDriver driver, Duration verifyInterval, Strategy strategy, TagSettings settings) {
         Guard<?> guard = enter(driver, strategy, settings);
         new Verifiers(verifyInterval).start(guard);
+        guard.issuer().prefill();
         settle();
         return guard.issuer();
     }

@@ -35,8 +35,7 @@ class SeriesRecoveryTest extends SeriesFixture {
 
         assertThat(stop).isInstanceOf(CounterRewoundException.class).hasMessageContaining("scope 'old' is missing");
         eventually(() -> assertThat(store.state("pickup", "stop_mark")).isEqualTo("7"));
-        assertThatThrownBy(() -> node.resume(Map.of("tag", "pickup", "apply", "true")))
-                .hasMessageContainingAll("scope_key = 'old'", "continueAfter");
+        assertThat(stop).hasMessageContainingAll("scope_key = 'old'", "continueAfter");
         pickups.in("shop1").continueAfter(40);
         store.resume(stop.getMessage(), 10);
         eventually(() -> assertThat(node.status("pickup").state().canIssue()).isTrue());

@@ -78,6 +78,11 @@ public final class ConfiguredCatalog implements TagCatalog {
         return new Series(spec.settings().zone(), series.gapless());
     }
 
+    /** Whether an annotated member is known to name the tag. */
+    public boolean isUsed(String tag) {
+        return uses.containsKey(tag);
+    }
+
     /** Checks the tag's members again, against the format with which the tag was opened. */
     public void settle(TagSpec spec, IdFormat format) {
         settled.put(spec.tag(), format);

@@ -22,6 +22,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param acceptDataLoss Whether to start on a store that is known to forget, and so to repeat IDs. For development.
  * @param discoverTags Whether IdGenerators.get also serves tags that exist only as rows in the database.
  * @param publicIdKey Secret of at least 32 characters under which keys become public IDs. Another secret gives other IDs.
+ * @param restored Label of a restore from a backup, such as its date. Each tag skips ahead once for each label.
  */
 @ConfigurationProperties("id-starter")
 public record IdStarterProperties(
@@ -35,6 +36,7 @@ public record IdStarterProperties(
         @DefaultValue("false") boolean acceptDataLoss,
         @DefaultValue("false") boolean discoverTags,
         @Nullable String publicIdKey,
+        @Nullable String restored,
         @DefaultValue Jdbc jdbc,
         @DefaultValue Redis redis,
         @DefaultValue Remote remote) {

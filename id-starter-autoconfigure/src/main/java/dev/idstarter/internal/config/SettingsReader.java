@@ -93,6 +93,12 @@ public final class SettingsReader {
                                     + quote(shared.redis().keyPrefix()) + ".",
                             "Use at most 128 characters, without control characters and without braces, which choose the slot."));
         }
+        String restored = shared.restored();
+        if (restored != null && !restored.strip().matches("\\P{C}{0,100}")) {
+            mistakes.add(new SetupException(
+                    "id-starter.restored is " + quote(restored) + ".",
+                    "Use a label of at most 100 visible characters, such as the date of the restore."));
+        }
         Map<String, TagSpec> tags = new LinkedHashMap<>();
         PropertySourcesPlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
 

@@ -32,8 +32,9 @@ public final class Strategies {
             TagProperties.Strategy.SEGMENT,
                     counting("floor-query", "step", "headroom", "max-buffer", "prefill", "ordering"),
             TagProperties.Strategy.SHARDED_STEP, counting("floor-query", "shards"),
-            TagProperties.Strategy.SERIES, counting("scope", "gapless"),
-            TagProperties.Strategy.SNOWFLAKE, List.of("epoch", "worker-bits", "sequence-bits", "workers", "headroom"));
+            TagProperties.Strategy.SERIES, counting("floor-query", "scope", "gapless"),
+            TagProperties.Strategy.SNOWFLAKE,
+                    List.of("floor-query", "epoch", "worker-bits", "sequence-bits", "workers", "headroom"));
 
     private Strategies() {}
 

@@ -31,6 +31,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param start First number of a new counter, and of each period.
  * @param zone Time zone of this tag's dates and resets. Defaults to id-starter.zone.
  * @param floorQuery SQL that selects the highest ID issued so far. At each start-up the counter is raised above it.
+ * @param checkData Whether the counter is compared with the columns that have @GeneratedSequence, and goes on above them.
  * @param description Text stored in a new segment row.
  * @param step Smallest reservation (segment). Defaults to the row's step, or to 5000, and to less while a tag with
  *     digits has issued little.
@@ -62,6 +63,7 @@ public record TagProperties(
         @DefaultValue("1") long start,
         @Nullable ZoneId zone,
         @Nullable String floorQuery,
+        @DefaultValue("true") boolean checkData,
         @Nullable String description,
         @Nullable Integer step,
         @DefaultValue("5m") Duration headroom,

@@ -125,7 +125,8 @@ final class TagReader {
                 value(bound.store()),
                 bound.floorQuery(),
                 from,
-                bound.movedFrom().store() == TagProperties.FormerStore.NONE);
+                bound.movedFrom().store() == TagProperties.FormerStore.NONE,
+                bound.checkData());
     }
 
     private @Nullable TagPlace movedFrom(TagProperties bound) {

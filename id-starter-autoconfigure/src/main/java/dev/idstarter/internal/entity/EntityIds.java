@@ -6,10 +6,12 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.TagCatalog.Series;
+import dev.idstarter.internal.columns.EntityColumns;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -27,6 +29,11 @@ public final class EntityIds {
     private final SingletonSupplier<DataSource> primary;
     private final Map<Class<?>, List<SequenceMember>> checked = new ConcurrentHashMap<>();
     private final Map<String, Series> seriesByTag = new ConcurrentHashMap<>();
+    private final EntityColumns columns;
+
+    /** The members that have had an ID, and so whose columns have been checked. */
+    private final Set<SequenceMember> served = ConcurrentHashMap.newKeySet();
+
     private final RevokedNumbers revoked = new RevokedNumbers();
 
     /**
@@ -35,10 +42,20 @@ public final class EntityIds {
      *
      * @param primary the data source in whose transactions gapless numbers are taken
      */
-    public EntityIds(TagCatalog catalog, Supplier<IdGenerators> generators, Supplier<@Nullable DataSource> primary) {
+    public EntityIds(
+            TagCatalog catalog,
+            Supplier<IdGenerators> generators,
+            Supplier<@Nullable DataSource> primary,
+            EntityColumns columns) {
+        this.columns = columns;
         this.catalog = catalog;
         this.generators = SingletonSupplier.of(generators);
         this.primary = new SingletonSupplier<DataSource>((DataSource) null, primary);
+    }
+
+    /** Where a framework reports the columns of its annotated members. */
+    public EntityColumns columns() {
+        return columns;
     }
 
     /** The annotated members of a class, each checked against the configuration. This touches no store. */
@@ -74,6 +91,12 @@ public final class EntityIds {
      * @param entity null if a statement inserts a row without an entity
      */
     public Object next(SequenceMember member, @Nullable Object entity, OrmSession session) {
+        if (!served.contains(member)) {
+            // A row may be saved before start-up has ended, or through a mapping that was built after it.
+            generators.obtain().get(member.tag());
+            columns.check();
+            served.add(member);
+        }
         Series series = seriesByTag.get(member.tag());
         if (series == null || (!series.gapless() && member.paths().isEmpty())) {
             return member.takeFrom(generators.obtain().get(member.tag()));

@@ -5,6 +5,7 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.Text;
+import dev.idstarter.internal.columns.MappedColumn;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
@@ -16,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
@@ -161,6 +164,16 @@ public final class SequenceMember {
         } else {
             ReflectionUtils.setField((Field) writer, entity, value);
         }
+    }
+
+    /**
+     * Describes the member's column for the data check.
+     *
+     * @param columnOf gives the column of a path of the scope, or null if the table has none for it
+     */
+    public MappedColumn column(
+            @Nullable DataSource source, String table, String column, Function<String, @Nullable String> columnOf) {
+        return new MappedColumn(tag, source, table, column, type() != String.class, paths.scopeFields(columnOf));
     }
 
     Object takeFrom(IdGenerator generator) {

@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdSeries;
 import dev.idstarter.entity.GeneratedSequence;
+import dev.idstarter.internal.columns.MappedColumn;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,15 @@ final class SeriesPaths {
 
     List<String> scope() {
         return scope.stream().map(PropertyPath::text).toList();
+    }
+
+    List<MappedColumn.@Nullable ScopeField> scopeFields(Function<String, @Nullable String> columnOf) {
+        List<MappedColumn.@Nullable ScopeField> fields = new ArrayList<>();
+        for (PropertyPath path : scope) {
+            String column = columnOf.apply(path.text());
+            fields.add(column == null ? null : new MappedColumn.ScopeField(column, path.type()));
+        }
+        return fields;
     }
 
     boolean hasDate() {

@@ -1,8 +1,10 @@
 package dev.idstarter.internal.format;
 
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,50 @@ public final class IdPrinter {
 
     public LocalDate day() {
         return day;
+    }
+
+    public IdFormat format() {
+        return format;
+    }
+
+    public List<String> scope() {
+        return scope;
+    }
+
+    /** The text before the number. */
+    public String head() {
+        return head;
+    }
+
+    /** The text after the number and its check digit. */
+    public String tail() {
+        return tail;
+    }
+
+    /** Whether every day of this one's period gives the same IDs. */
+    public boolean printsWholePeriod() {
+        return otherDays().allMatch(other -> other.head.equals(head) && other.tail.equals(tail));
+    }
+
+    /** The text with which the IDs of every day of this one's period begin. */
+    public String headOfPeriod() {
+        int shared = otherDays()
+                .mapToInt(other -> Arrays.mismatch(head.toCharArray(), other.head.toCharArray()))
+                .filter(at -> at >= 0)
+                .min()
+                .orElse(head.length());
+        return head.substring(0, shared);
+    }
+
+    /** Enough days of the period for each digit of the date to change, if it ever does. */
+    private Stream<IdPrinter> otherDays() {
+        LocalDate period = format.reset().periodOf(day);
+        return !format.hasDate()
+                ? Stream.empty()
+                : Stream.concat(IntStream.range(0, 12).mapToObj(period::plusMonths), Stream.of(period.plusYears(119)))
+                        .flatMap(first -> Stream.of(first, first.plusDays(27)))
+                        .filter(other -> format.reset().periodOf(other).equals(period))
+                        .map(other -> new IdPrinter(format, other, scope));
     }
 
     /** An equal printer with its own stem, for a thread whose numbers lie apart from those of other threads. */

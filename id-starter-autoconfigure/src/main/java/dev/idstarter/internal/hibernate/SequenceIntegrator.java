@@ -48,6 +48,7 @@ public final class SequenceIntegrator implements Integrator {
         }
         EntityIds ids = EntityIdsSetting.read(
                 services, members.values().iterator().next().get(0));
+        factory.addObserver(new HibernateColumns(Map.copyOf(members), ids));
         EventListenerRegistry registry = services.requireService(EventListenerRegistry.class);
         RowListener rows = new RowListener(Map.copyOf(members), ids);
         registry.getEventListenerGroup(EventType.PRE_UPSERT).appendListener(rows);

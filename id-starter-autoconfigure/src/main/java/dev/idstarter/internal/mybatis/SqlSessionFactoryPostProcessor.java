@@ -10,6 +10,7 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -19,9 +20,11 @@ import org.springframework.util.function.SingletonSupplier;
 public final class SqlSessionFactoryPostProcessor
         implements BeanPostProcessor, BeanFactoryInitializer<ListableBeanFactory>, PriorityOrdered {
 
+    private final Supplier<EntityIds> ids;
     private final SingletonSupplier<InsertInterceptor> interceptor;
 
     public SqlSessionFactoryPostProcessor(Supplier<EntityIds> ids) {
+        this.ids = ids;
         this.interceptor = SingletonSupplier.of(() -> new InsertInterceptor(ids.get()));
     }
 
@@ -43,6 +46,11 @@ public final class SqlSessionFactoryPostProcessor
             configuration.getMapperRegistry().getMappers().forEach(interceptor.obtain()::check);
             if (!configuration.getInterceptors().contains(interceptor.obtain())) {
                 configuration.addInterceptor(interceptor.obtain());
+                if (ClassUtils.isPresent(
+                        "com.baomidou.mybatisplus.core.metadata.TableInfoHelper",
+                        getClass().getClassLoader())) {
+                    ids.get().columns().add(new MybatisPlusColumns(configuration, ids.get()));
+                }
             }
         }
         return bean;

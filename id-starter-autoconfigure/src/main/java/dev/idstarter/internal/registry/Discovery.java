@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -37,13 +38,19 @@ final class Discovery {
     private final StoreLane lane;
 
     private final RecordedSpecs recorded;
+    private final BiFunction<TagSpec, TagRegistration<?>, Registry.Entry> opener;
     private final Consumer<Registry.Entry> serve;
     private final Map<String, Opening> openings = new HashMap<>();
     private Map<String, String> stored = Map.of();
     private CompletableFuture<Map<String, String>> listing = CompletableFuture.completedFuture(Map.of());
     private long nextLook = System.nanoTime() - BURST * NANOS_PER_LOOK;
 
-    Discovery(OpenStore store, RecordedSpecs recorded, Consumer<Registry.Entry> serve) {
+    Discovery(
+            OpenStore store,
+            RecordedSpecs recorded,
+            BiFunction<TagSpec, TagRegistration<?>, Registry.Entry> opener,
+            Consumer<Registry.Entry> serve) {
+        this.opener = opener;
         this.store = store;
         this.lane = new StoreLane("the search for a tag", store.executor());
         this.recorded = recorded;
@@ -90,7 +97,7 @@ final class Discovery {
     private CompletableFuture<Registry.Entry> open(String tag, String strategy) {
         return start("open tag " + quote(tag), () -> {
             Found found = described(found(recorded.ofRows(new TagPlace(store.name(), tag), strategy)));
-            return new Registry.Entry(found.spec(), store, found.registration().open(null));
+            return opener.apply(found.spec(), found.registration());
         });
     }
 

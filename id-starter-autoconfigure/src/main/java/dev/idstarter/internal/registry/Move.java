@@ -135,6 +135,7 @@ final class Move {
                 .writtenTo(own)
                 .withNote(TagRecord.MOVING_FROM, null)
                 .withNote(TagRecord.MOVED_FROM, from.toString())
+                .withRestoresOf(fenced)
                 .withNote(TagRecord.MOVES, String.valueOf(Math.max(own.moves(), fenced.moves()) + 1))
                 .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
                 .withMark(null, own.generation() + 1);

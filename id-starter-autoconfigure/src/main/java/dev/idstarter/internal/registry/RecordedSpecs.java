@@ -31,14 +31,15 @@ record RecordedSpecs(RegistryHost host, ZoneId zone) {
         String prefix = FormatHistory.prefixOf(record);
         TagSettings settings =
                 TagSettings.found(record.settings().outline(record.tag(), prefix), prefix == null, false, zone);
-        return new TagSpec(settings, named(record.settings().strategy(), record.tag()), store, null, null, false);
+        return new TagSpec(settings, named(record.settings().strategy(), record.tag()), store, null, null, false, true);
     }
 
     /** For rows that older code has left: the strategy's defaults. */
     TagSpec ofRows(TagPlace place, String name) {
         Strategy strategy = named(name, place.tag());
         IdFormat format = IdFormat.of(FormatSettings.shortForm(place.tag(), strategy.datePattern()));
-        return new TagSpec(TagSettings.found(format, true, true, zone), strategy, place.store(), null, null, false);
+        return new TagSpec(
+                TagSettings.found(format, true, true, zone), strategy, place.store(), null, null, false, true);
     }
 
     private Strategy named(String strategy, String tag) {

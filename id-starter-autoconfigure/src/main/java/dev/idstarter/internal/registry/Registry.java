@@ -67,15 +67,18 @@ public final class Registry implements AutoCloseable {
     }
 
     /** A tag that is open. */
-    record Entry(TagSpec spec, OpenStore store, Guard<?> guard) {}
+    record Entry(TagSpec spec, OpenStore store, Guard<?> guard, DataCheck dataCheck) {}
 
     private final RegistryHost host;
     private final RecordedSpecs recorded;
     private final StoreOpener stores;
     private final Duration verifyInterval;
+    private final Duration rowsLimit;
+    private final @Nullable String restored;
     private final Verifiers verifiers;
     private final Map<String, Entry> open = new ConcurrentHashMap<>();
     private final List<FenceKeeper> fences = new ArrayList<>();
+    private final List<Issuer> unfilled = new ArrayList<>();
     private final @Nullable Discovery discovery;
 
     /**
@@ -88,6 +91,8 @@ public final class Registry implements AutoCloseable {
         this.recorded = new RecordedSpecs(host, options.zone());
         this.stores = new StoreOpener(host, options);
         this.verifyInterval = options.verifyInterval();
+        this.rowsLimit = OpenStore.firstReply(options.startupTimeout());
+        this.restored = options.restored();
         this.verifiers = new Verifiers(verifyInterval);
         try {
             MovePlan.requireDistinct(specs);
@@ -160,7 +165,11 @@ public final class Registry implements AutoCloseable {
     private Discovery discoveryIn(String name) {
         OpenStore store = stores.forCounters(name, "id-starter.discover-tags");
         store.records().requireRecords("id-starter.discover-tags");
-        return new Discovery(store, recorded, this::serve);
+        return new Discovery(
+                store,
+                recorded,
+                (spec, registration) -> open(spec, store, registration, null),
+                entry -> serve(entry, true));
     }
 
     private void openAll(List<Surveyed> tags) {
@@ -185,15 +194,53 @@ public final class Registry implements AutoCloseable {
                 .map(tag -> tag.store()
                         .beginAtStartUp(
                                 "open tag " + quote(tag.spec().tag()),
-                                () -> new Entry(
+                                () -> open(
                                         tag.spec(),
                                         tag.store(),
-                                        tag.registration()
-                                                .open(floors.get(tag.spec().tag())))))
+                                        tag.registration(),
+                                        floors.get(tag.spec().tag()))))
                 .toList();
         List<Entry> entries = openings.stream().map(Supplier::get).toList();
-        entries.forEach(this::serve);
-        entries.forEach(entry -> entry.guard().issuer().awaitReady());
+        for (Entry entry : entries) {
+            // A range that is reserved before the rows are read would have to be dropped if they are ahead.
+            boolean waits =
+                    entry.spec().checkData() && host.hasColumns(entry.spec().tag());
+            serve(entry, !waits);
+            if (waits) {
+                unfilled.add(entry.guard().issuer());
+            }
+        }
+        for (Entry entry : entries) {
+            String query = entry.spec().floorQuery();
+            if (query != null && entry.spec().strategy().numbersOtherDays()) {
+                entry.guard()
+                        .rows()
+                        .add(host.floorColumn(
+                                entry.spec().tag(),
+                                query,
+                                entry.guard().tag().format().scope()));
+                entry.dataCheck().add(List.of());
+            }
+            if (!unfilled.contains(entry.guard().issuer())) {
+                entry.guard().issuer().awaitReady();
+            }
+        }
+    }
+
+    /** Runs on a store thread. */
+    private Entry open(TagSpec spec, OpenStore store, TagRegistration<?> registration, @Nullable Floor floor) {
+        Guard<?> guard = registration.open(floor);
+        if (restored != null) {
+            new Restore(guard, restored).run();
+        }
+        return new Entry(spec, store, guard, new DataCheck(spec, guard, rowsLimit));
+    }
+
+    /** Makes the first reservations that have waited for the tags' rows to be checked. */
+    public void prefill() {
+        unfilled.forEach(Issuer::prefill);
+        unfilled.forEach(Issuer::awaitReady);
+        unfilled.clear();
     }
 
     /** For as long as a tag names the place that it has left, and the application reaches that store. */
@@ -213,23 +260,26 @@ public final class Registry implements AutoCloseable {
         return fences;
     }
 
-    /** Runs the tag's floor query, if it has one. */
+    /** Runs the tag's floor query, if it has one. That of a series is one of its columns. */
     @Nullable
     Floor floorOf(TagSpec spec, OpenStore store, IdFormat format, Ceiling ceiling) {
         String query = spec.floorQuery();
-        return query == null
+        return query == null || spec.strategy().numbersOtherDays()
                 ? null
                 : Floor.decode(
-                        host.floor(spec.tag(), query),
+                        host.floor(spec.tag(), query, rowsLimit),
                         spec.settings(),
                         format,
                         TagClock.of(spec.settings(), store.executor()),
                         ceiling);
     }
 
-    private void serve(Entry entry) {
+    private void serve(Entry entry, boolean prefill) {
         Issuer issuer = entry.guard().issuer();
         verifiers.start(entry.guard());
+        if (prefill) {
+            issuer.prefill();
+        }
         open.put(issuer.tag(), entry);
         host.opened(issuer);
         LOG.info(issuer);
@@ -239,6 +289,12 @@ public final class Registry implements AutoCloseable {
     public @Nullable Issuer get(String tag) {
         Entry entry = open.get(tag);
         return entry == null ? null : entry.guard().issuer();
+    }
+
+    /** That of a tag that is open; null if there is none of that name. */
+    public @Nullable DataCheck dataCheck(String tag) {
+        Entry entry = open.get(tag);
+        return entry == null ? null : entry.dataCheck();
     }
 
     /** As {@link #get}, but opens a tag that can be discovered. */

@@ -1,9 +1,11 @@
 package dev.idstarter.internal.registry;
 
 import dev.idstarter.internal.engine.guard.Strategy;
+import dev.idstarter.internal.engine.rows.IdColumn;
 import dev.idstarter.internal.engine.store.StoreDriver;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.format.IdFormat;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,17 @@ public interface RegistryHost {
         return false;
     }
 
-    /** The one value that a floor query selects; null for NULL or no row. */
+    /** The one value that a floor query selects within the limit; null for NULL or no row. */
     @Nullable
-    Object floor(String tag, String query);
+    Object floor(String tag, String query, Duration limit);
+
+    /** A series' floor query, which may select many IDs, and has a parameter for each part of the scope. */
+    IdColumn floorColumn(String tag, String query, List<String> scope);
+
+    /** Whether the tag fills a column that will be given to its {@link DataCheck}, and then {@link Registry#prefill} called. */
+    default boolean hasColumns(String tag) {
+        return false;
+    }
 
     /** The strategy of that name, with the settings of a tag that only its store describes; null if there is none. */
     @Nullable

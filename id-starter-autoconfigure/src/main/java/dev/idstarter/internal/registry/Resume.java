@@ -6,6 +6,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.Records;
@@ -38,7 +39,7 @@ public final class Resume {
      *
      * @param lost what was found missing or set back
      * @param floor the number that the tag's floor query gave; null if it has none
-     * @param nextId null if the tag is refused
+     * @param nextId null if the tag is refused, or has a counter for each scope
      * @param refusal why this tag can't be resumed as asked; null if it can
      */
     public record Result(
@@ -111,6 +112,7 @@ public final class Resume {
     private @Nullable Plan plan(Registry.Entry entry) {
         Guard<?> guard = entry.guard();
         TagContext open = guard.tag();
+        ScopeRecovery scopes = guard.recovery().canBeRaised() ? null : guard.scopes();
         Floor named = highestId == null ? null : parsed(open, highestId);
         TagRecord record = open.lane()
                 .call("check tag " + quote(open.name()), () -> {
@@ -126,10 +128,17 @@ public final class Resume {
         if (stop == null) {
             return null;
         }
+        if (scopes != null && record != null && !record.isFenced()) {
+            return planScopes(entry, scopes, record, stop);
+        }
         Floor queried;
+        Floor inRows;
         try {
             queried = registry.floorOf(
                     entry.spec(), entry.store(), open.format(), open.capacity().ceiling());
+            inRows = guard.recovery().canBeRaised()
+                    ? entry.dataCheck().highestRow(stop.mark().number())
+                    : null;
         } catch (SetupException e) {
             return refused(open, stop, String.valueOf(e.getMessage()));
         }
@@ -149,15 +158,20 @@ public final class Resume {
                     "No node has seen its numbers, and the greatest code is not the latest. Count the IDs that were issued, and do this instead. "
                             + guard.resumeSteps(stop));
         }
-        if (record.mark() == null && named == null && queried == null) {
+        if (record.mark() == null && named == null && queried == null && inRows == null) {
             return refused(
                     open,
                     stop,
                     "No node has seen its numbers, so this one may be pointed at the wrong place."
                             + " If the counter is really lost, name the tag and give highestId.");
         }
-        Function<TagRecord, Raise> raise =
-                found -> raise(entry, found, stop, stopped ? guard.watch().highestSeen() : Map.of(), named, queried);
+        Function<TagRecord, Raise> raise = found -> raise(
+                entry,
+                found,
+                stop,
+                stopped ? guard.watch().highestSeen() : Map.of(),
+                Stream.of(named, queried, inRows).filter(Objects::nonNull).toList(),
+                queried);
         Result planned = open.lane()
                 .call("read the counters of tag " + quote(open.name()), () -> raise.apply(record))
                 .result();
@@ -167,6 +181,34 @@ public final class Resume {
         return planned.refusal() != null
                 ? refused(open, stop, planned.refusal())
                 : new Plan(planned, () -> apply(entry, raise, stopped));
+    }
+
+    private Plan planScopes(Registry.Entry entry, ScopeRecovery scopes, TagRecord record, Loss stop) {
+        TagContext open = entry.guard().tag();
+        long skip = scopes.isGapless()
+                ? 0
+                : margin != null ? margin : open.capacity().resumeMargin();
+        ScopedResume resume = new ScopedResume(
+                entry.guard(),
+                scopes,
+                highestId == null ? null : open.format().parseEitherForm(highestId.strip()),
+                skip);
+        String refusal = record.mark() == null && tag == null
+                ? "No node has seen its numbers, so this one may be pointed at the wrong place. If the counters are really lost, name the tag."
+                : resume.refusal(record, stop);
+        if (refusal != null) {
+            return refused(open, stop, refusal);
+        }
+        Result result = result(open, stop, null, skip, null, null);
+        return new Plan(result, () -> {
+            open.lane().call("resume tag " + quote(open.name()), () -> {
+                resume.apply(record);
+                return true;
+            });
+            LOG.warn("Tag " + quote(open.name()) + " is resumed through idsresume: " + result.lost()
+                    + ". The margin in every scope is " + grouped(skip) + ".");
+            return result;
+        });
     }
 
     /**
@@ -188,7 +230,7 @@ public final class Resume {
             TagRecord record,
             Loss stop,
             Map<LocalDate, Long> seen,
-            @Nullable Floor named,
+            List<Floor> witnessed,
             @Nullable Floor queried) {
         TagContext open = entry.guard().tag();
 
@@ -201,7 +243,7 @@ public final class Resume {
         for (StopMark known : List.of(mark, stop.mark())) {
             floors.merge(reset.periodOf(known.period()), known.number(), Math::max);
         }
-        for (Floor floor : Stream.of(named, queried).filter(Objects::nonNull).toList()) {
+        for (Floor floor : witnessed) {
             floors.merge(reset.periodOf(floor.day()), floor.number(), Math::max);
         }
         long most = open.capacity().highest();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param movedFrom the tag that this one continues
  * @param declaredNew whether the user has said that it continues none
+ * @param checkData whether its counter is compared with the columns that hold its IDs
  */
 public record TagSpec(
         TagSettings settings,
@@ -18,14 +19,15 @@ public record TagSpec(
         String store,
         @Nullable String floorQuery,
         @Nullable TagPlace movedFrom,
-        boolean declaredNew) {
+        boolean declaredNew,
+        boolean checkData) {
 
     public String tag() {
         return settings.tag();
     }
 
     TagSpec with(TagSettings other) {
-        return new TagSpec(other, strategy, store, floorQuery, movedFrom, declaredNew);
+        return new TagSpec(other, strategy, store, floorQuery, movedFrom, declaredNew, checkData);
     }
 
     TagPlace place() {

@@ -10,6 +10,7 @@ import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.columns.EntityColumns;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,9 @@ class EntityFillerTest {
     private final AtomicLong counter = new AtomicLong();
     private final IdGenerators generators = mock(IdGenerators.class);
     private final EntityFiller filler = new EntityFiller(
-            new EntityIds(mock(TagCatalog.class), () -> generators, () -> null), field -> true, Value.class::equals);
+            new EntityIds(mock(TagCatalog.class), () -> generators, () -> null, mock(EntityColumns.class)),
+            field -> true,
+            Value.class::equals);
 
     @BeforeEach
     void count() {

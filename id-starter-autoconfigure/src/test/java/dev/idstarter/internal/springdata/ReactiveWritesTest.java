@@ -7,6 +7,7 @@ import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.TagCatalog;
+import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.entity.EntityIds;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
@@ -33,7 +34,8 @@ class ReactiveWritesTest {
             EntityIds ids = new EntityIds(
                     node.context().getBean(TagCatalog.class),
                     () -> node.context().getBean(IdGenerators.class),
-                    () -> null);
+                    () -> null,
+                    node.context().getBean(EntityColumns.class));
             ReactiveWrites writes = new ReactiveWrites(() -> ids, DataModule.R2DBC);
             ProxyFactory proxy = new ProxyFactory(Template.class, writes);
             Template template = (Template) proxy.getProxy();

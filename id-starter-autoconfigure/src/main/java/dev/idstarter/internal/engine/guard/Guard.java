@@ -10,6 +10,7 @@ import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.RecordedSettings;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.rows.ApplicationRows;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.store.Notices;
 import dev.idstarter.internal.engine.store.OpenStore;
@@ -52,6 +53,8 @@ public final class Guard<C> {
     private final Notices notices;
     private final Issuer issuer;
     private final Watch<C> watch;
+    private final @Nullable ScopeRecovery scopes;
+    private final ApplicationRows rows = new ApplicationRows();
     private volatile TagRecord known;
 
     /** The record that has fenced the tag. It is never {@code known}, so no reservation matches it. */
@@ -74,6 +77,7 @@ public final class Guard<C> {
         Setup.Opened<C> opened = setup.open(this, found);
         this.issuer = opened.issuer();
         this.watch = opened.watch();
+        this.scopes = opened.scopes();
     }
 
     public TagContext tag() {
@@ -94,6 +98,15 @@ public final class Guard<C> {
 
     public Recovery recovery() {
         return recovery;
+    }
+
+    /** Null unless the tag is a series. */
+    public @Nullable ScopeRecovery scopes() {
+        return scopes;
+    }
+
+    public ApplicationRows rows() {
+        return rows;
     }
 
     public Watch<C> watch() {
@@ -319,12 +332,16 @@ public final class Guard<C> {
 
     /** Accepts a sound record, and returns whether the tag has been stopped or moved since the last one. */
     private boolean reopenIfResumed(TagRecord found) {
-        boolean resumed = gate.permit().isShut() || found.generation() != known.generation();
+        boolean stopped = gate.permit().isShut();
+        boolean resumed = stopped || found.generation() != known.generation();
         known = found.withPeriodsOf(known);
         if (resumed) {
             stop = null;
             gate.reopen();
-            notices.info("Tag " + quote(found.tag()) + " is resumed. Numbers held from before its stop are dropped.");
+            notices.info("Tag " + quote(found.tag())
+                    + (stopped
+                            ? " is resumed. Numbers held from before its stop are dropped."
+                            : " was raised or resumed, so this node drops the numbers that it held."));
         }
         return resumed;
     }
@@ -332,7 +349,10 @@ public final class Guard<C> {
     private void shut(Loss cause) {
         Loss earlier = stop;
         String problem = Stops.problem(tag.format(), cause);
-        String message = problem + Stops.advice(cause, recovery.canBeRaised(), resumeSteps(cause));
+        String request = recovery.canBeRaised()
+                ? "the highest ID in your own data"
+                : scopes != null && scopes.canResume(cause.mark()) ? "the tag's name" : null;
+        String message = problem + Stops.advice(cause, request, resumeSteps(cause));
         tag.reservations().error(problem);
         stop = cause;
         gate.shut(() -> new CounterRewoundException(message));

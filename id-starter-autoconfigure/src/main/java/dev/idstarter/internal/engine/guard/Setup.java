@@ -29,7 +29,14 @@ public interface Setup<C> {
     record Plan(IdFormat format, RecordedSettings own, TagRecord record, Records.Write write) {}
 
     /** A tag's generator, which is idle until it is started, and the watch on its counters. */
-    record Opened<C>(Issuer issuer, Watch<C> watch) {}
+    record Opened<C>(
+            Issuer issuer, Watch<C> watch, @Nullable ScopeRecovery scopes) {
+
+        /** For a tag that uses the counter of the current period alone. */
+        public Opened(Issuer issuer, Watch<C> watch) {
+            this(issuer, watch, null);
+        }
+    }
 
     CounterStore<C> store();
 

@@ -56,10 +56,11 @@ final class Stops {
                 + " The highest number known is " + grouped(loss.mark().number()) + ".";
     }
 
-    static String advice(Loss loss, boolean canBeRaised, String steps) {
+    /** {@code request} is what {@code idsresume} needs to be given; null if it can't mend this loss. */
+    static String advice(Loss loss, @Nullable String request, String steps) {
         return (loss.witnessed() ? " To resume it" : " Only if the place is right and the counter is really lost")
-                + (canBeRaised
-                        ? ", call the actuator endpoint idsresume with the highest ID in your own data, or do this by hand. "
+                + (request != null
+                        ? ", call the actuator endpoint idsresume with " + request + ", or do this by hand. "
                         : ", do this. ")
                 + steps;
     }

@@ -150,16 +150,23 @@ public final class TagRegistration<C> {
         if (floor != null && settings.reset().periodOf(floor.day()).isAfter(period)) {
             period = settings.reset().periodOf(floor.day());
         }
-        Setup.Plan plan = register(period, (found, next) -> next.requireInPlace());
+        Setup.Plan plan = register(
+                period,
+                (found, next) -> next.requireInPlace()
+                        .withNote(
+                                TagRecord.ROWS_UNCHECKED,
+                                found == null ? "true" : next.notes().get(TagRecord.ROWS_UNCHECKED)));
         IdFormat format = FormatHistory.before(plan.record(), plan.format()).withFormer(plan.format());
         TagContext tag =
                 TagContext.of(settings, format, store.executor(), setup.store().ceiling(false));
         Reading<C> found = read(period, false);
         Guard<C> guard = new Guard<>(tag, store, setup, plan, found.counters());
         guard.checkFirst(setup.keys(period), found);
-        if (floor != null && !tag.gate().permit().isShut()) {
-            setup.recovery().raise(floor.day(), floor.number());
-            guard.verify(false);
+        Raise raise = new Raise(guard);
+        if (floor != null
+                && !tag.gate().permit().isShut()
+                && raise.stored(floor.day()).orElse(Long.MAX_VALUE) < floor.number()) {
+            raise.above(floor, "the result of its floor query");
         }
         forget();
         return guard;

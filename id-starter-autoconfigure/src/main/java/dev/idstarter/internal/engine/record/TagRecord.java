@@ -55,6 +55,15 @@ public record TagRecord(
     /** A random name by which a remote client tells this tag's counters from those in another database. */
     public static final String COUNTER_ID = "counter-id";
 
+    /** Set from the record's creation until the application's rows have been compared with the counter. */
+    public static final String ROWS_UNCHECKED = "rows-unchecked";
+
+    /** Begins the name of every note on a restore. */
+    public static final String RESTORED = "restored";
+
+    /** The day of the latest restore. A series may have lost whole rows of the periods up to it. */
+    public static final String RESTORED_ON = RESTORED + ".on";
+
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
 
@@ -126,6 +135,11 @@ public record TagRecord(
     /** With the same periods in doubt as a record whose counters this one takes over. */
     public TagRecord withSinceOf(TagRecord other) {
         return withoutNotes(SINCE).withNotes(all -> all.putAll(other.notesLike(SINCE)));
+    }
+
+    /** With the restores that another record has seen to. */
+    public TagRecord withRestoresOf(TagRecord other) {
+        return withNotes(all -> all.putAll(other.notesLike(RESTORED)));
     }
 
     public boolean mayReserveIn(LocalDate period) {

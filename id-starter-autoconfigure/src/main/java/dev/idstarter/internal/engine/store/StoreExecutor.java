@@ -226,9 +226,11 @@ public final class StoreExecutor implements AutoCloseable {
                     NANOSECONDS.timedWait(busy, deadline - System.nanoTime());
                 }
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt(); }
-// Under the monitor, so that no job begins on a connection that is about to be closed.
-idle.run(); }
+                Thread.currentThread().interrupt();
+            }
+            // Under the monitor, so that no job begins on a connection that is about to be closed.
+            idle.run();
+        }
     }
 
     public void unsuspend() {
@@ -245,7 +247,8 @@ idle.run(); }
                 return;
             }
             busy.notifyAll();
-idle.run(); }
+            idle.run();
+        }
     }
 
     private @Nullable Runnable lendSpareThread() {

@@ -12,7 +12,7 @@ import java.time.LocalDate;
 /** The numbers that a period has, as far as the format's width and the counter's column allow. */
 public final class Capacity {
 
-    private static final long WIDEST_MARGIN = 10_000_000;
+    public static final long WIDEST_MARGIN = 10_000_000;
 
     private final IdFormat format;
     private final long widthMax;
@@ -46,6 +46,11 @@ public final class Capacity {
         ceiling = now;
     }
 
+    /** The value of a counter that has given out nothing. */
+    public long unused() {
+        return start - 1;
+    }
+
     public long size() {
         return Math.max(1, highest() - start + 1);
     }
@@ -53,6 +58,11 @@ public final class Capacity {
     /** What a resume skips for numbers that were issued unseen. With what the nodes drop, it stays near a hundredth. */
     public long resumeMargin() {
         return Math.min(WIDEST_MARGIN, size() / 200);
+    }
+
+    /** Skips a tenth of what is left, since nothing can know how many numbers were issued after the backup. */
+    public static long afterRestore(long number, long highest) {
+        return number + Math.min(WIDEST_MARGIN, Math.max(0, highest - number) / 10);
     }
 
     /** The share that is used when the counter stands at {@code number}. */

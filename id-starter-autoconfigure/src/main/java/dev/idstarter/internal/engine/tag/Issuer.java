@@ -6,6 +6,7 @@ import dev.idstarter.IdGenerationException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.ParsedId;
 import dev.idstarter.internal.NotANumberException;
+import dev.idstarter.internal.engine.rows.RowSearch;
 import dev.idstarter.internal.engine.store.Reservations;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
 import dev.idstarter.internal.format.IdFormat;
@@ -40,6 +41,19 @@ public abstract class Issuer implements IdGenerator {
 
     /** Begins the work in the background, once all tags are open. */
     public abstract void start();
+
+    /** Begins the first reservation, if the strategy makes one before it is asked. */
+    public void prefill() {}
+
+    /** The highest number that may follow this one without a wide gap, beyond which a row is not taken for the tag's. */
+    public long reach(long number) {
+        return RowSearch.reachWithin(tag.capacity().highest()).applyAsLong(number);
+    }
+
+    /** A number above all that may have been issued since a backup that has this one. */
+    public long afterRestore(long number) {
+        return Capacity.afterRestore(number, tag.capacity().highest());
+    }
 
     /** Waits, for a bounded time, for what should be done before the first call. */
     public void awaitReady() {}

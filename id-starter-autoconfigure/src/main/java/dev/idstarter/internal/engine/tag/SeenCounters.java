@@ -39,6 +39,10 @@ public final class SeenCounters {
         return remembered.getOrDefault(key, NOTHING);
     }
 
+    public synchronized Map<CounterKey, Long> remembered() {
+        return new LinkedHashMap<>(remembered);
+    }
+
     public synchronized Map<CounterKey, Long> watched() {
         return new LinkedHashMap<>(watched);
     }

@@ -163,7 +163,9 @@ public enum Dialect {
         @Override
         public List<Risk> risks(JdbcTemplate jdbc) {
             return "off".equals(jdbc.queryForObject("SELECT current_setting('fsync')", String.class))
- ? List.of(Risk.warning("The database can lose acknowledged commits in a power cut.", "Set fsync to on.")) : List.of();
+                    ? List.of(Risk.warning(
+                            "The database can lose acknowledged commits in a power cut.", "Set fsync to on."))
+                    : List.of();
         }
     },
 

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
@@ -143,6 +144,15 @@ public record JdbcSeriesStore(
             new SeriesRows(schema.dialect, table(), connection, 0).raise(key, number);
             return true;
         }));
+    }
+
+    @Override
+    public boolean skipEverywhere(TagRecord expected, TagRecord next, CounterKey marker, long most, long highest) {
+        // Without the remainder, the division is exact in every dialect's arithmetic.
+        String left = "(" + highest + " - last_number)";
+        String sql = "UPDATE " + table() + " SET last_number = last_number + LEAST(" + most + ", (" + left + " - MOD("
+                + left + ", 10)) / 10) WHERE tag = ? AND scope_key <> ? AND last_number < " + highest;
+        return states.replace(expected, next, session -> session.jdbc.update(sql, marker.storedAs(), marker.scope()));
     }
 
     @Override

@@ -18,6 +18,8 @@ import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** A gapless series' rows, on the caller's own connection, in whichever database and schema that leads to. */
 record TransactionRows(CallersTransaction transaction, String table, Duration timeout) implements CallersRows {
@@ -43,6 +45,17 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
             rows.raise(key, number);
             return number;
         });
+    }
+
+    @Override
+    public void raiseAlone(CounterKey key, long number) {
+        new TransactionTemplate(new DataSourceTransactionManager(transaction.source()))
+                .executeWithoutResult(status -> raise(key, number));
+    }
+
+    @Override
+    public void forbidCommit() {
+        transaction.markForRollback(Objects.requireNonNull(transaction.connection()));
     }
 
     @Override

@@ -54,14 +54,16 @@ final class SegmentBuffer {
         this.numbers = new HeldNumbers(tag.format(), tag.clock());
     }
 
-    /** Starts the first reservation. */
     void start() {
         tag.gate().onChange(this::gateChanged);
+        tag.executor().every(TICK_MILLIS, this::tick);
+    }
+
+    void prefill() {
         change(() -> numbers.current().wanted = true);
         if (!locked(() -> numbers.current().isFetching())) {
             firstReply.countDown();
         }
-        tag.executor().every(TICK_MILLIS, this::tick);
     }
 
     /** Waits until the first reservation has ended, well or not. */

@@ -70,6 +70,11 @@ class SegmentIssuer extends Issuer {
         buffer.start();
     }
 
+    @Override
+    public final void prefill() {
+        buffer.prefill();
+    }
+
     /** A store that fails now does not fail start-up: the fetch is retried in the background. */
     @Override
     public final void awaitReady() {

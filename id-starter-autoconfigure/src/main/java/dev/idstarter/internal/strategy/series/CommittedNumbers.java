@@ -11,6 +11,7 @@ import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers that are committed on the starter's own connections. The callers of one counter share a transaction, so however
@@ -27,6 +28,9 @@ final class CommittedNumbers implements SeriesNumbers {
         private final GroupCommit commits = new GroupCommit(tag, this, 1);
         private int callers;
 
+        /** Where the counter begins if it has no row; null until a caller has looked. */
+        private volatile @Nullable Long beginsAfter;
+
         Queue(CounterKey key, IdPrinter printer) {
             this.key = key;
             this.printer = printer;
@@ -34,16 +38,18 @@ final class CommittedNumbers implements SeriesNumbers {
 
         @Override
         public Run takeSome(int most) {
-            return run(reserver.reserve(key, 1, most));
+            return run(reserver.reserve(key, 1, most, beginsAfter), most);
         }
 
         @Override
         public List<Run> takeAll(int count) {
-            return List.of(run(reserver.reserve(key, count, count)));
+            return List.of(run(reserver.reserve(key, count, count, beginsAfter), count));
         }
 
-        private Run run(CounterChange change) {
-            return new Run(printer, change.before() + 1, 1, (int) (change.after() - change.before()));
+        private Run run(CounterChange change, int asked) {
+            return change.after() == SeriesStore.NONE
+                    ? new Run(printer, SeriesStore.NONE, 0, asked)
+                    : new Run(printer, change.before() + 1, 1, (int) (change.after() - change.before()));
         }
     }
 
@@ -71,7 +77,12 @@ final class CommittedNumbers implements SeriesNumbers {
             queue.callers++;
         }
         try {
-            return queue.commits.take(count).get(0).first();
+            long first = queue.commits.take(count).get(0).first();
+            while (first == SeriesStore.NONE) {
+                queue.beginsAfter = reserver.newCounters().lastBefore(printer);
+                first = queue.commits.take(count).get(0).first();
+            }
+            return first;
         } finally {
             leave(queue);
         }
@@ -84,10 +95,11 @@ final class CommittedNumbers implements SeriesNumbers {
     }
 
     @Override
-    public long last(CounterKey key) {
+    public long last(CounterKey key, IdPrinter printer) {
         tag.gate().permit().requireOpen();
         reserver.guard().requireInPlace();
-        return tag.lane().call("read a counter of tag " + quote(tag.name()), () -> reserver.last(key));
+        long last = tag.lane().call("read a counter of tag " + quote(tag.name()), () -> reserver.last(key));
+        return last != SeriesStore.NONE ? last : reserver.newCounters().lastBefore(printer);
     }
 
     /** It works on a stopped tag too, whose scopes an application can so mend from its own data. */

@@ -16,7 +16,8 @@ import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
  * before this one is committed or given back. Nothing is remembered, since one key may name a row in each tenant's
  * database. A node that still has the tag's former name goes on, since it uses the same rows.
  */
-record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows) implements SeriesNumbers {
+record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows, NewCounters newCounters)
+        implements SeriesNumbers {
 
     @Override
     public long take(CounterKey key, IdPrinter printer, int count) {
@@ -26,11 +27,29 @@ record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows)
             long highest = tag.capacity().highest();
             long last = count > highest - counters.unused ? SeriesStore.NONE : add(stored(key), count, highest);
             if (last != SeriesStore.NONE) {
-                return last - count + 1;
+                return (last == counters.unused + count ? begin(key, printer, count) : last) - count + 1;
             }
         } while (tag.capacity().isLimitedByColumn()
                 && tag.lane().call("look at the column of tag " + quote(tag.name()), guard::columnHasGrown));
-        throw SeriesIssuer.exhausted(tag, key, count, last(key));
+        throw SeriesIssuer.exhausted(tag, key, count, last(key, printer));
+    }
+
+    /** Moves a counter that has just given its first numbers above the application's rows, and returns its new value. */
+    private long begin(CounterKey key, IdPrinter printer, int count) {
+        try {
+            long last = newCounters.lastBefore(printer);
+            if (last > guard.tag().capacity().highest() - count) {
+                throw SeriesIssuer.exhausted(guard.tag(), key, count, last);
+            }
+            if (last > counters.unused) {
+                rows.raise(stored(key), last + count);
+            }
+            return last + count;
+        } catch (RuntimeException e) {
+            // If the row were committed, the next caller would take it for one that has been checked.
+            rows.forbidCommit();
+            throw e;
+        }
     }
 
     private long add(CounterKey key, int count, long highest) {
@@ -49,10 +68,10 @@ record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows)
     }
 
     @Override
-    public long last(CounterKey key) {
+    public long last(CounterKey key, IdPrinter printer) {
         guard.tag().gate().permit().requireOpen();
         long last = rows.last(stored(key));
-        return last == SeriesStore.NONE ? counters.unused : last;
+        return last == SeriesStore.NONE || last == counters.unused ? newCounters.lastBefore(printer) : last;
     }
 
     /** It works on a stopped tag too, which an application can so mend from its own data. */

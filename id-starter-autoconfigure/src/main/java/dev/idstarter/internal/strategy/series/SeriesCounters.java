@@ -117,6 +117,10 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         });
     }
 
+    boolean hasLostAll(TagRecord record) {
+        return record.notes().containsKey(TagRecord.TABLE) && !exists(marker(record));
+    }
+
     private boolean exists(CounterKey key) {
         return counterStore
                 .read(new Probe(settings.tag(), List.of(key)), true)
@@ -128,10 +132,12 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
     @Override
     public Opened<Map<CounterKey, Long>> open(Guard<Map<CounterKey, Long>> guard, Map<CounterKey, Long> found) {
         SeriesWatch watch = new SeriesWatch(this, clock);
+        NewCounters newCounters = new NewCounters(guard, gapless != null);
         SeriesNumbers numbers = gapless != null
-                ? new GaplessNumbers(guard, this, gapless)
-                : new CommittedNumbers(new SeriesReserver(this, watch, guard));
-        return new Opened<>(new SeriesIssuer(guard.tag(), numbers), watch);
+                ? new GaplessNumbers(guard, this, gapless, newCounters)
+                : new CommittedNumbers(new SeriesReserver(this, watch, guard, newCounters));
+        return new Opened<>(
+                new SeriesIssuer(guard.tag(), numbers), watch, new SeriesRecovery(this, watch, guard, gapless));
     }
 
     /** A reservation looks at the record once it has locked its row, so waiting for the locks seals the counters. */
@@ -140,8 +146,7 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         LocalDate current = clock.period();
         LocalDate previous = settings.reset().periodOf(current.minusDays(1));
         SortedMap<LocalDate, Long> highest = counterStore.from(key(record, previous, ""));
-        boolean lost = (record.notes().containsKey(TagRecord.TABLE) && !exists(marker(record)))
-                || (record.hasOpened(current) && !highest.containsKey(current));
+        boolean lost = hasLostAll(record) || (record.hasOpened(current) && !highest.containsKey(current));
         highest.putIfAbsent(current, 0L);
         return lost ? new TreeMap<>() : highest;
     }
@@ -153,9 +158,7 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         TagRecord record = Records.update(
                         store.records(),
                         settings.tag(),
-                        found -> found != null && found.notes().containsKey(TagRecord.TABLE) && !exists(marker(found))
-                                ? found.withSince(clock.period())
-                                : found)
+                        found -> found != null && hasLostAll(found) ? found.withSince(clock.period()) : found)
                 .orElseThrow(() -> Records.declined(settings.tag()));
         confirm(key(record, period, ""), number);
         counterStore.raise(marker(record), 0);
@@ -173,8 +176,8 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
     }
 
     /** Creates a counter unless it exists, and then names its period in the record. */
-    void create(CounterKey key, TagRecord checked) {
-        counterStore.raise(key, unused);
+    void create(CounterKey key, long last, TagRecord checked) {
+        counterStore.raise(key, last);
         if (isUnnamed(checked, key.period())) {
             Records.update(
                     store.records(), settings.tag(), record -> record == null ? null : record.withPeriod(key.period()));

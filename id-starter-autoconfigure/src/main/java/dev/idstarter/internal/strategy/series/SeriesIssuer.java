@@ -44,6 +44,13 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
         this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 
+    /** The values are stored with slashes between them. A tilde marks a slash or a tilde within one. */
+    static String storedScope(List<String> values) {
+        return values.stream()
+                .map(value -> value.replace("~", "~~").replace("/", "~/"))
+                .collect(joining("/"));
+    }
+
     public static SequenceExhaustedException exhausted(TagContext tag, CounterKey key, int asked, long last) {
         SequenceExhaustedException exhausted =
                 tag.capacity().exhausted(key.period(), asked, tag.capacity().highest() - last);
@@ -137,14 +144,11 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
             this.date = date;
         }
 
-        /** The values are stored with slashes between them. A tilde marks a slash or a tilde within one. */
         @Override
         public IdSeries in(String... scope) {
             List<String> given = scope == null ? Collections.singletonList(null) : Arrays.asList(scope.clone());
             format().requireScope(given);
-            String joined = given.stream()
-                    .map(value -> value.replace("~", "~~").replace("/", "~/"))
-                    .collect(joining("/"));
+            String joined = storedScope(given);
             if (joined.length() > SeriesStore.LONGEST_SCOPE) {
                 throw new IllegalArgumentException("Tag " + quote(tag()) + " has the scope " + format().scope()
                         + ", whose values together take " + joined.length() + " characters to store. The most is "
@@ -183,7 +187,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
         public String peek() {
             IdPrinter printer = format().printer(day(), values);
             CounterKey key = key(printer.day());
-            long last = numbers.last(key);
+            long last = numbers.last(key, printer);
             if (last >= tag.capacity().highest()) {
                 throw exhausted(tag, key, 1, last);
             }

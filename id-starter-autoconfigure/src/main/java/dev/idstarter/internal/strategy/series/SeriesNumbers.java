@@ -10,7 +10,7 @@ public interface SeriesNumbers {
     long take(CounterKey key, IdPrinter printer, int count);
 
     /** The number after which the next one comes. */
-    long last(CounterKey key);
+    long last(CounterKey key, IdPrinter printer);
 
     void raise(CounterKey key, long number);
 

@@ -11,6 +11,8 @@ import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes the counters of a series that is not gapless. Runs on store threads.
@@ -18,14 +20,21 @@ import java.util.Map;
  * <p>Invariant: numbers are computed from the row as it stands under its lock, and leave only after the commit. The row
  * must be no lower than this node had seen before it asked, and is created only after a check has found it never used.
  */
-record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<CounterKey, Long>> guard) {
+record SeriesReserver(
+        SeriesCounters counters, SeriesWatch watch, Guard<Map<CounterKey, Long>> guard, NewCounters newCounters) {
 
-    /** Commits as many numbers as there is room for, from {@code least} to {@code most}. */
-    CounterChange reserve(CounterKey asked, int least, int most) {
+    /**
+     * Commits as many numbers as there is room for, from {@code least} to {@code most}.
+     *
+     * @param beginsAfter the value of the counter if its row has to be created. If that is needed and null, the result has
+     *     {@link SeriesStore#NONE}
+     */
+    CounterChange reserve(CounterKey asked, int least, int most, @Nullable Long beginsAfter) {
         return guard.reserve(stored(asked), new Step<Map<CounterKey, Long>, CounterChange>() {
             @Override
             public Attempt<CounterChange> attempt(Terms<Map<CounterKey, Long>> terms) {
-                return change(counters.key(terms.record(), asked.period(), asked.scope()), least, most, terms);
+                return change(
+                        counters.key(terms.record(), asked.period(), asked.scope()), least, most, beginsAfter, terms);
             }
 
             @Override
@@ -41,10 +50,9 @@ record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<Coun
     }
 
     private Attempt<CounterChange> change(
-            CounterKey key, int least, int most, Step.Terms<Map<CounterKey, Long>> terms) {
-        Attempt<CounterChange> missing = new Attempt.Missing<>(checked -> counters.create(key, checked));
+            CounterKey key, int least, int most, @Nullable Long beginsAfter, Step.Terms<Map<CounterKey, Long>> terms) {
         if (counters.isUnnamed(terms.record(), key.period())) {
-            return missing;
+            return missing(key, counters.store().last(key) == SeriesStore.NONE ? beginsAfter : (Long) counters.unused);
         }
         long seen = watch.seen.highest(key);
         long highest = terms.highest();
@@ -58,7 +66,7 @@ record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<Coun
             return new Attempt.Declined<>();
         }
         if (change.before() == SeriesStore.NONE && seen == SeriesStore.NONE) {
-            return missing;
+            return missing(key, beginsAfter);
         }
         if (change.after() == change.before() && change.before() >= seen) {
             return new Attempt.Full<>(change.before());
@@ -68,6 +76,14 @@ record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<Coun
         return change.before() < seen
                 ? new Attempt.Behind<>(watch.loss(key, change.before(), true))
                 : new Attempt.Done<>(change);
+    }
+
+    private Attempt<CounterChange> missing(CounterKey key, @Nullable Long beginsAfter) {
+        if (beginsAfter == null && newCounters.mayBeginHigher()) {
+            return new Attempt.Done<>(new CounterChange(SeriesStore.NONE, SeriesStore.NONE));
+        }
+        long last = Objects.requireNonNullElse(beginsAfter, counters.unused);
+        return new Attempt.Missing<>(checked -> counters.create(key, last, checked));
     }
 
     private CounterKey stored(CounterKey key) {
@@ -80,6 +96,7 @@ record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<Coun
                         + " it does not know. Call continueAfter for that date first, with the highest number in your own data, or 0.");
     }
 
+    /** {@link SeriesStore#NONE} for a counter that has no row. */
     long last(CounterKey asked) {
         CounterKey key = stored(asked);
         if (!guard.known().mayReserveIn(key.period())) {
@@ -88,8 +105,7 @@ record SeriesReserver(SeriesCounters counters, SeriesWatch watch, Guard<Map<Coun
         if (!guard.known().mayReserveIn(key.period())) {
             throw unknownPeriod(key);
         }
-        long last = Math.max(watch.seen.highest(key), counters.store().last(key));
-        return last != SeriesStore.NONE ? last : counters.unused;
+        return Math.max(watch.seen.highest(key), counters.store().last(key));
     }
 
     void raise(CounterKey asked, long number) {

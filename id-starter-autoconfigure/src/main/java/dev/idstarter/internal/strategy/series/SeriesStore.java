@@ -1,6 +1,8 @@
 package dev.idstarter.internal.strategy.series;
 
+import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import java.time.LocalDate;
@@ -35,6 +37,12 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
         /** Creates the counter if need be, and never lowers it. */
         void raise(CounterKey key, long number);
 
+        /** As {@link #raise}, in a transaction of its own, for a thread that has none. */
+        void raiseAlone(CounterKey key, long number);
+
+        /** Marks the transaction for rollback. */
+        void forbidCommit();
+
         /** Takes no lock, and needs no transaction. */
         long last(CounterKey key);
     }
@@ -49,6 +57,13 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
 
     /** Creates the counter if need be, and never lowers it. */
     void raise(CounterKey key, long number);
+
+    /**
+     * As {@link ScopeRecovery#skipEverywhere}.
+     *
+     * @param marker the one row of the tag that is no counter
+     */
+    boolean skipEverywhere(TagRecord expected, TagRecord next, CounterKey marker, long most, long highest);
 
     /** Takes no lock, so a copy that lags may answer. */
     long last(CounterKey key);

@@ -118,13 +118,16 @@ final class SnowflakeCounters implements Setup<WorkerRows>, Watch<WorkerRows>, R
 
     /** A floor never comes down, so one mistyped digit would carry the tag's IDs years ahead for good. */
     private void requirePlausible(long floor) {
-        if (layout.tickOf(floor)
-                > clock.limit() + 2 * headroom + Duration.ofDays(1).toMillis()) {
+        if (layout.tickOf(floor) > latestPlausibleTick()) {
             throw new SetupException(
                     "Tag " + quote(tag) + " can't go on above " + floor + ", which is an ID of "
                             + Instant.ofEpochMilli(layout.tickOf(floor)) + ", more than a day ahead.",
                     "Check that number, and that it comes from IDs with this tag's epoch and bits.");
         }
+    }
+
+    long latestPlausibleTick() {
+        return clock.limit() + 2 * headroom + Duration.ofDays(1).toMillis();
     }
 
     /** The tick up to which a reservation no longer holds its number. The store's clock decides, being the same for all. */

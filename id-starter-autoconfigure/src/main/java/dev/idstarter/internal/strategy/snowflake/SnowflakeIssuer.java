@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.ParsedId;
+import dev.idstarter.internal.engine.store.StoreClock;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.Issuer.Figures;
 import dev.idstarter.internal.engine.tag.Run;
@@ -24,10 +25,12 @@ final class SnowflakeIssuer extends Issuer {
     private final WorkerRange range;
     private final IdPrinter printer;
     private final Duration timeout;
+    private final SnowflakeCounters counters;
 
     SnowflakeIssuer(TagContext tag, SnowflakeCounters counters, WorkerClaimKeeper time) {
         super(tag, SnowflakeStrategy.NAME);
         this.time = time;
+        this.counters = counters;
         this.layout = counters.layout;
         this.range = counters.range;
         this.printer = tag.format().printer(LocalDate.EPOCH);
@@ -85,6 +88,19 @@ final class SnowflakeIssuer extends Issuer {
     @Override
     public void start() {
         time.start();
+    }
+
+    /** Time passes while no node runs, so no gap counts until a row lies implausibly far in the future. */
+    @Override
+    public long reach(long number) {
+        return Math.max(number, layout.highestAt(counters.latestPlausibleTick()));
+    }
+
+    @Override
+    public long afterRestore(long number) {
+        StoreClock clock = counters.clock;
+        long now = clock.storeMillis();
+        return layout.highestAt(Math.max(Math.max(now, clock.millis()), layout.tickOf(number)) + clock.limit() - now);
     }
 
     @Override

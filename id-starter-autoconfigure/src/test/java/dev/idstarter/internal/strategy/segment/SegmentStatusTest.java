@@ -87,6 +87,7 @@ class SegmentStatusTest extends SegmentFixture {
 
             Future<Boolean> startUp = node.rig.start(() -> {
                 new Verifiers(verifyInterval).start(guard);
+                ids.prefill();
                 ids.awaitReady();
                 return true;
             });

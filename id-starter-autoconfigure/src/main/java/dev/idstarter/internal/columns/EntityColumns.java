@@ -1,0 +1,67 @@
+package dev.idstarter.internal.columns;
+
+import dev.idstarter.internal.engine.rows.IdColumn;
+import dev.idstarter.internal.registry.DataCheck;
+import dev.idstarter.internal.registry.Registry;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands the columns that the persistence frameworks have mapped to their tags' data checks, each once.
+ *
+ * <p>Invariant: {@code checked} is guarded by this object's monitor, and has a column only after its check has passed.
+ */
+public final class EntityColumns {
+
+    private final Supplier<Registry> registry;
+    private final Supplier<@Nullable DataSource> primary;
+    private final List<Supplier<List<MappedColumn>>> mappings = new CopyOnWriteArrayList<>();
+    private final Set<MappedColumn> checked = new HashSet<>();
+
+    /** The beans are looked up only at the first check, since they wait for the database's initialization. */
+    public EntityColumns(Supplier<Registry> registry, Supplier<@Nullable DataSource> primary) {
+        this.registry = registry;
+        this.primary = primary;
+    }
+
+    /** Adds a framework's mapping, which may have more columns each time that it is asked. */
+    public void add(Supplier<List<MappedColumn>> mapping) {
+        mappings.add(mapping);
+    }
+
+    /** Checks the columns that have not been, as far as their tags are open. */
+    public void check() {
+        // Outside the monitor, since a look-up of a bean may wait for a thread that is about to take an ID.
+        List<MappedColumn> mapped = mappings.stream()
+                .flatMap(mapping -> mapping.get().stream())
+                .distinct()
+                .toList();
+        if (!mapped.isEmpty()) {
+            check(mapped, registry.get(), primary.get());
+        }
+    }
+
+    private synchronized void check(List<MappedColumn> mapped, Registry tags, @Nullable DataSource usual) {
+        mapped.stream()
+                .filter(column -> !checked.contains(column) && (column.source() != null || usual != null))
+                .collect(Collectors.groupingBy(MappedColumn::tag, TreeMap::new, Collectors.toList()))
+                .forEach((tag, columns) -> {
+                    DataCheck check = tags.dataCheck(tag);
+                    if (check != null) {
+                        check.add(columns.stream()
+                                .<IdColumn>map(column ->
+                                        new SqlColumn(column, Objects.requireNonNullElse(column.source(), usual)))
+                                .toList());
+                        checked.addAll(columns);
+                    }
+                });
+    }
+}

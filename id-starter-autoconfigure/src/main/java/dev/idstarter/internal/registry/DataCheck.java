@@ -1,0 +1,291 @@
+package dev.idstarter.internal.registry;
+
+import static dev.idstarter.internal.Text.grouped;
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.Raise;
+import dev.idstarter.internal.engine.guard.ScopeRecovery;
+import dev.idstarter.internal.engine.record.Records;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.rows.AllScopes;
+import dev.idstarter.internal.engine.rows.IdColumn;
+import dev.idstarter.internal.engine.rows.IdColumn.Access;
+import dev.idstarter.internal.engine.rows.IdColumn.Facts;
+import dev.idstarter.internal.engine.rows.RowSearch;
+import dev.idstarter.internal.engine.rows.StoredId;
+import dev.idstarter.internal.engine.tag.Floor;
+import dev.idstarter.internal.engine.tag.TagClock;
+import dev.idstarter.internal.engine.tag.TagContext;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares one open tag's counter with the application's rows, and lets it go on above them.
+ *
+ * <p>Invariant: a counter is raised only for a row that was read before the counter was. A row that another node has
+ * issued is then never above the counter, however busy that node is. Rows are read on the calling thread, under this
+ * object's monitor.
+ */
+public final class DataCheck {
+
+    private static final Log LOG = LogFactory.getLog(DataCheck.class);
+
+    private final TagSpec spec;
+    private final Guard<?> guard;
+    private final TagContext tag;
+    private final Raise raise;
+    private final Duration limit;
+
+    /** Whether the tag was new to its store when this node opened it, or has never had its rows checked. */
+    private final boolean isNew;
+
+    /** The counters before this node reserved anything. */
+    private final Map<LocalDate, Long> atOpening;
+
+    DataCheck(TagSpec spec, Guard<?> guard, Duration limit) {
+        this.spec = spec;
+        this.guard = guard;
+        this.tag = guard.tag();
+        this.raise = new Raise(guard);
+        this.limit = limit;
+        this.isNew = guard.store().keepsRecords() && guard.known().notes().containsKey(TagRecord.ROWS_UNCHECKED);
+        this.atOpening = guard.watch().highestSeen();
+    }
+
+    /**
+     * Checks further columns of the tag, together with those that it has. If this throws, they are not added.
+     *
+     * @throws SetupException if the tag must not issue
+     */
+    public synchronized void add(List<IdColumn> further) {
+        List<IdColumn> added = spec.checkData() ? further : List.of();
+        List<IdColumn> columns =
+                Stream.concat(guard.rows().columns().stream(), added.stream()).toList();
+        if (!tag.gate().permit().isShut()) {
+            try {
+                added.forEach(this::reportFlaws);
+                check(columns, isNew);
+            } catch (StoreUnavailableException e) {
+                if (isNew && spec.floorQuery() == null) {
+                    throw unread("is new to its store", e);
+                }
+                LOG.warn("Tag " + quote(tag.name()) + " was not compared with its rows. " + e.getMessage());
+            }
+        }
+        added.forEach(guard.rows()::add);
+    }
+
+    /** Checks the tag's columns as for a tag that is new. */
+    public synchronized void again() {
+        check(guard.rows().columns(), true);
+    }
+
+    /** The last of the rows that follow this number without a wide gap, or lie below it; null if there are none today. */
+    @Nullable
+    Floor highestRow(long known) {
+        LocalDate today = tag.clock().today();
+        RowSearch search = new RowSearch(
+                tag.format().printer(today),
+                guard.issuer()::reach,
+                tag.capacity().unused(),
+                limit);
+        guard.rows().columns().forEach(search::includeAll);
+        StoredId highest = search.find(known).highest();
+        return highest == null ? null : new Floor(today, highest.number());
+    }
+
+    private void check(List<IdColumn> all, boolean thorough) {
+        List<IdColumn> columns =
+                all.stream().filter(column -> column.facts() != null).toList();
+        if (!guard.store().keepsRecords()) {
+            new LeasedDataCheck(guard, columns, limit).run();
+            return;
+        }
+        ScopeRecovery scopes = guard.scopes();
+        if (scopes != null && thorough) {
+            raiseScopesOfUnindexed(scopes, columns);
+        }
+        if (guard.recovery().canBeRaised()) {
+            TagClock clock = tag.clock();
+            LocalDate today = clock.today();
+            check(columns, today, thorough);
+            // A node whose clock is ahead may have begun the next period.
+            LocalDate latest = clock.dayAt(clock.store().limit());
+            if (latest.isAfter(today)
+                    && tag.format().hasDate()
+                    && !spec.strategy().numbersOtherDays()) {
+                check(columns, latest, false);
+            }
+        }
+        if (guard.known().notes().containsKey(TagRecord.ROWS_UNCHECKED) && (!columns.isEmpty() || !spec.checkData())) {
+            onStore(() -> Records.update(
+                    guard.store().records(),
+                    tag.name(),
+                    record -> record == null ? null : record.withNote(TagRecord.ROWS_UNCHECKED, null)));
+        }
+    }
+
+    private void check(List<IdColumn> columns, LocalDate day, boolean thorough) {
+        long unused = tag.capacity().unused();
+        long before = stored(day);
+        boolean series = spec.strategy().numbersOtherDays();
+        // A series that has no row yet looks at the application's rows when it creates one.
+        if (before == Long.MAX_VALUE || (series && before <= unused)) {
+            return;
+        }
+        if (thorough
+                && before < unused
+                && guard.known().hasOpened(tag.format().reset().periodOf(day))) {
+            // The operator has raised start after a refusal, which had left the counter behind.
+            raiseAbove(new Floor(day, unused), "its start");
+        }
+        boolean hasReserved = tag.reservations().succeeded().count() > 0;
+        long own = hasReserved
+                ? Math.min(before, atOpening.getOrDefault(tag.format().reset().periodOf(day), 0L))
+                : before;
+        RowSearch search =
+                new RowSearch(tag.format().printer(day), guard.issuer()::reach, Math.max(unused, own), limit);
+        RowSearch.Found found;
+        try {
+            for (IdColumn column : columns) {
+                if (thorough) {
+                    search.includeAll(column);
+                } else {
+                    search.includeIndexed(column, () -> stored(day));
+                }
+            }
+            found = search.find(before);
+        } catch (StoreUnavailableException e) {
+            throw search.sawRowsAhead() ? unread("is behind its rows", e) : e;
+        }
+        StoredId highest = found.highest();
+        if (found.far() != null) {
+            reportFar(
+                    found.far(),
+                    thorough && !series && spec.floorQuery() == null,
+                    highest == null ? Math.max(unused, before) : highest.number());
+        }
+        if (highest == null) {
+            return;
+        }
+        if (highest.number() > stored(day) || (thorough && hasReserved && !series)) {
+            raiseAbove(new Floor(day, highest.number()), "the row with " + highest);
+        } else if (tag.reservations().succeeded().count() > 0 && !series) {
+            // The row may be another node's, or lie in what this node reserved before it knew of the column.
+            onStore(() -> {
+                guard.recovery().raise(day, highest.number());
+                return true;
+            });
+            tag.gate().renew();
+        }
+    }
+
+    /** A counter that is lost or passed counts as above every row, since a check must not bring it back. */
+    private long stored(LocalDate day) {
+        return onStore(() -> raise.stored(day)).orElse(Long.MAX_VALUE);
+    }
+
+    private void raiseAbove(Floor floor, String witness) {
+        try {
+            onStore(() -> {
+                raise.above(floor, witness);
+                return true;
+            });
+        } catch (StoreUnavailableException e) {
+            throw new SetupException(
+                    "Tag " + quote(tag.name()) + " is behind " + witness + ", and could not be raised. "
+                            + e.getMessage(),
+                    "Start again when the store answers.",
+                    e);
+        }
+    }
+
+    private void raiseScopesOfUnindexed(ScopeRecovery scopes, List<IdColumn> columns) {
+        List<IdColumn> unindexed = columns.stream()
+                .filter(column -> facts(column).access() == Access.UNINDEXED
+                        && facts(column).tellScopeOf(tag.format()))
+                .toList();
+        List<AllScopes.Last> lasts = AllScopes.read(
+                tag.format(), unindexed, tag.capacity().unused(), tag.capacity().highest(), limit);
+        for (AllScopes.Last last : lasts) {
+            onStore(() -> {
+                scopes.raise(last.printer(), last.id().number());
+                return true;
+            });
+        }
+        if (!lasts.isEmpty()) {
+            LOG.warn("Tag " + quote(tag.name()) + " goes on above the rows that it has found for "
+                    + grouped(lasts.size()) + " of its counters, such as "
+                    + lasts.get(0).id() + ".");
+        }
+    }
+
+    private void reportFar(StoredId far, boolean refuse, long last) {
+        String problem = "Tag " + quote(tag.name()) + (refuse ? " is new, and would go on after " : " goes on after ")
+                + grouped(last) + ", but " + far
+                + " lies far above that. It may be a stray row, or of another issuer's range.";
+        if (!refuse) {
+            LOG.warn(
+                    problem
+                            + " The counter is not raised to it. If the tag has issued it, call idsresume with it as highestId.");
+            return;
+        }
+        boolean hasStart = !guard.known().settings().isSnowflake();
+        throw new SetupException(
+                problem,
+                (hasStart
+                                ? "To go on above it, set " + property(tag.name(), "start") + " to "
+                                        + (far.number() + 1)
+                                        + ". To stay below it, set start above your own highest number, and"
+                                : "Check that those IDs have this tag's epoch and bits. To leave the row aside,")
+                        + " set " + property(tag.name(), "check-data") + " to false for one start.");
+    }
+
+    private void reportFlaws(IdColumn column) {
+        Facts facts = column.facts();
+        if (facts == null || facts.access() == Access.BY_HAND) {
+            return;
+        }
+        if (!facts.tellScopeOf(tag.format())) {
+            LOG.warn("Tag " + quote(tag.name()) + " is not compared with " + column.name()
+                    + ", since its IDs don't print "
+                    + tag.format().unprintedScope() + ", and that table has no plain column for it. Set "
+                    + property(tag.name(), "floor-query") + " to check by hand.");
+        } else if (facts.uniqueUnder() == null) {
+            LOG.warn("The column " + column.name() + " holds IDs of tag " + quote(tag.name())
+                    + ", but has no unique index, which is the last defence against a repeat."
+                    + (facts.access() == Access.UNINDEXED
+                            ? " Without an index, it is compared with the counter only while the tag is new."
+                            : ""));
+        }
+    }
+
+    private static Facts facts(IdColumn column) {
+        return Objects.requireNonNull(column.facts());
+    }
+
+    private SetupException unread(String state, StoreUnavailableException cause) {
+        return new SetupException(
+                "Tag " + quote(tag.name()) + " " + state + ", and could not find the highest of its IDs. "
+                        + cause.getMessage(),
+                "If time ran out, give the column a unique index, or raise id-starter.startup-timeout. Or set "
+                        + property(tag.name(), "floor-query") + " to select the highest ID, and check-data to false.",
+                cause);
+    }
+
+    private <T> T onStore(Supplier<T> work) {
+        return guard.store().atStartUp("compare tag " + quote(tag.name()) + " with its rows", work);
+    }
+}

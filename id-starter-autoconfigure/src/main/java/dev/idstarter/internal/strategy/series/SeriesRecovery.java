@@ -1,0 +1,97 @@
+package dev.idstarter.internal.strategy.series;
+
+import dev.idstarter.internal.engine.guard.Guard;
+import dev.idstarter.internal.engine.guard.ScopeRecovery;
+import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.tag.SeenCounters;
+import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Raises an open series' counters, in one scope or in all. */
+record SeriesRecovery(
+        SeriesCounters counters,
+        SeriesWatch watch,
+        Guard<?> guard,
+        @Nullable CallersRows gapless) implements ScopeRecovery {
+
+    @Override
+    public boolean isGapless() {
+        return gapless != null;
+    }
+
+    @Override
+    public boolean canResume(StopMark mark) {
+        return gapless == null && !mark.scope().equals(SeriesCounters.MARKER_SCOPE);
+    }
+
+    @Override
+    public void raise(IdPrinter printer, long number) {
+        CounterKey key = counters.key(
+                guard.known(),
+                printer.format().reset().periodOf(printer.day()),
+                SeriesIssuer.storedScope(printer.scope()));
+        if (gapless != null) {
+            gapless.raiseAlone(key, number);
+        } else {
+            counters.confirm(key, number);
+        }
+    }
+
+    @Override
+    public void raiseToKnown(@Nullable StopMark mark) {
+        Map<CounterKey, Long> known = watch.seen.remembered();
+        LocalDate current = guard.tag().clock().period();
+        List<CounterKey> keys = List.copyOf(known.keySet());
+        for (int from = 0; from < keys.size(); from += SeenCounters.WATCHED) {
+            List<CounterKey> some = keys.subList(from, Math.min(keys.size(), from + SeenCounters.WATCHED));
+            Map<CounterKey, Long> stored = counters.store()
+                    .read(new Probe(guard.tag().name(), some), false)
+                    .get()
+                    .counters();
+            for (CounterKey key : some) {
+                long seen = known.getOrDefault(key, 0L);
+                boolean purged = !stored.containsKey(key) && key.period().isBefore(current);
+                if (!purged && stored.getOrDefault(key, SeriesStore.NONE) < seen) {
+                    counters.store().raise(key, seen);
+                }
+            }
+        }
+        // A mark for a lost record has no scope, and names no counter of a tag that has one.
+        boolean namesCounter = mark != null
+                && mark.scope().isEmpty() == guard.tag().format().scope().isEmpty();
+        if (mark != null && namesCounter && gapless == null && !mark.scope().equals(SeriesCounters.MARKER_SCOPE)) {
+            counters.store()
+                    .raise(
+                            counters.key(guard.known(), mark.period(), mark.scope()),
+                            Math.max(counters.unused, mark.number()));
+        }
+    }
+
+    @Override
+    public boolean hasLostAll(TagRecord record) {
+        return counters.hasLostAll(record);
+    }
+
+    @Override
+    public void acceptLoss(TagRecord record) {
+        counters.store().raise(counters.marker(record), 0);
+    }
+
+    @Override
+    public boolean skipEverywhere(TagRecord expected, TagRecord next, long most) {
+        return counters.store()
+                .skipEverywhere(
+                        expected,
+                        next,
+                        counters.marker(next),
+                        most,
+                        guard.tag().capacity().highest());
+    }
+}

@@ -1,0 +1,287 @@
+package dev.idstarter.rows;
+
+import static dev.idstarter.harness.Threads.eventually;
+import static dev.idstarter.harness.Threads.times;
+import static dev.idstarter.rows.Tables.KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.idstarter.IdSeries;
+import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.harness.Columns;
+import dev.idstarter.harness.MovableClock;
+import dev.idstarter.harness.Node;
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.columns.MappedColumn.ScopeField;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** A series' counter begins above the application's rows of its scope and period. */
+class SeriesDataCheckTest {
+
+    private final MovableClock clock = MovableClock.at("2026-07-30T12:00:00Z");
+
+    @AutoClose
+    SqlBackend store;
+
+    static Stream<Arguments> serversAndKinds() {
+        return Stream.of(Tables.values())
+                .flatMap(server -> Stream.of(Arguments.of(server, true), Arguments.of(server, false)));
+    }
+
+    private Node.Builder invoices(boolean gapless, String format, String... more) {
+        return store.node()
+                .clock(clock)
+                .tag("invoice", "strategy=series", "gapless=" + gapless, "format=" + format, "scope=tenant,branch")
+                .tag("invoice", more)
+                .customize(Columns.text("invoice", "invoice.no", "tenant", "branch"));
+    }
+
+    private void createInvoices(String index) {
+        store.sql()
+                .execute("CREATE TABLE invoice (tenant varchar(40), branch varchar(40), no varchar(60)" + index + ")");
+    }
+
+    private void imported(String tenant, String branch, String... ids) {
+        Stream.of(ids).forEach(id -> store.sql().update("INSERT INTO invoice VALUES (?, ?, ?)", tenant, branch, id));
+    }
+
+    private static IdSeries series(Node node, String... scope) {
+        return ((IdSeries) node.tag("invoice")).in(scope);
+    }
+
+    private static <T> T inTransaction(Node node, Supplier<T> work) {
+        return new TransactionTemplate(
+                        new DataSourceTransactionManager(node.context().getBean(DataSource.class)))
+                .execute(status -> work.get());
+    }
+
+    private static String next(Node node, String... scope) {
+        return inTransaction(node, series(node, scope)::nextString);
+    }
+
+    @ParameterizedTest
+    @MethodSource("serversAndKinds")
+    void anImportedTenantGoesOnAboveItsRowsInEachScopeAndPeriod(Tables server, boolean gapless) {
+        store = server.open();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node node = invoices(gapless, "{yyyy}/{branch}/{number:4}")
+                .customize(Columns.text("invoice", "missing.no", "tenant", "branch"))
+                .start();
+        imported("acme", "MUM", "2026/MUM/0007", "2026/MUM/0041", "2026/MUM/00x9", "2025/MUM/0300");
+        imported("acme", "M_M", "2026/M_M/0002");
+        imported("other", "MUM", "2026/MUM/0500");
+
+        assertThat(series(node, "acme", "MUM").peek()).isEqualTo("2026/MUM/0042");
+        assertThat(times(2, () -> next(node, "acme", "MUM"))).containsExactly("2026/MUM/0042", "2026/MUM/0043");
+        assertThat(inTransaction(node, () -> series(node, "acme", "M_M").nextStrings(5)))
+                .startsWith("2026/M_M/0003")
+                .endsWith("2026/M_M/0007");
+        assertThat(inTransaction(node, series(node, "acme", "MUM").on(LocalDate.of(2025, 12, 1))::nextString))
+                .isEqualTo("2025/MUM/0301");
+        assertThat(next(node, "new", "MUM")).isEqualTo("2026/MUM/0001");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"format=I-{branch}-{number}", "reset=yearly", KEY, "check-digit=luhn"})
+    void aDeletedCounterGoesOnAboveTheRowsWhateverItsFormat(String setting) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node node = invoices(true, "{yyyy}{MM}-{branch}-{number:6}", setting).start();
+        imported("acme", "MUM", times(12, () -> next(node, "acme", "MUM")).toArray(String[]::new));
+        store.sql().update("DELETE FROM id_series WHERE scope_key = 'acme/MUM'");
+        clock.set(setting.equals("reset=yearly") ? "2026-11-01T00:00:00Z" : "2026-07-31T00:00:00Z");
+
+        assertThat(series(node, "acme", "MUM").parse(next(node, "acme", "MUM")).number())
+                .isEqualTo(13);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTableWithoutAnIndexIsReadOnceForAllScopesWhenTheTagIsNew(boolean gapless) {
+        store = SqlBackend.h2();
+        createInvoices("");
+        imported("acme", "MUM", "2026/MUM/0041", "2025/MUM/0300");
+        imported("other", "MUM", "2026/MUM/0500");
+        Node node = invoices(gapless, "{yyyy}/{branch}/{number:4}").start();
+        imported("late", "MUM", "2026/MUM/0009");
+
+        assertThat(Stream.of("acme", "other", "late").map(tenant -> next(node, tenant, "MUM")))
+                .containsExactly("2026/MUM/0042", "2026/MUM/0501", "2026/MUM/0001");
+        assertThat(series(node, "acme", "MUM").on(LocalDate.of(2025, 1, 1)).peek())
+                .isEqualTo("2025/MUM/0301");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anExistingScopesNumberReadsNoRows(boolean gapless) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node.Builder builder = invoices(gapless, "{yyyy}/{branch}/{number:4}");
+        next(builder.start(), "acme", "MUM");
+        Node node = builder.start();
+
+        store.sql().execute("DROP TABLE invoice");
+
+        assertThat(next(node, "acme", "MUM")).isEqualTo("2026/MUM/0002");
+        assertThatThrownBy(() -> next(node, "new", "MUM"))
+                .isInstanceOf(StoreUnavailableException.class)
+                .hasMessageContaining("invoice.no");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFarRowRefusesItsScopeUntilContinueAfterIsCalled(boolean gapless) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node node = invoices(gapless, "{yyyy}/{branch}/{number:4}").start();
+        imported("acme", "MUM", "2026/MUM/5041");
+
+        // A caller that catches the refusal and commits must not leave a counter behind.
+        catchThrowable(() -> inTransaction(node, () -> catchThrowable(series(node, "acme", "MUM")::nextString)));
+        assertThatThrownBy(() -> next(node, "acme", "MUM"))
+                .hasMessageContainingAll("'2026/MUM/5041' in invoice.no", "continueAfter(5041)");
+
+        assertThat(inTransaction(node, () -> {
+                    series(node, "acme", "MUM").continueAfter(5041);
+                    return series(node, "acme", "MUM").nextString();
+                }))
+                .isEqualTo("2026/MUM/5042");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void scopesThatAUniqueIndexTakesForOneAreNamedWithTheCollation(Tables server) {
+        store = server.open();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node node = invoices(true, "{yyyy}/{branch}/{number:4}").start();
+        imported("acme", "mum", next(node, "acme", "mum"));
+
+        assertThatThrownBy(() -> next(node, "acme", "MUM")).hasMessageContainingAll("'acme/MUM'", "'acme/mum'", "_ci");
+        assertThatThrownBy(() -> next(node, "ACME", "mum")).hasMessageContainingAll("'ACME/mum'", "'acme/mum'", "_ci");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void scopesAreFoundInColumnsOfEveryType(Tables server) {
+        store = server.open();
+        UUID tenant = UUID.fromString("123e4567-e89b-12d3-a456-426614174000");
+        boolean binary = store.isMySqlFamily();
+        store.sql()
+                .execute("CREATE TABLE invoice (tenant " + (binary ? "binary(16)" : "uuid")
+                        + ", shop bigint, kind smallint, no bigint, UNIQUE (tenant, shop, kind, no))");
+        store.sql()
+                .update(
+                        "INSERT INTO invoice VALUES (?, 7, 1, 41)",
+                        binary ? HexFormat.of().parseHex(tenant.toString().replace("-", "")) : tenant);
+        Node node = store.node()
+                .tag("invoice", "strategy=series", "scope=tenant,shop,kind")
+                .customize(Columns.mapped(
+                        "invoice",
+                        "invoice.no",
+                        true,
+                        List.of(
+                                new ScopeField("tenant", UUID.class),
+                                new ScopeField("shop", Long.class),
+                                new ScopeField("kind", DayOfWeek.class))))
+                .start();
+
+        assertThat(series(node, tenant.toString(), "7", "TUESDAY").nextLong()).isEqualTo(42);
+        assertThat(series(node, tenant.toString(), "7", "MONDAY").nextLong()).isEqualTo(1);
+        assertThat(series(node, "' OR 1=1", "x", "NEVER").nextLong()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "POSTGRESQL"})
+    void aFloorQueryIsGivenTheScope(Tables server) {
+        store = server.open();
+        store.sql().execute("CREATE TABLE legacy (shop bigint, no varchar(20))");
+        store.sql()
+                .execute("INSERT INTO legacy VALUES (7, '2026-5041'), (7, '2025-0300'), (8, '2026-0002'), (9, '41')");
+        Node node = store.node()
+                .clock(clock)
+                .tag(
+                        "invoice",
+                        "strategy=series",
+                        "gapless=true",
+                        "format={yyyy}-{number:4}",
+                        "scope=shop",
+                        "floor-query=select no from legacy where shop = :shop;")
+                .start();
+
+        assertThat(Stream.of("7", "8", "1").map(shop -> next(node, shop)))
+                .containsExactly("2026-5042", "2026-0003", "2026-0001");
+        assertThatThrownBy(() -> next(node, "9")).hasMessageContainingAll("'41'", "floor-query");
+    }
+
+    @Test
+    void aSeriesWithoutAScopeIsComparedAtEachStart() {
+        store = SqlBackend.h2();
+        Tables.create(store, "invoice", "varchar(20) UNIQUE", List.of());
+        Node.Builder builder = store.node()
+                .tag("invoice", "strategy=series", "format=I{number:4}")
+                .customize(Columns.text("invoice", "invoice.no"));
+        assertThat(builder.start().tag("invoice").nextString()).isEqualTo("I0001");
+        Tables.insert(store, "invoice", List.of("I0041"));
+
+        assertThat(builder.start().tag("invoice").nextString()).isEqualTo("I0042");
+    }
+
+    @Test
+    void oneCallResumesAScopedSeriesThatHasLostATenantsRow() {
+        store = SqlBackend.h2();
+        Node node = store.node()
+                .with("verify-interval=20ms")
+                .tag("invoice", "strategy=series", "format={tenant}-{number:4}", "scope=tenant")
+                .start();
+        Stream.of("a", "b").forEach(tenant -> series(node, tenant).nextStrings(3));
+        store.sql().update("DELETE FROM id_series WHERE scope_key = 'a'");
+        eventually(() ->
+                assertThatThrownBy(series(node, "b")::peek).hasMessageContaining("idsresume with the tag's name"));
+
+        node.resume(Map.of("apply", "true"));
+
+        assertThat(Stream.of("a", "b").map(tenant -> series(node, tenant).nextString()))
+                .containsExactly("a-0053", "b-0053");
+        node.resume(Map.of("tag", "invoice", "highestId", "b-0700", "margin", "0", "apply", "true"));
+        assertThat(Stream.of("a", "b").map(tenant -> series(node, tenant).nextString()))
+                .containsExactly("a-0054", "b-0701");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void oneCallResumesASeriesWhoseTableWasEmptiedIfItsRowsCanStandIn(boolean gapless) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        try (Node before = invoices(gapless, "{branch}-{number:4}").start()) {
+            imported("acme", "MUM", next(before, "acme", "MUM"));
+        }
+        store.sql().update("DELETE FROM id_series");
+        Map<String, String> request = Map.of("tag", "invoice", "apply", "true");
+        Node blind =
+                invoices(gapless, "{branch}-{number:4}", "check-data=false").start();
+        assertThatThrownBy(() -> blind.resume(request)).hasMessageContaining("continueAfter");
+
+        Node node = invoices(gapless, "{branch}-{number:4}").start();
+        node.resume(request);
+
+        assertThat(next(node, "acme", "MUM")).isEqualTo("MUM-0002");
+    }
+}

@@ -74,7 +74,7 @@ class ResumeTest {
 
     @Test
     void theWorkedIncidentGoesAsTheManualTellsIt() {
-        Recipe recipe = Recipe.in("runbook.md", "Resuming a stopped tag");
+        Recipe recipe = Recipe.in("guides/runbook.md", "Resuming a stopped tag");
         Node node = stopped();
         assertThatThrownBy(node.tag("order")::nextString).hasMessageStartingWith(recipe.block("text", 0));
         assertThatThrownBy(order().start().tag("order")::nextString)
@@ -98,7 +98,7 @@ class ResumeTest {
     void theManualsSqlGivesTheSameNextId() {
         Node node = stopped();
 
-        Recipe.in("runbook.md", "Resuming a stopped tag").run(0, store.sql());
+        Recipe.in("guides/runbook.md", "Resuming a stopped tag").run(0, store.sql());
 
         awaitState(node, List.of("order"), State.ISSUING);
         assertThat(node.tag("order").nextString()).isEqualTo("SO20261227006250");

@@ -4,7 +4,7 @@ import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
 import static dev.idstarter.rows.Tables.KEY;
-import static dev.idstarter.rows.Tables.create;
+import static dev.idstarter.rows.Tables.createTable;
 import static dev.idstarter.rows.Tables.insert;
 import static dev.idstarter.rows.Tables.numbers;
 import static dev.idstarter.rows.Tables.printed;
@@ -28,6 +28,7 @@ import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -102,7 +103,7 @@ class DataCheckTest {
     void everyFormatGoesOnAboveItsRowsWhenItIsNewAndWhenRowsAreImported(Tables server) {
         store = server.open();
         List<List<String>> ids = issuedElsewhere(20_000);
-        create(
+        createTable(
                 store,
                 "orders",
                 TEXT,
@@ -130,7 +131,7 @@ class DataCheckTest {
     @Test
     void aRowOfAnEarlierDayCountsForItsPeriodAlone() {
         store = SqlBackend.h2();
-        create(store, "orders", TEXT, List.of("C20180702000041", "D20180702000041", "D20180630000900"));
+        createTable(store, "orders", TEXT, List.of("C20180702000041", "D20180702000041", "D20180630000900"));
 
         assertThat(nextNumbers(everyFormatInOneColumn().start()).subList(2, 4)).containsExactly(1L, 42L);
     }
@@ -139,9 +140,9 @@ class DataCheckTest {
     @EnumSource
     void keysGoOnAboveATableThatHasThemWithOrWithoutAnIndex(Tables server) {
         store = server.open();
-        create(store, "orders", "bigint PRIMARY KEY", numbers(1, 5_000));
-        create(store, "archive", "decimal(20, 2)", List.of(7, 41));
-        create(store, "labels", "char(20)", List.of("9", "120", "x"));
+        createTable(store, "orders", "bigint PRIMARY KEY", numbers(1, 5_000));
+        createTable(store, "archive", "decimal(20, 2)", List.of(7, 41));
+        createTable(store, "labels", "char(20)", List.of("9", "120", "x"));
         store.sql().update("DELETE FROM orders WHERE no IN (3, 4)");
 
         Node node = keys().tag("old", "prefix=O")
@@ -162,8 +163,8 @@ class DataCheckTest {
     @Test
     void tablesThatShareATagBridgeEachOthersGaps() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", List.of(9_000_000, 27_000_000));
-        create(store, "refunds", "bigint PRIMARY KEY", List.of(18_000_000));
+        createTable(store, "orders", "bigint PRIMARY KEY", List.of(9_000_000, 27_000_000));
+        createTable(store, "refunds", "bigint PRIMARY KEY", List.of(18_000_000));
 
         assertThat(keys().customize(Columns.longs("key", "refunds.no"))
                         .start()
@@ -175,7 +176,7 @@ class DataCheckTest {
     @Test
     void anEmptiedRedisAndARenamedTagGoOnAboveTheRows() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", numbers(1, 41));
+        createTable(store, "orders", "bigint PRIMARY KEY", numbers(1, 41));
         try (RedisBackend redis = RedisBackend.on(RedisServer.shared())) {
             Node node = redis.node()
                     .bean("dataSource", DataSource.class, store::pool)
@@ -200,7 +201,7 @@ class DataCheckTest {
                         + 120_000
                         - Instant.parse("2010-11-04T01:42:54.657Z").toEpochMilli())
                 << 22;
-        create(store, "orders", type, List.of(41, ahead));
+        createTable(store, "orders", type, List.of(41, ahead));
 
         assertThat(keys("strategy=snowflake").start().tag("key").nextLong()).isGreaterThan(ahead);
     }
@@ -224,7 +225,7 @@ class DataCheckTest {
     @Test
     void aRunningNodeDropsWhatItHoldsWhenAnotherFindsTheRowsAhead() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", List.of());
+        createTable(store, "orders", "bigint PRIMARY KEY", List.of());
         Node running = keys().with("verify-interval=20ms").start();
         insert(store, "orders", numbers(1, 6_000));
 
@@ -241,7 +242,7 @@ class DataCheckTest {
     @ValueSource(booleans = {true, false})
     void aColumnThatIsMappedAfterTheFirstReservationIsNotRepeated(boolean isNew) {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", List.of());
+        createTable(store, "orders", "bigint PRIMARY KEY", List.of());
         if (!isNew) {
             keys("step=100", "headroom=0").start().close();
         }
@@ -256,7 +257,7 @@ class DataCheckTest {
     @Test
     void fourNodesThatRestartInTurnUnderLoadRaiseNothing() {
         store = SqlBackend.on(SqlServer.Kind.POSTGRESQL);
-        create(store, "orders", TEXT, List.of());
+        createTable(store, "orders", TEXT, List.of());
         List<String> tags = List.of("padded", "unpadded", "sharded", "series", "flake");
         Node.Builder fleet = store.node()
                 .with("timeout=30s")
@@ -286,7 +287,7 @@ class DataCheckTest {
                                     "INSERT INTO orders VALUES (?)",
                                     node.tag(tag).nextString());
                 }
-                Thread.yield();
+                LockSupport.parkNanos(100_000);
             }
             return true;
         });
@@ -299,7 +300,7 @@ class DataCheckTest {
     @Test
     void aFarRowRefusesANewTagAtEveryStartUntilStartIsSet() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", List.of(41, 50_000_000));
+        createTable(store, "orders", "bigint PRIMARY KEY", List.of(41, 50_000_000));
 
         assertThat(times(2, keys()::refusal))
                 .allSatisfy(refusal -> assertThat(refusal)
@@ -310,7 +311,7 @@ class DataCheckTest {
     @Test
     void anotherIssuersRangeNeverDrawsTheCounterIntoIt() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", numbers(50_000_000, 50_000_100));
+        createTable(store, "orders", "bigint PRIMARY KEY", numbers(50_000_000, 50_000_100));
         insert(store, "orders", List.of(41));
         assertThat(keys().refusal()).contains("check-data to false for one start");
 
@@ -327,7 +328,7 @@ class DataCheckTest {
     @Test
     void aStrayRowNeverUsesATagUp() {
         store = SqlBackend.h2();
-        create(store, "orders", TEXT, List.of());
+        createTable(store, "orders", TEXT, List.of());
         Node.Builder node = store.node()
                 .tag("t", "prefix=A", "digits=4", "start=9500", "step=1", "headroom=0")
                 .customize(Columns.text("t", "orders.no"));
@@ -340,7 +341,7 @@ class DataCheckTest {
     @Test
     void codesOfAnotherIssuerNeverUseAScrambledTagUp() {
         store = SqlBackend.h2();
-        create(store, "orders", TEXT, List.of());
+        createTable(store, "orders", TEXT, List.of());
         Node.Builder node = store.node()
                 .tag("t", "digits=6", KEY, "step=10", "headroom=0")
                 .customize(Columns.text("t", "orders.no"));
@@ -363,7 +364,7 @@ class DataCheckTest {
     @Test
     void aColumnWithoutAnIndexIsReadOnlyWhileTheTagIsNew() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint", List.of(41));
+        createTable(store, "orders", "bigint", List.of(41));
         keys("step=10", "headroom=0").start().close();
         insert(store, "orders", List.of(500));
 
@@ -388,7 +389,7 @@ class DataCheckTest {
     @Test
     void aCounterThatAnotherPartyKeepsRefusesStartUpWhileItIsBehind() {
         store = SqlBackend.h2();
-        create(store, "orders", "bigint PRIMARY KEY", numbers(1, 5_000));
+        createTable(store, "orders", "bigint PRIMARY KEY", numbers(1, 5_000));
         AtomicLong counter = new AtomicLong();
         Node.Builder node = keys("store=custom", "step=10", "headroom=0")
                 .bean("source", SegmentSource.class, () -> (name, count) -> counter.addAndGet(count));
@@ -416,7 +417,7 @@ class DataCheckTest {
     @Test
     void aResumeGoesOnAboveTheRowsOfALostCounter() {
         store = SqlBackend.h2();
-        create(store, "orders", TEXT, List.of());
+        createTable(store, "orders", TEXT, List.of());
         Node.Builder builder = store.node().tag("t", "prefix=A", "digits=6").customize(Columns.text("t", "orders.no"));
         builder.start().close();
         insert(store, "orders", printed("A%06d", 1, 41));

@@ -155,7 +155,8 @@ class SeriesDataCheckTest {
         imported("acme", "MUM", "2026/MUM/5041");
 
         // A caller that catches the refusal and commits must not leave a counter behind.
-        catchThrowable(() -> inTransaction(node, () -> catchThrowable(series(node, "acme", "MUM")::nextString)));
+        Throwable unused = catchThrowable(
+                () -> inTransaction(node, () -> catchThrowable(series(node, "acme", "MUM")::nextString)));
         assertThatThrownBy(() -> next(node, "acme", "MUM"))
                 .hasMessageContainingAll("'2026/MUM/5041' in invoice.no", "continueAfter(5041)");
 
@@ -187,10 +188,8 @@ class SeriesDataCheckTest {
         store.sql()
                 .execute("CREATE TABLE invoice (tenant " + (binary ? "binary(16)" : "uuid")
                         + ", shop bigint, kind smallint, no bigint, UNIQUE (tenant, shop, kind, no))");
-        store.sql()
-                .update(
-                        "INSERT INTO invoice VALUES (?, 7, 1, 41)",
-                        binary ? HexFormat.of().parseHex(tenant.toString().replace("-", "")) : tenant);
+        Object stored = binary ? HexFormat.of().parseHex(tenant.toString().replace("-", "")) : tenant;
+        store.sql().update("INSERT INTO invoice VALUES (?, 7, 1, 41)", stored);
         Node node = store.node()
                 .tag("invoice", "strategy=series", "scope=tenant,shop,kind")
                 .customize(Columns.mapped(
@@ -234,7 +233,7 @@ class SeriesDataCheckTest {
     @Test
     void aSeriesWithoutAScopeIsComparedAtEachStart() {
         store = SqlBackend.h2();
-        Tables.create(store, "invoice", "varchar(20) UNIQUE", List.of());
+        Tables.createTable(store, "invoice", "varchar(20) UNIQUE", List.of());
         Node.Builder builder = store.node()
                 .tag("invoice", "strategy=series", "format=I{number:4}")
                 .customize(Columns.text("invoice", "invoice.no"));

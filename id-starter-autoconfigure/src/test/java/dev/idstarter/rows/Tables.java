@@ -20,7 +20,7 @@ enum Tables {
     }
 
     /** Creates a table with the one column {@code no}. */
-    static void create(SqlBackend store, String table, String type, List<?> values) {
+    static void createTable(SqlBackend store, String table, String type, List<?> values) {
         store.sql().execute("CREATE TABLE " + table + " (no " + type + ")");
         insert(store, table, values);
     }

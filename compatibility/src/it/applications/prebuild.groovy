@@ -27,7 +27,7 @@ def mongo = ['com.mongodb.WriteConcern', 'com.mongodb.client.model.*', 'dev.idst
              'org.springframework.data.mongodb.*', 'reactor.core.publisher.Mono']
 recipe('configuration.md', 'Counters in MongoDB', 0, 'mongodb', 'BlockingRecipe', mongo)
 recipe('configuration.md', 'Counters in MongoDB', 1, 'mongodb', 'ReactiveRecipe', mongo)
-recipe('entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
+recipe('guides/entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
         ['com.zaxxer.hikari.HikariDataSource', 'dev.idstarter.IdDataSource',
          'org.springframework.boot.context.properties.ConfigurationProperties'])
 recipe('remote.md', 'The servers', 0, 'service', 'RangesRecipe',
@@ -35,7 +35,7 @@ recipe('remote.md', 'The servers', 0, 'service', 'RangesRecipe',
          'org.springframework.security.config.annotation.web.builders.HttpSecurity', 'org.springframework.core.annotation.Order'])
 
 // The application "public-ids" is its page's YAML block and three classes, with the mapper of each Jackson.
-String page = new File(new File(readme).parentFile, 'docs/public-ids.md').getText('UTF-8')
+String page = new File(new File(readme).parentFile, 'docs/guides/public-ids.md').getText('UTF-8')
 def fromPage = { language -> (page =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
 def publicIds = { String path, String content ->
     File file = new File(basedir, "public-ids/src/test/$path")

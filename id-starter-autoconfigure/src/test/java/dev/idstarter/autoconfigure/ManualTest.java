@@ -39,7 +39,7 @@ class ManualTest {
     }
 
     private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+        try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
             return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs)
                     .filter(file -> file.toString().endsWith(".md"))
                     .toList();
@@ -122,7 +122,7 @@ class ManualTest {
                     .allSatisfy(link ->
                             assertThat(page.resolveSibling(link.group(1))).exists());
             if (!page.endsWith("README.md")) {
-                assertThat(readme).contains("(docs/" + page.getFileName() + ")");
+                assertThat(readme).contains("(" + ROOT.relativize(page) + ")");
             }
         }
     }

@@ -61,7 +61,7 @@ class ResumeTest {
         return on(store).tag("order", "prefix=SO", "date-pattern=yyyyMMdd", "digits=6");
     }
 
-    /** The incident of docs/operations.md. */
+    /** The incident of docs/guides/runbook.md. */
     private Node stopped() {
         Node node = order().start();
         node.tag("order").nextLong();

@@ -31,10 +31,10 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Runs docs/invoices.md: its YAML as it stands, and its Java through the copies below. */
+/** Runs docs/guides/invoices.md: its YAML as it stands, and its Java through the copies below. */
 class InvoicesPageTest extends SeriesFixture {
 
-    private static final Recipe INVOICES = Recipe.in("invoices.md", "Invoices per tenant");
+    private static final Recipe INVOICES = Recipe.in("guides/invoices.md", "Invoices per tenant");
     private static final LocalDate APRIL = LocalDate.parse("2026-04-17");
     private static final String TABLE = "CREATE TABLE invoice (id bigint AUTO_INCREMENT PRIMARY KEY,"
             + " tenant varchar(64), invoice_no varchar(40), UNIQUE (tenant, invoice_no))";
@@ -129,7 +129,7 @@ class InvoicesPageTest extends SeriesFixture {
                 Files.readString(Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"));
 
         assertThat(Pattern.compile("(?s)```java\n(.*?)```")
-                        .matcher(Files.readString(Path.of("../docs/invoices.md")))
+                        .matcher(Files.readString(Path.of("../docs/guides/invoices.md")))
                         .results())
                 .isNotEmpty()
                 .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
@@ -152,7 +152,7 @@ class InvoicesPageTest extends SeriesFixture {
 
     @Test
     void eachShopBeginsEachDayAtOne() {
-        Recipe recipe = Recipe.in("invoices.md", "Pickup numbers per shop and day");
+        Recipe recipe = Recipe.in("guides/invoices.md", "Pickup numbers per shop and day");
         IdSeries pickups = series(node().yaml(recipe.block("yaml", 0)).start(), "pickup");
 
         String ticket = pickups.in("harbour").nextString();

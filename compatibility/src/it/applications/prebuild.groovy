@@ -25,18 +25,19 @@ def recipe = { String page, String heading, int index, String module, String nam
 }
 def mongo = ['com.mongodb.WriteConcern', 'com.mongodb.client.model.*', 'dev.idstarter.SegmentSource',
              'org.springframework.data.mongodb.*', 'reactor.core.publisher.Mono']
-recipe('configuration.md', 'Counters in MongoDB', 0, 'mongodb', 'BlockingRecipe', mongo)
-recipe('configuration.md', 'Counters in MongoDB', 1, 'mongodb', 'ReactiveRecipe', mongo)
-recipe('guides/entities.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
+recipe('stores.md', 'Counters in MongoDB', 0, 'mongodb', 'BlockingRecipe', mongo)
+recipe('stores.md', 'Counters in MongoDB', 1, 'mongodb', 'ReactiveRecipe', mongo)
+recipe('spring-data.md', 'Where the counters live', 0, 'r2dbc', 'CountersRecipe',
         ['com.zaxxer.hikari.HikariDataSource', 'dev.idstarter.IdDataSource',
          'org.springframework.boot.context.properties.ConfigurationProperties'])
 recipe('remote.md', 'The servers', 0, 'service', 'RangesRecipe',
         ['org.springframework.security.config.Customizer', 'org.springframework.security.web.SecurityFilterChain',
          'org.springframework.security.config.annotation.web.builders.HttpSecurity', 'org.springframework.core.annotation.Order'])
 
-// The application "public-ids" is its page's YAML block and three classes, with the mapper of each Jackson.
+// The application "public-ids" is its guide's YAML block and three classes, with the reference's mapper for each Jackson.
 String page = new File(new File(readme).parentFile, 'docs/guides/public-ids.md').getText('UTF-8')
-def fromPage = { language -> (page =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
+String reference = new File(new File(readme).parentFile, 'docs/public-id-annotation.md').getText('UTF-8')
+def fromPage = { language -> ((page + reference) =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
 def publicIds = { String path, String content ->
     File file = new File(basedir, "public-ids/src/test/$path")
     file.parentFile.mkdirs()

@@ -10,6 +10,7 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.config.AllProperties;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.core.io.UrlResource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -30,8 +32,11 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
 
     private static List<Map<String, Object>> metadata() throws IOException {
-        Path file = Path.of("target/classes/META-INF/spring-configuration-metadata.json");
-        return JsonPath.read(Files.readString(file, UTF_8), "$.properties[?(@.name =~ /id-starter.*/)]");
+        URL classes = IdSeries.class.getProtectionDomain().getCodeSource().getLocation();
+        String json = new UrlResource(classes)
+                .createRelative("META-INF/spring-configuration-metadata.json")
+                .getContentAsString(UTF_8);
+        return JsonPath.read(json, "$.properties[?(@.name =~ /id-starter.*/)]");
     }
 
     private static Stream<MatchResult> find(String regex, Path file) throws IOException {
@@ -64,7 +69,7 @@ class ManualTest {
     void thePropertyTablesEqualTheMetadata() throws IOException {
         Map<String, String> documented = new TreeMap<>();
         String section = null;
-        for (MatchResult row : find("(?m)^\\| `([^`]+)` \\| (?:`([^`]*)` \\|)?", ROOT.resolve("docs/configuration.md"))
+        for (MatchResult row : find("(?m)^\\| `([^`]+)` \\| (?:`([^`]*)` \\|)?", ROOT.resolve("docs/properties.md"))
                 .toList()) {
             if (row.group(1).endsWith(".")) {
                 section = row.group(1).replace("<tag>", "*");

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The examples, the recipe and the refusals of docs/snowflake.md. */
+/** The examples, the recipe and the refusals that the manual gives for snowflake tags. */
 class SnowflakeManualTest {
 
     private final SqlBackend store = SqlBackend.h2();
@@ -39,7 +39,7 @@ class SnowflakeManualTest {
 
     @Test
     void theFirstExampleGivesTheTimeThatItShows() {
-        Recipe page = Recipe.in("snowflake.md", "Get keys that sort by time");
+        Recipe page = Recipe.in("strategies.md", "Get keys that sort by time");
         IdGenerator ids =
                 store.node().clock(clock).yaml(page.block("yaml", 0)).start().tag("message");
         String shown = page.block("java", 0).replaceAll("(?s).*?parse\\(\"(\\d+)\".*", "$1");
@@ -52,7 +52,7 @@ class SnowflakeManualTest {
 
     @Test
     void newKeysSortAfterTheOldOnesAndNeverMeetThoseOfARollingDeploy() {
-        Recipe recipe = Recipe.in("snowflake.md", "Move from MyBatis-Plus or Hutool");
+        Recipe recipe = Recipe.of("Move from MyBatis-Plus or Hutool");
         Instant fastClock = clock.instant().plusSeconds(20);
         long highest = oldKey(fastClock, 15, 31, 4095);
         store.runSchemaScript();

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
-/** Format version 1 as docs/schema.md describes it. Users' stores hold these literals, so they must never be edited. */
+/** Format version 1 as the manual describes it. Stores in use hold these literals, so they must never be edited. */
 class StoredFormatTest {
 
     private static final String STATE_TABLE = """
@@ -178,7 +178,8 @@ class StoredFormatTest {
                         "id_tag_state",
                         "The state record")
                 .forEach((table, heading) -> assertThat(
-                                Recipe.in("schema.md", heading).text())
+                                Recipe.in(table.equals("id_tag_state") ? "stored-format.md" : "tables.md", heading)
+                                        .text())
                         .contains(store.sql()
                                 .queryForList(
                                         "SELECT '| `' || LOWER(column_name) || '`' FROM information_schema.columns WHERE LOWER(table_name) = ?",
@@ -193,7 +194,7 @@ class StoredFormatTest {
         Node running = order(store.node(), 6).start();
         assertThat(store.state("order", "previous_period")).isEqualTo("2018-07-30");
 
-        Recipe.in("schema.md", "Deleting past counters").run(0, store.sql());
+        Recipe.in("tables.md", "Deleting past counters").run(0, store.sql());
 
         assertThat(running.tag("order").nextString()).isEqualTo("20180731000001");
         Node late = order(store.node(), 6)
@@ -215,7 +216,7 @@ class StoredFormatTest {
         String account = owned.name() + "_app";
         admin.execute("CREATE USER " + account + (kind == Kind.POSTGRESQL ? " PASSWORD" : " IDENTIFIED BY")
                 + " 'app-secret'");
-        Recipe.in("schema.md", "Rights")
+        Recipe.in("tables.md", "Rights")
                 .statements(0)
                 .forEach(grant -> admin.execute(grant.replace("TO app", "TO " + account)));
         SqlBackend store = databases.add(new SqlBackend(owned.url(), account, "app-secret"));

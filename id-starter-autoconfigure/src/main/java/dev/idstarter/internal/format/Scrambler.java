@@ -15,7 +15,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Permutes numbers under a secret: a Feistel network over AES, as docs/codes.md describes it. Issued IDs depend on every
+ * Permutes numbers under a secret: a Feistel network over AES; see docs/stored-format.md. Issued IDs depend on every
  * detail, so none may ever change.
  *
  * <p>A workspace belongs to one thread, and all else is immutable.

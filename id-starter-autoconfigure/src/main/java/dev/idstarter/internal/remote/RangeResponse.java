@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.LongStream;
 
 /**
- * A server's whole reply: what it says of the tag, and of the request. docs/remote.md describes the fields.
+ * A server's whole reply: what it says of the tag, and of the request. docs/ranges.md describes the fields.
  *
  * @param time the store's, in milliseconds of the epoch
  */

@@ -18,7 +18,7 @@ class CodeVectorsTest {
 
     @Test
     void theManualsVectorsHold() throws IOException {
-        String page = Files.readString(Path.of("../docs/codes.md"));
+        String page = Files.readString(Path.of("../docs/stored-format.md"));
         MatchResult key = Pattern.compile("The key is `(.+)`, and its fingerprint is `(.+)`")
                 .matcher(page)
                 .results()

@@ -142,6 +142,6 @@ public final class RecordFields {
     private static SetupException damaged(String tag, String detail) {
         return new SetupException(
                 "The state record of tag " + quote(tag) + " can't be read: " + quote(detail) + ".",
-                "Undo the edit that damaged it; docs/schema.md describes its fields.");
+                "Undo the edit that damaged it; docs/stored-format.md describes its fields.");
     }
 }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
 import org.springframework.data.mongodb.core.SimpleReactiveMongoDatabaseFactory;
 
-/** The manual's two sources, which the build has copied from docs/configuration.md. */
+/** The manual's two sources, which the build has copied from docs/stores.md. */
 class RecipeTest {
 
     private final MongoServer server = MongoServer.shared();

@@ -1,4 +1,6 @@
 id-starter:
+  # Everyone can read the two default keys in this file. A real application has no defaults, and keeps its keys secret.
+  public-id-key: ${PUBLIC_ID_KEY:the-key-for-public-ids-of-the-sample-application}
   jdbc:
     initialize-schema: always
   web:
@@ -16,7 +18,6 @@ id-starter:
       format: "TRK-{number:7}"
       alphabet: base32
       check-digit: damm
-      # Everyone can read this default. A real application has none, and keeps its key secret.
       scramble-key: ${TRACKING_KEY:the-public-key-of-the-sample-application}
     invoice:
       strategy: series

@@ -7,6 +7,7 @@ import static org.springframework.http.HttpStatus.NOT_FOUND;
 
 import dev.idstarter.IdGenerators;
 import dev.idstarter.IdSeries;
+import dev.idstarter.web.PublicId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.annotation.Transactional;
@@ -34,14 +35,14 @@ class InvoiceController {
     /** The number is part of this transaction: it is stored with the order, or it is given back. */
     @PostMapping("/orders/{id}/invoice")
     @Transactional
-    OrderView invoice(@PathVariable long id, @RequestBody NewInvoice request) {
+    OrderView invoice(@PathVariable @PublicId("ord") long id, @RequestBody NewInvoice request) {
         String shop = request.shop();
         if (shop == null || !SHOPS.contains(shop)) {
             throw new ResponseStatusException(BAD_REQUEST, "The shop must be " + String.join(" or ", SHOPS) + ".");
         }
         // Without the lock, two requests could each take a number for this order, and one would be overwritten.
         PurchaseOrder order = orders.findLockedById(id)
-                .orElseThrow(() -> new ResponseStatusException(NOT_FOUND, "No order has the key " + id + "."));
+                .orElseThrow(() -> new ResponseStatusException(NOT_FOUND, "No order has that ID."));
         OrderView before = order.view();
         if (shop.equals(before.shop())) {
             return before;
@@ -55,10 +56,10 @@ class InvoiceController {
         order.invoice(shop, number);
 
         if (Boolean.TRUE.equals(request.fail())) {
-            throw new ResponseStatusException(
-                    INTERNAL_SERVER_ERROR,
-                    "The transaction took " + number + " and failed on purpose. The rollback gave the number back, for"
-                            + " the shop's next invoice.");
+            var failure = new ResponseStatusException(
+                    INTERNAL_SERVER_ERROR, "The transaction took " + number + " and failed on purpose.");
+            failure.getBody().setProperty("givenBack", number);
+            throw failure;
         }
         return order.view();
     }

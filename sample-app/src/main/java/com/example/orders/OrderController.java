@@ -79,7 +79,9 @@ class OrderController {
         try {
             return tracking.read(typed).id();
         } catch (IllegalArgumentException mistyped) {
-            throw new ResponseStatusException(BAD_REQUEST, mistyped.getMessage());
+            // The exception's own message is for a developer: it names the tag and its format.
+            throw new ResponseStatusException(
+                    BAD_REQUEST, "That code has a typing mistake. Please check it: it has 8 characters after TRK.");
         }
     }
 }

@@ -1,10 +1,11 @@
 package com.example.orders;
 
+import dev.idstarter.web.PublicId;
 import org.jspecify.annotations.Nullable;
 
-/** An order in a reply. The key goes out as a string, since JavaScript rounds numbers above 2^53. */
+/** An order in a reply. The key goes out as a public ID, which hides it and needs no column. */
 record OrderView(
-        String id,
+        @PublicId("ord") long id,
         String orderNo,
         @Nullable String trackingCode,
         String item,

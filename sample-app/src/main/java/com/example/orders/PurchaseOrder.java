@@ -52,6 +52,6 @@ class PurchaseOrder {
     }
 
     OrderView view() {
-        return new OrderView(id.toString(), orderNo, trackingCode, item, requestKey, shop, invoiceNo);
+        return new OrderView(id, orderNo, trackingCode, item, requestKey, shop, invoiceNo);
     }
 }

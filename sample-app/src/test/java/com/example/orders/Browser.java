@@ -45,6 +45,11 @@ final class Browser {
                 options);
         Runtime.getRuntime().addShutdownHook(new Thread(driver::quit));
         driver.executeCdpCommand("Network.enable", Map.of());
+        // The page polls three times as often, so that tests wait less.
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", """
+                const schedule = setTimeout;
+                window.setTimeout = (task, millis, ...rest) => schedule(task, millis === 1000 ? 333 : millis, ...rest);
+                """));
         resize(WIDE, 900);
     }
 
@@ -86,6 +91,16 @@ final class Browser {
         return find(selector).getText();
     }
 
+    List<String> texts(String selector) {
+        return driver.findElements(By.cssSelector(selector)).stream()
+                .map(WebElement::getText)
+                .toList();
+    }
+
+    WebElement focused() {
+        return driver.switchTo().activeElement();
+    }
+
     String value(String selector) {
         return find(selector).getDomProperty("value");
     }
@@ -104,6 +119,10 @@ final class Browser {
 
     void awaitText(String selector, String part) {
         eventually(() -> assertThat(text(selector)).as(selector).contains(part));
+    }
+
+    void awaitTexts(String selector, String... texts) {
+        eventually(() -> assertThat(texts(selector)).as(selector).containsExactly(texts));
     }
 
     void awaitNoText(String selector) {

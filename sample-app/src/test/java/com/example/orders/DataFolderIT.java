@@ -16,7 +16,9 @@ class DataFolderIT {
             JsonNode old = Sample.json(sample.get("/orders")).get(0);
             assertThat(old.get("trackingCode").isNull()).isTrue();
             assertThat(Sample.invoiceCount(sample.invoice(old, "NYC", false))).isEqualTo(1);
-            assertThat(sample.order("pot").get("id").asString()).isEqualTo("101");
+            assertThat(sample.take("user", 1)).containsExactly("101");
+            sample.order("pot");
+            assertThat(sample.items()).containsExactly("pot", "cups", "tea");
         }
     }
 

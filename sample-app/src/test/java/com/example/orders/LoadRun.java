@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.orders.Wrk.Tally;
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,6 @@ class LoadRun {
 
     private static final String SEGMENT = "/api/segment/get/user";
     private static final String CONSTANT = "/constant";
-    private static final List<String> JVM = List.of("-XX:+UseSerialGC", "-Xms512m", "-Xmx512m");
     private static final int TURN_SECONDS = 3;
 
     private final LongStream.Builder ids = LongStream.builder();
@@ -37,8 +38,8 @@ class LoadRun {
         System.clearProperty("servers.in-memory");
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL)) {
             Database database = mysql.newDatabase();
-            try (Sample a = Sample.onMySql(database, JVM);
-                    Sample b = Sample.onMySql(database, JVM)) {
+            try (Sample a = Sample.onMySql(database, withConstantRoute());
+                    Sample b = Sample.onMySql(database, withConstantRoute())) {
                 first = a;
                 second = b;
                 inTurns(10);
@@ -50,6 +51,20 @@ class LoadRun {
         long distinct = LongStream.of(sorted).distinct().count();
         System.out.printf("%,d IDs, %,d distinct%n", sorted.length, distinct);
         assertThat(distinct).isPositive().isEqualTo(sorted.length);
+    }
+
+    /** Launches the jar with the test classes beside its own, where its component scan finds {@link ConstantController}. */
+    static List<String> withConstantRoute() throws URISyntaxException {
+        URL classes =
+                ConstantController.class.getProtectionDomain().getCodeSource().getLocation();
+        return List.of(
+                "-XX:+UseSerialGC",
+                "-Xms512m",
+                "-Xmx512m",
+                "-Dloader.path=" + Path.of(classes.toURI()),
+                "-cp",
+                Sample.JAR,
+                "org.springframework.boot.loader.launch.PropertiesLauncher");
     }
 
     /** Short turns, each route first in every other round, so that warm-up and noise treat both alike. */

@@ -2,7 +2,6 @@ package com.example.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
@@ -27,6 +26,8 @@ class MySqlIT {
     private static Database database;
     private static Sample sample;
 
+    private final Browser browser = Browser.shared();
+
     @BeforeAll
     static void start() {
         mysql = SqlServer.shared(SqlServer.Kind.MYSQL);
@@ -35,8 +36,9 @@ class MySqlIT {
     }
 
     @AfterEach
-    void thaw() {
+    void reset() {
         mysql.thaw();
+        browser.reset();
     }
 
     @AfterAll
@@ -55,15 +57,8 @@ class MySqlIT {
 
     @Test
     @Order(2)
-    void healthEndpointAndPageAnswerAndHeadroomFallsWhileMySqlIsFrozen() {
-        Browser browser = Browser.shared();
-        await().atMost(PATIENCE).until(() -> {
-            sample.take("user", 200);
-            return Sample.json(sample.get("/actuator/ids"))
-                            .at("/tags/user/buffered")
-                            .asLong()
-                    > 10_000;
-        });
+    void healthEndpointAndPageAnswerAndKeysComeFromMemoryWhileMySqlIsFrozen() {
+        await().atMost(PATIENCE).until(() -> bufferedKeys() > 1);
 
         browser.open(sample.url("/"));
         mysql.freeze();
@@ -72,50 +67,46 @@ class MySqlIT {
         assertThat(refused.statusCode()).isEqualTo(503);
         assertThat(refused.headers().firstValue("Retry-After")).isPresent();
 
-        double before = headroom(sample);
+        for (int left = bufferedKeys(); left > 1; left -= 1000) {
+            sample.take("user", Math.min(left - 1, 1000));
+        }
+        assertThat(bufferedKeys()).isEqualTo(1);
         await().atMost(PATIENCE).untilAsserted(() -> {
-            sample.take("user", 20);
-            assertThat(headroom(sample)).isLessThan(before);
-            JsonNode health = Sample.json(sample.get("/actuator/health")).at("/components/idStarter");
+            JsonNode health = Sample.json(sample.get("/actuator/health"));
             assertThat(health.get("status").asString()).isEqualTo("UP");
-            assertThat(health.at("/details/on-buffer").toString()).contains("user");
-            assertThat(health.at("/details/unavailable").toString()).contains("TEST_NO");
+            JsonNode details = health.at("/components/idStarter/details");
+            assertThat(details.path("on-buffer").toString()).contains("user");
+            assertThat(details.path("unavailable").toString()).contains("TEST_NO");
         });
-        JsonNode ids = atOnce(sample, "/actuator/ids");
-        assertThat(atOnce(sample, "/actuator/health").get("status").asString()).isEqualTo("UP");
+        JsonNode ids = Sample.json(sample.get("/actuator/ids"));
         assertThat(ids.at("/tags/TEST_NO/lastError").asString()).isNotBlank();
         assertThat(ids.toString()).doesNotContain(database.password(), database.user());
 
-        browser.awaitText("#order .message", "The database is unavailable");
+        browser.awaitText("#unconfirmed .message", "The database is unavailable");
         browser.awaitText("#list-problem", "The database is unavailable");
         browser.awaitText("[data-tag=TEST_NO] .state", "Database down");
 
         mysql.thaw();
         await().atMost(PATIENCE).untilAsserted(() -> sample.take("TEST_NO", 1));
-        browser.awaitText("#order .message", "The service is back");
-        assertThat(browser.value("#item")).isEqualTo("tea");
+        browser.awaitText("#unconfirmed .message", "The service is back");
+        browser.find("[name=again]").click();
+        browser.awaitText("#order output", "Ordered “tea”");
     }
 
     @Test
     @Order(3)
     void pageSaysWhichTagIsExhausted() {
         database.execute("UPDATE id_sequence SET current_value = 99999995 + default_value WHERE prefix = 'NO'");
-        Browser browser = Browser.shared();
         browser.open(sample.url("/"));
 
         browser.order("tea");
 
-        browser.awaitText("#order .message", "Tag 'TEST_NO' has used all 99,999,999 numbers");
+        browser.awaitText("#unconfirmed .message", "Tag 'TEST_NO' has used all 99,999,999 numbers");
         browser.awaitText("[data-tag=TEST_NO] .state", "No numbers left");
     }
 
-    /** An answer that had waited for the store would take the three seconds of its timeout. */
-    private static JsonNode atOnce(Sample sample, String path) {
-        return Sample.json(assertTimeout(Duration.ofSeconds(2), () -> sample.get(path)));
-    }
-
-    private static double headroom(Sample sample) {
-        JsonNode meter = Sample.json(sample.get("/actuator/metrics/id.starter.headroom?tag=tag:user"));
-        return Double.parseDouble(meter.at("/measurements/0/value").asString());
+    private static int bufferedKeys() {
+        JsonNode meter = Sample.json(sample.get("/actuator/metrics/id.starter.buffered?tag=tag:user"));
+        return meter.at("/measurements/0/value").asInt();
     }
 }

@@ -14,13 +14,16 @@ import tools.jackson.databind.JsonNode;
 /** The routes of the sample as it runs with no set-up. */
 class OrdersIT {
 
+    /** The public ID of the key 0, under the sample's default secret. */
+    private static final String NO_ORDER = "ord_0x2z5rkf1pyb8x";
+
     private final Sample sample = Sample.shared();
 
     @Test
-    void placedOrderHasAKeyAsAStringANumberAndACodeAndIsListed() {
+    void placedOrderHasAPublicIdANumberAndACodeAndIsListed() {
         JsonNode order = Sample.json(sample.post("/orders", "{\"item\":\"tea\"}"));
 
-        assertThat(order.get("id").stringValue()).matches("\\d+");
+        assertThat(order.get("id").stringValue()).matches("ord_[0-9a-z]{14}");
         assertThat(order.get("orderNo").stringValue()).matches("NO\\d{16}");
         assertThat(order.get("trackingCode").stringValue()).matches("TRK-[0-9A-Z]{8}");
         assertThat(order.get("invoiceNo").isNull()).isTrue();
@@ -107,9 +110,20 @@ class OrdersIT {
     @Test
     void invoiceNeedsAKnownShopAndOrderAndIsNotServedAlone() {
         assertRefused(sample.invoice(sample.order("tea"), "lon", false), 400, "LON or NYC");
-        assertRefused(sample.post("/orders/0/invoice", "{\"shop\":\"LON\"}"), 404, "No order has the key 0");
+        assertRefused(sample.post("/orders/" + NO_ORDER + "/invoice", "{\"shop\":\"LON\"}"), 404, "No order has");
         assertThat(sample.get("/sequence/getSequence?prefix=invoice&scope=LON").statusCode())
                 .isBetween(400, 499);
+    }
+
+    @Test
+    void rawKeyAndMistypedPublicIdAreRefused() {
+        String id = sample.order("tea").get("id").asString();
+
+        for (String wrong : List.of("1", id.substring(0, 17) + (id.endsWith("7") ? "8" : "7"))) {
+            assertThat(sample.post("/orders/" + wrong + "/invoice", "{\"shop\":\"LON\"}")
+                            .statusCode())
+                    .isEqualTo(400);
+        }
     }
 
     @Test
@@ -118,7 +132,7 @@ class OrdersIT {
         String mistyped = unused.substring(0, 11) + (unused.endsWith("7") ? "8" : "7");
 
         assertRefused(sample.get("/orders/tracking?code=" + unused), 404, "No order has the code " + unused);
-        assertRefused(sample.get("/orders/tracking?code=" + mistyped), 400, "check digit is wrong");
+        assertRefused(sample.get("/orders/tracking?code=" + mistyped), 400, "typing mistake");
     }
 
     private static void assertRefused(HttpResponse<String> reply, int status, String reason) {

@@ -2,23 +2,21 @@ package com.example.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idstarter.testservers.Loopback;
-import dev.idstarter.testservers.TcpProxy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import tools.jackson.databind.JsonNode;
 
-/** The page in a browser. {@link MySqlIT} has it with a database that is down, and with an exhausted tag. */
+/** The page in a browser. {@link PlacingIT} has its first card, and {@link MySqlIT} a database that is down. */
 class PageIT {
 
     private static final String NEWEST = "#orders li:first-child ";
     private static final String SECOND = "#orders li:nth-child(2) ";
-    private static final String LIST = "*limit=*";
 
     private final Sample sample = Sample.shared();
     private final Browser browser = Browser.shared();
@@ -38,12 +36,14 @@ class PageIT {
         browser.order("Jasmine tea");
         browser.awaitText(NEWEST + "h3", "Jasmine tea");
         assertThat(browser.text("#order output")).contains(browser.text(NEWEST + "[data-field=orderNo]"));
+        assertThat(browser.text(NEWEST + "[data-field=id]")).startsWith("ord_");
 
-        browser.find(SECOND + "[name=fail]").click();
-        browser.awaitText(SECOND + ".message", "failed on purpose");
+        browser.find(NEWEST + "[name=fail]").click();
+        browser.awaitText(NEWEST + ".note", "failed on purpose");
+        assertThat(browser.text(NEWEST + "[data-field=invoiceNo]")).isEqualTo("none");
         browser.doubleClick(NEWEST + "[name=invoice]");
         browser.awaitText(NEWEST + "[data-field=invoiceNo]", "INV-LON-");
-        assertThat(browser.text(SECOND + ".message")).contains(browser.text(NEWEST + "[data-field=invoiceNo]"));
+        assertThat(browser.text(NEWEST + ".note")).contains(browser.text(NEWEST + "[data-field=invoiceNo]"));
         assertThat(browser.text(SECOND + "[data-field=invoiceNo]")).isEqualTo("none");
 
         String code = browser.text(NEWEST + "[data-field=trackingCode]");
@@ -77,75 +77,75 @@ class PageIT {
     }
 
     @Test
-    void pastedItemThatIsTooLongIsRefusedWithTheLimitAndKept() {
+    void cardsCountWhatTheirTagsIssue() {
+        JsonNode before = Sample.json(sample.get("/actuator/ids")).get("tags");
         browser.open(sample.url("/"));
-        List<String> before = sample.items();
 
-        browser.run(
-                "document.querySelector('#item').focus(); document.execCommand('insertText', false, 'x'.repeat(300))");
-        browser.order("");
+        sample.order("tea");
+        sample.invoice(sample.order("tea"), "NYC", false);
 
-        browser.awaitText("#order .message", "1 to 100 characters");
-        assertThat(browser.value("#item")).hasSize(300);
-        assertThat(sample.items()).isEqualTo(before);
-        browser.find("#item").sendKeys(Keys.BACK_SPACE);
-        browser.awaitNoText("#order .message");
+        Map.of("user", 2, "TEST_NO", 2, "tracking", 2, "invoice", 1, "REQ_MY", 0)
+                .forEach((tag, more) -> browser.awaitTexts(
+                        "[data-tag=" + tag + "] .taken",
+                        (before.get(tag).get("issued").asInt() + more) + " taken"));
     }
 
     @Test
-    void slowReplyGivesOneOrderForADoubleClickAndKeepsTheNextItem() {
+    void mistypedCodeGetsASentenceForACustomer() {
         browser.open(sample.url("/"));
-        browser.find("#item").sendKeys("slow");
 
-        sample.freeze();
-        browser.doubleClick("#order button");
-        browser.order("next");
-        sample.thaw();
+        browser.find("#code").sendKeys("trk ob5j pa4t", Keys.ENTER);
 
-        browser.awaitText(NEWEST + "h3", "slow");
-        browser.awaitText("#order output", "slow");
-        assertThat(browser.value("#item")).isEqualTo("next");
-        assertThat(sample.items()).containsOnlyOnce("slow").doesNotContain("next");
-    }
-
-    /** Chromium itself may send a POST again when its connection is cut. */
-    @Test
-    void connectionThatIsCutInPlaceOfTheReplyGivesOneOrder() {
-        try (TcpProxy network = TcpProxy.to(sample.port())) {
-            browser.open("http://" + Loopback.HOST + ":" + network.port());
-            CompletableFuture<Void> cut = network.cutAfter(Pattern.compile("POST /orders"));
-
-            browser.order("cut");
-
-            browser.awaitText("#order output", "cut");
-            assertThat(cut).isDone();
-            assertThat(sample.items()).containsOnlyOnce("cut");
-        }
+        browser.awaitTexts(
+                "#track .message", "That code has a typing mistake. Please check it: it has 8 characters after TRK.");
     }
 
     @Test
-    void lostReplyIsReportedUntilTheListShowsTheOrderAndASecondTryDoublesNothing() {
-        browser.block(LIST);
+    void olderOrderIsReachedAndInvoiced() {
+        String oldest = "#" + sample.order("oldest").get("id").asString();
+        IntStream.range(0, 7).forEach(i -> sample.order("later"));
         browser.open(sample.url("/"));
-        browser.awaitText("#list-problem", "No reply came");
-        browser.run("""
-                const send = fetch;
-                window.fetch = (path, request) => send(path, request).then((reply) => request.body ? Promise.reject() : reply);
-                """);
+        browser.awaitTexts("#orders h3", "later", "later", "later", "later", "later");
 
-        browser.order("lost");
-        browser.awaitText("#order .message", "No reply came");
-        browser.order("");
-        browser.awaitText("#order .message", "No reply came");
-        assertThat(browser.value("#item")).isEqualTo("lost");
+        browser.find("#older").click();
+        browser.awaitText(oldest, "oldest");
+        browser.find(oldest + " [name=invoice]").click();
 
-        browser.block();
-        browser.awaitText(NEWEST + "h3", "lost");
-        browser.awaitNoText("#list-problem");
-        assertThat(browser.text("#order .message")).isEmpty();
-        assertThat(browser.text("#order output")).contains("lost");
-        assertThat(browser.value("#item")).isEmpty();
-        assertThat(sample.items()).containsOnlyOnce("lost");
+        browser.awaitText(oldest + " [data-field=invoiceNo]", "INV-LON-");
+    }
+
+    @Test
+    void focusStaysThroughNewOrdersAndAnInvoice() {
+        String row = "#" + sample.order("focused").get("id").asString();
+        browser.open(sample.url("/"));
+        browser.awaitText(row, "focused");
+        browser.find(row + " [name=invoice]").sendKeys(Keys.SHIFT);
+
+        // Enough to push the row off the list's first page.
+        IntStream.range(0, 6).forEach(i -> sample.order("other tab " + i));
+        browser.awaitText(NEWEST + "h3", "other tab 5");
+        assertThat(browser.focused()).isEqualTo(browser.find(row + " [name=invoice]"));
+
+        browser.focused().sendKeys(Keys.ENTER);
+        browser.awaitText(row + " [data-field=invoiceNo]", "INV-LON-");
+        assertThat(browser.focused()).isEqualTo(browser.find(row));
+    }
+
+    @Test
+    void placeholderFindsTheLatestOrderAndTheResultComesIntoSight() {
+        sample.order("latest");
+        browser.resize(375, 600);
+        browser.open(sample.url("/"));
+        browser.awaitText(NEWEST + "h3", "latest");
+        browser.find("#code").sendKeys(browser.find("#code").getDomProperty("placeholder"));
+        browser.run("document.querySelector('#code').scrollIntoView({ block: 'end' })");
+
+        browser.focused().sendKeys(Keys.ENTER);
+
+        browser.awaitText("#track output", "“latest”");
+        assertThat((Number)
+                        browser.run("return document.querySelector('#track output').getBoundingClientRect().bottom"))
+                .satisfies(bottom -> assertThat(bottom.intValue()).isBetween(50, 600));
     }
 
     @Test
@@ -159,27 +159,6 @@ class PageIT {
         sample.thaw();
         browser.awaitNoText("#problem");
         assertThat(browser.text("#tags")).contains("Working").doesNotContain("Out of date");
-    }
-
-    @Test
-    void serverThatWasGoneComesBackWithAFreshListAndNoStaleMessage() {
-        try (TcpProxy network = TcpProxy.to(sample.port())) {
-            browser.open("http://" + Loopback.HOST + ":" + network.port());
-
-            network.refuse();
-            network.cutAll();
-            browser.order("unsent");
-            browser.awaitText("#order .message", "No reply came");
-            browser.awaitText("[data-tag=user] .state", "Out of date");
-            sample.order("meanwhile");
-
-            network.heal();
-            browser.awaitText(NEWEST + "h3", "meanwhile");
-            browser.awaitNoText("#problem");
-            browser.awaitNoText("#list-problem");
-            assertThat(browser.text("#order .message")).contains("The service is back");
-            assertThat(browser.value("#item")).isEqualTo("unsent");
-        }
     }
 
     @Test
@@ -201,5 +180,18 @@ class PageIT {
                         .map((e) => e.outerHTML.slice(0, 60));
                     """)).as("what overflows at %d%%", percent).isEqualTo(List.of());
         }
+    }
+
+    @Test
+    void everyControlOnAPhoneIsHighEnoughForAFinger() {
+        sample.order("phone");
+        browser.resize(375, 600);
+        browser.open(sample.url("/"));
+        browser.awaitText(NEWEST + "h3", "phone");
+
+        assertThat(browser.run("""
+                const controls = [...document.querySelectorAll('button, input, select')];
+                return Math.min(...controls.map((control) => control.offsetHeight).filter(Boolean));
+                """)).isEqualTo(44L);
     }
 }

@@ -14,6 +14,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.core.io.ClassPathResource;
@@ -24,12 +26,16 @@ import tools.jackson.databind.json.JsonMapper;
 /** The built jar, running in a process and a folder of its own. */
 final class Sample extends ServerProcess {
 
+    static final String JAR = Path.of("target/sample-app.jar").toAbsolutePath().toString();
+
     static final List<String> QUICK_START = List.of(
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-Xms256m",
             "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote");
+            "-XX:-BytecodeVerificationRemote",
+            "-jar",
+            JAR);
 
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -38,12 +44,13 @@ final class Sample extends ServerProcess {
 
     private final List<String> command = new ArrayList<>();
 
-    private Sample(List<String> jvmOptions, String... arguments) {
+    private Sample(List<String> launch, String... arguments) {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmOptions);
-        command.addAll(List.of(
-                "-jar", Path.of("target/sample-app.jar").toAbsolutePath().toString()));
+        command.addAll(launch);
         command.addAll(List.of("--server.address=" + Loopback.HOST, "--server.port=" + port()));
+        // A zone where it is about noon, so that no year begins during a test.
+        ZoneOffset noon = ZoneOffset.ofHours(12 - LocalTime.now(ZoneOffset.UTC).getHour());
+        command.add("--id-starter.tags.invoice.zone=" + noon);
         command.addAll(List.of(arguments));
     }
 
@@ -65,9 +72,10 @@ final class Sample extends ServerProcess {
         return sample.started();
     }
 
-    static Sample onMySql(Database database, List<String> jvmOptions) {
+    /** @param launch what follows {@code java}, up to the application's arguments */
+    static Sample onMySql(Database database, List<String> launch) {
         return new Sample(
-                        jvmOptions,
+                        launch,
                         "--spring.profiles.active=mysql",
                         "--MYSQL_URL=" + database.url(),
                         "--MYSQL_USER=" + database.user(),
@@ -141,6 +149,6 @@ final class Sample extends ServerProcess {
 
     @Override
     protected void probe() {
-        bodyOf(get("/constant"));
+        bodyOf(get("/"));
     }
 }

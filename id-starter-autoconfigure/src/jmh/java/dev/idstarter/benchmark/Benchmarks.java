@@ -15,7 +15,7 @@ public final class Benchmarks {
         StringBuilder report = new StringBuilder("\n");
         // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            if (!Set.of("latency", "remote", "scale", "series").contains(only)) {
+            if (!Set.of("latency", "remote", "rows", "scale", "series").contains(only)) {
                 report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
             }
             if ("latency".matches(only)) {
@@ -23,6 +23,9 @@ public final class Benchmarks {
             }
             if ("remote".matches(only)) {
                 report.append(Remote.measure(mysql.newDatabase(), Integer.parseInt(args[1])));
+            }
+            if ("rows".matches(only)) {
+                report.append(Rows.measure(mysql));
             }
             if ("scale".matches(only)) {
                 report.append(Scale.measure(mysql));

@@ -58,8 +58,7 @@ public final class GeneratedSequenceAutoConfiguration {
     static class HibernateConfiguration {
 
         @Bean
-        static EntityManagerFactoryPostProcessor idStarterEntityManagerFactoryPostProcessor(
-                ObjectProvider<EntityIds> ids) {
+        static EntityManagerFactoryPostProcessor idStarterEntityManagerFactoryBinder(ObjectProvider<EntityIds> ids) {
             return new EntityManagerFactoryPostProcessor(ids::getObject);
         }
     }
@@ -69,7 +68,7 @@ public final class GeneratedSequenceAutoConfiguration {
     static class MybatisConfiguration {
 
         @Bean
-        static SqlSessionFactoryPostProcessor idStarterSqlSessionFactoryPostProcessor(ObjectProvider<EntityIds> ids) {
+        static SqlSessionFactoryPostProcessor idStarterSessionFactoryBinder(ObjectProvider<EntityIds> ids) {
             return new SqlSessionFactoryPostProcessor(ids::getObject);
         }
     }
@@ -94,7 +93,7 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterR2dbcTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+        static TemplatePostProcessor idStarterR2dbcTemplateBinder(ObjectProvider<EntityIds> ids) {
             return R2dbcCallback.templatePostProcessor(ids::getObject);
         }
     }
@@ -110,7 +109,7 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterMongoTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+        static TemplatePostProcessor idStarterMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
             return MongoCallback.templatePostProcessor(ids::getObject);
         }
     }
@@ -130,7 +129,7 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterReactiveMongoTemplatePostProcessor(ObjectProvider<EntityIds> ids) {
+        static TemplatePostProcessor idStarterReactiveMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
             return ReactiveMongoCallback.templatePostProcessor(ids::getObject);
         }
     }

@@ -139,13 +139,14 @@ class BeansTest {
 
     @Test
     void withTwoClocksTimeComesFromTheSystem() {
+        Year before = Year.now(ZoneOffset.UTC);
         Node node = store.node()
                 .clock(MovableClock.at("2018-07-30T12:00:00Z"))
                 .bean("other", Clock.class, () -> MovableClock.at("2017-07-30T12:00:00Z"))
                 .tag("t", "date-pattern=yyyy")
                 .start();
 
-        assertThat(node.tag("t").nextString()).isEqualTo(Year.now(ZoneOffset.UTC) + "1");
+        assertThat(node.tag("t").nextString()).isIn(before + "1", Year.now(ZoneOffset.UTC) + "1");
     }
 
     @Test

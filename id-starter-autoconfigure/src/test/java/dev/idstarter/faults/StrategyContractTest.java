@@ -15,11 +15,14 @@ import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
+import dev.idstarter.harness.Columns;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.internal.columns.MappedColumn.ScopeField;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,6 +36,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -163,6 +167,55 @@ class StrategyContractTest {
         }
         Calls.awaitState(node, List.of("t"), State.ISSUING);
         assertThat(take(node, "t")).isGreaterThan(last);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCounterBeginsAboveTheApplicationsRows(Counting counting) {
+        open(counting, H2);
+        long row = counting == Counting.SNOWFLAKE
+                ? (Duration.between(Instant.parse("2010-11-04T01:42:54.657Z"), Instant.now())
+                                        .toMillis()
+                                + 120_000)
+                        << 22
+                : 41;
+        sql().execute("CREATE TABLE document (shop varchar(9), no bigint UNIQUE)");
+        sql().update("INSERT INTO document VALUES ('a', ?)", row);
+        List<ScopeField> scope =
+                counting == Counting.SCOPED ? List.of(new ScopeField("shop", String.class)) : List.of();
+
+        Node node = node("t")
+                .customize(Columns.mapped("t", "document.no", true, scope))
+                .start();
+
+        assertThat(take(node, "t")).isGreaterThan(row);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everywhere")
+    void aRestoreIsSkippedOnceHoweverManyNodesRaceOrRestart(Counting counting, String name) {
+        open(counting, name);
+        long backedUp;
+        try (Node before = node("t").start()) {
+            backedUp = take(before, "t");
+        }
+        Node.Builder restored = node("t").with("restored=2026-12-27");
+
+        List<Node> nodes = together(3, i -> restored.start());
+        List<Long> issued =
+                new ArrayList<>(nodes.stream().map(node -> take(node, "t")).toList());
+        nodes.forEach(Node::close);
+        issued.add(take(restored.start(), "t"));
+
+        long skip = switch (counting) {
+            case GAPLESS -> 0;
+            case SNOWFLAKE -> Duration.ofMinutes(5).toMillis() << 22;
+            case SHARDED -> 9_999_990;
+            default -> 10_000_000;
+        };
+        assertThat(issued)
+                .doesNotHaveDuplicates()
+                .allSatisfy(id -> assertThat(id - backedUp).isBetween(skip, skip + Math.max(4, skip / 2)));
     }
 
     @ParameterizedTest

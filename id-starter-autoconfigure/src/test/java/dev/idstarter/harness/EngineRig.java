@@ -117,15 +117,9 @@ public class EngineRig {
         }
     }
 
-    /** Waits until all calls and all work for the store have ended or are held up. */
-    public void standstill() {
-        Threads.eventually(() -> {
-            List<Thread> running = running();
-            assertThat(running)
-                    .extracting(Thread::getState)
-                    .doesNotContain(Thread.State.RUNNABLE, Thread.State.BLOCKED);
-            assertThat(running()).isEqualTo(running);
-        });
+    /** Waits until that many of the tag's calls have had to wait for the store. */
+    public static void awaitWaits(Issuer ids, long calls) {
+        Threads.eventually(() -> assertThat(ids.status().waits()).isEqualTo(calls));
     }
 
     private List<Thread> running() {

@@ -1,11 +1,14 @@
 package dev.idstarter.series;
 
+import static dev.idstarter.harness.Threads.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdSeries;
 import dev.idstarter.harness.Node;
+import dev.idstarter.internal.engine.tag.TagStatus.State;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -41,9 +44,11 @@ class LateCallsTest extends SeriesFixture {
     }
 
     @Test
-    void purgingPastDaysStopsNothingUntilOneIsUsedAgain() throws InterruptedException {
+    void purgingPastDaysStopsNothingUntilOneIsUsedAgain() {
         Node node = node().with("verify-interval=50ms")
                 .tag("pickup", SERIES, "scope=shop", "format={yyyyMMdd}-{number:3}")
+                .tag("first", SERIES, "prefix=A")
+                .tag("second", SERIES, "prefix=B")
                 .start();
         IdSeries north = series(node, "pickup").in("north");
         north.on(LAST_YEAR).nextStrings(7);
@@ -51,7 +56,12 @@ class LateCallsTest extends SeriesFixture {
 
         assertThat(store.sql().update("DELETE FROM id_series WHERE last_number = 7"))
                 .isEqualTo(1);
-        Thread.sleep(300);
+        // Only a check can stop an idle tag. By the second stop, a whole round has passed since the purge.
+        for (String idle : List.of("first", "second")) {
+            node.tag(idle).nextLongs(2);
+            store.sql().update("UPDATE id_series SET last_number = 1 WHERE tag = ? AND last_number = 2", idle);
+            eventually(() -> assertThat(node.status(idle).state()).isEqualTo(State.STOPPED));
+        }
 
         assertThat(north.nextString()).isEqualTo("20250417-002");
         assertThatThrownBy(north.on(LAST_YEAR)::nextString).isInstanceOf(CounterRewoundException.class);

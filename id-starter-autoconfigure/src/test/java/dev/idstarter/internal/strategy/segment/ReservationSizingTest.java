@@ -109,7 +109,6 @@ class ReservationSizingTest extends SegmentFixture {
         ids.nextLongs(100);
 
         rig.elapse(Duration.parse("PT11H56M"));
-        rig.standstill();
         release.run();
         rig.settle();
 
@@ -149,25 +148,27 @@ class ReservationSizingTest extends SegmentFixture {
         Issuer ids = open();
         Runnable release = store.hold();
         Runnable held = store.beforeReserving;
-        AtomicInteger fetches = new AtomicInteger();
+        AtomicInteger inFlight = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
         store.beforeReserving = () -> {
-            fetches.incrementAndGet();
+            most.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
             held.run();
+            inFlight.decrementAndGet();
         };
 
         List<Future<Long>> calls =
                 Stream.generate(() -> rig.start(ids::nextLong)).limit(50).toList();
-        rig.standstill();
+        // The first ten are served from what the tag holds.
+        EngineRig.awaitWaits(ids, 40);
         rig.elapse(Duration.ofSeconds(1));
-        rig.standstill();
 
-        assertThat(fetches).hasValue(1);
         release.run();
         long sum = 0;
         for (Future<Long> call : calls) {
             sum += call.get();
         }
         assertThat(sum).isEqualTo(50 * 51 / 2);
+        assertThat(most).hasValue(1);
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -84,19 +85,27 @@ class SegmentStatusTest extends SegmentFixture {
                     node.store, new SegmentStrategy(100, headroom, maxBuffer, waits, false), EngineRig.plain(null));
             Issuer ids = guard.issuer();
             Runnable release = node.store.hold();
+            Runnable held = node.store.beforeReserving;
+            CompletableFuture<Boolean> fetching = new CompletableFuture<>();
+            node.store.beforeReserving = () -> {
+                fetching.complete(true);
+                held.run();
+            };
 
-            Future<Boolean> startUp = node.rig.start(() -> {
+            Future<Long> heldAtStart = node.rig.start(() -> {
                 new Verifiers(verifyInterval).start(guard);
                 ids.prefill();
                 ids.awaitReady();
-                return true;
+                return ids.status().buffered();
             });
-            node.rig.standstill();
 
-            assertThat(startUp.isDone()).isEqualTo(!waits);
+            assertThat(fetching).succeedsWithin(EngineRig.TIMEOUT);
+            if (!waits) {
+                assertThat(heldAtStart).succeedsWithin(EngineRig.TIMEOUT);
+            }
             release.run();
             node.rig.settle();
-            assertThat(startUp.get()).isTrue();
+            assertThat(heldAtStart.get()).isEqualTo(waits ? 100 : 0);
             assertThat(ids.status().buffered()).isEqualTo(100);
         }
     }

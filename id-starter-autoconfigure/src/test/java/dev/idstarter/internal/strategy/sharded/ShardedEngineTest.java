@@ -1,5 +1,6 @@
 package dev.idstarter.internal.strategy.sharded;
 
+import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,7 +42,7 @@ class ShardedEngineTest {
         Runnable release = store.hold();
 
         List<Future<Long>> calls = times(64, () -> rig.start(ids::nextLong));
-        rig.standstill();
+        EngineRig.awaitWaits(ids, 64);
         assertThat(calls).noneMatch(Future::isDone);
         release.run();
 
@@ -91,9 +92,9 @@ class ShardedEngineTest {
         Issuer ids = open(EngineRig.plain(2));
         Runnable release = store.hold();
         Future<long[]> first = rig.start(() -> ids.nextLongs(other));
-        rig.standstill();
+        EngineRig.awaitWaits(ids, 1);
         Future<long[]> second = rig.start(() -> ids.nextLongs(99));
-        rig.standstill();
+        EngineRig.awaitWaits(ids, 2);
 
         release.run();
         rig.settle();
@@ -114,8 +115,12 @@ class ShardedEngineTest {
         };
 
         Future<Long> call = rig.start(ids::nextLong);
-        rig.standstill();
+        eventually(() -> assertThat(ids.status().failed().count()).isPositive());
         store.beforeRecord = () -> {};
+        eventually(() -> {
+            rig.elapse(Duration.ofMillis(200));
+            assertThat(call).isDone();
+        });
         rig.elapseAndSettle(VERIFY_INTERVAL);
 
         assertThatThrownBy(call::get).hasCauseInstanceOf(CounterRewoundException.class);

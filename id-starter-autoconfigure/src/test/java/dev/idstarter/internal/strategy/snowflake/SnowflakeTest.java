@@ -139,8 +139,9 @@ class SnowflakeTest {
         assertThat(node.ids.status().state()).isEqualTo(State.ON_BUFFER);
 
         node.live(Duration.ofMinutes(2));
+        long waits = node.ids.status().waits();
         Future<Long> call = node.rig.start(node.ids::nextLong);
-        node.rig.standstill();
+        EngineRig.awaitWaits(node.ids, waits + 1);
         assertThat(call.isDone()).isFalse();
         assertThat(node.ids.status().state()).isEqualTo(State.UNAVAILABLE);
 

@@ -134,7 +134,6 @@ class ReactiveTest extends DocumentsContract {
 
     private static List<String> threadsWaitingForAnId() {
         return Thread.getAllStackTraces().entrySet().stream()
-                .filter(thread -> thread.getKey().getState() == Thread.State.TIMED_WAITING)
                 .filter(thread -> Stream.of(thread.getValue())
                         .anyMatch(frame -> frame.getMethodName().equals("nextLong")))
                 .map(thread -> thread.getKey().getName())

@@ -24,6 +24,19 @@ public interface IdGenerators {
         throw new UnknownTagException("Tag '" + tag + "' is no series. Give it strategy: series, or use get.");
     }
 
+    /**
+     * Gives an ID now to each unset {@code @GeneratedSequence} field of the entity itself, deferred or not. The caller
+     * saves the result. A gapless number is taken out again if the transaction rolls back, as at an insert.
+     *
+     * @return the entity, or a filled copy of an immutable one
+     * @throws IllegalArgumentException if the entity's class has no such field
+     * @throws UnsupportedOperationException in an application's own implementation that does not override this
+     */
+    default <T> T assign(T entity) {
+        throw new UnsupportedOperationException(getClass().getName()
+                + " can't fill entities. Implement assign in it, or use the starter's own IdGenerators bean.");
+    }
+
     /** The configured tags, followed by those that {@link #get} has discovered so far. */
     Set<String> tags();
 }

@@ -6,6 +6,7 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.UnknownTagException;
 import dev.idstarter.internal.config.TagNames;
+import dev.idstarter.internal.entity.EntityAssigner;
 import dev.idstarter.internal.registry.Registry;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -42,6 +43,11 @@ final class BeanIdGenerators implements IdGenerators {
             found.put(tag, generator);
         }
         return generator;
+    }
+
+    @Override
+    public <T> T assign(T entity) {
+        return beans.getBean(EntityAssigner.class).assign(entity);
     }
 
     @Override

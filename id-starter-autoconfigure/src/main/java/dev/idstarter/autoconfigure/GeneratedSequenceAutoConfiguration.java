@@ -3,8 +3,12 @@ package dev.idstarter.autoconfigure;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.columns.EntityColumns;
+import dev.idstarter.internal.entity.AnnotationScan;
+import dev.idstarter.internal.entity.EntityAssigner;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
 import dev.idstarter.internal.hibernate.EntityManagerFactoryPostProcessor;
+import dev.idstarter.internal.hibernate.JpaEntities;
 import dev.idstarter.internal.mybatis.SqlSessionFactoryPostProcessor;
 import dev.idstarter.internal.springdata.AggregateCallbacks;
 import dev.idstarter.internal.springdata.DataJdbcColumns;
@@ -13,12 +17,18 @@ import dev.idstarter.internal.springdata.MongoCallback;
 import dev.idstarter.internal.springdata.R2dbcCallback;
 import dev.idstarter.internal.springdata.ReactiveMongoCallback;
 import dev.idstarter.internal.springdata.TemplatePostProcessor;
+import java.util.List;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -47,6 +57,19 @@ public final class GeneratedSequenceAutoConfiguration {
         return new EntityIds(catalog, generators::getObject, dataSources::getIfUnique, columns);
     }
 
+    @Bean
+    MappedClasses idStarterMappedClasses(ConfigurableApplicationContext context) {
+        BeanFactory beans = context.getBeanFactory();
+        return new MappedClasses(() -> AnnotationScan.mayBeUsedOutsideJpa(
+                AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of(), context));
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(search = SearchStrategy.CURRENT)
+    EntityAssigner idStarterEntityAssigner(EntityIds ids, MappedClasses mapped) {
+        return new EntityAssigner(ids, mapped, entity -> null);
+    }
+
     @Bean(ShutdownOrder.NAME)
     ShutdownOrder idStarterShutdownOrder(ConfigurableApplicationContext context) {
         return new ShutdownOrder(context);
@@ -58,8 +81,14 @@ public final class GeneratedSequenceAutoConfiguration {
     static class HibernateConfiguration {
 
         @Bean
-        static EntityManagerFactoryPostProcessor idStarterEntityManagerFactoryBinder(ObjectProvider<EntityIds> ids) {
-            return new EntityManagerFactoryPostProcessor(ids::getObject);
+        static EntityManagerFactoryPostProcessor idStarterEntityManagerFactoryBinder(
+                ObjectProvider<EntityIds> ids, ConfigurableListableBeanFactory beans) {
+            return new EntityManagerFactoryPostProcessor(ids::getObject, beans);
+        }
+
+        @Bean
+        EntityAssigner idStarterJpaEntityAssigner(EntityIds ids, MappedClasses mapped) {
+            return new EntityAssigner(ids, mapped, JpaEntities::find);
         }
     }
 
@@ -68,8 +97,9 @@ public final class GeneratedSequenceAutoConfiguration {
     static class MybatisConfiguration {
 
         @Bean
-        static SqlSessionFactoryPostProcessor idStarterSessionFactoryBinder(ObjectProvider<EntityIds> ids) {
-            return new SqlSessionFactoryPostProcessor(ids::getObject);
+        static SqlSessionFactoryPostProcessor idStarterSessionFactoryBinder(
+                ObjectProvider<EntityIds> ids, ObjectProvider<MappedClasses> mapped) {
+            return new SqlSessionFactoryPostProcessor(ids::getObject, mapped::getObject);
         }
     }
 
@@ -93,8 +123,9 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterR2dbcTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return R2dbcCallback.templatePostProcessor(ids::getObject);
+        static TemplatePostProcessor idStarterR2dbcTemplateBinder(
+                ObjectProvider<EntityIds> ids, ObjectProvider<MappedClasses> mapped) {
+            return R2dbcCallback.templatePostProcessor(ids::getObject, mapped::getObject);
         }
     }
 
@@ -109,8 +140,9 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return MongoCallback.templatePostProcessor(ids::getObject);
+        static TemplatePostProcessor idStarterMongoTemplateBinder(
+                ObjectProvider<EntityIds> ids, ObjectProvider<MappedClasses> mapped) {
+            return MongoCallback.templatePostProcessor(ids::getObject, mapped::getObject);
         }
     }
 
@@ -129,8 +161,9 @@ public final class GeneratedSequenceAutoConfiguration {
         }
 
         @Bean
-        static TemplatePostProcessor idStarterReactiveMongoTemplateBinder(ObjectProvider<EntityIds> ids) {
-            return ReactiveMongoCallback.templatePostProcessor(ids::getObject);
+        static TemplatePostProcessor idStarterReactiveMongoTemplateBinder(
+                ObjectProvider<EntityIds> ids, ObjectProvider<MappedClasses> mapped) {
+            return ReactiveMongoCallback.templatePostProcessor(ids::getObject, mapped::getObject);
         }
     }
 
@@ -139,8 +172,8 @@ public final class GeneratedSequenceAutoConfiguration {
     static class SpringDataConfiguration {
 
         @Bean
-        MappedClassCheck idStarterMappedClassCheck(EntityIds ids, ListableBeanFactory beans) {
-            return new MappedClassCheck(ids, beans);
+        MappedClassCheck idStarterMappedClassCheck(EntityIds ids, MappedClasses mapped, ListableBeanFactory beans) {
+            return new MappedClassCheck(ids, mapped, beans);
         }
     }
 }

@@ -41,4 +41,7 @@ public @interface GeneratedSequence {
      * {@code ZonedDateTime} is read in the tag's zone.
      */
     String date() default "";
+
+    /** For a draft: an insert leaves the member unset, and {@link dev.idstarter.IdGenerators#assign} fills it later. */
+    boolean deferred() default false;
 }

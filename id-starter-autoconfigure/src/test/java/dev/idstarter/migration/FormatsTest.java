@@ -112,6 +112,17 @@ class FormatsTest {
     }
 
     @Test
+    void aNewTagIsRefusedTheScrambleKeyOfAnother() {
+        tracking().start();
+
+        assertThat(tracking()
+                        .tag("coupon", "format=C-{number:7}", "scramble-key=" + KEY)
+                        .refusal())
+                .contains("'coupon' is new", "scramble-key of", "'tracking'")
+                .doesNotContain(KEY);
+    }
+
+    @Test
     void aScrambledTagThatIsRenamedKeepsItsCodesApart() {
         List<String> codes = new ArrayList<>(tracking().start().tag("tracking").nextStrings(100));
 

@@ -1,10 +1,12 @@
 package dev.idstarter.internal.entity;
 
+import dev.idstarter.internal.entity.UncommittedNumbers.Due;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
@@ -53,9 +56,23 @@ public final class EntityFiller {
                 .toList();
     }
 
+    /** Whether a value of this type can hold an entity, be it of a class that the type doesn't name. */
+    public boolean mayHoldEntities(ResolvableType type) {
+        return classes.mayHoldEntities(type, new HashSet<>());
+    }
+
     /** Returns the value, or its filled copy. */
     public Object fill(Object value, OrmSession session) {
-        return Objects.requireNonNull(new Traversal(fromTags(session)).visit(value));
+        return fill(value, session, member -> true);
+    }
+
+    /** Fills only the chosen members, wherever they are in the value. */
+    public Object fill(Object value, OrmSession session, Predicate<SequenceMember> members) {
+        return walk(
+                session,
+                all -> Objects.requireNonNull(
+                        new Traversal((member, owner) -> members.test(member) ? all.idFor(member, owner) : null)
+                                .visit(value)));
     }
 
     /**
@@ -63,14 +80,28 @@ public final class EntityFiller {
      * not chosen: revoked numbers are found by the identity of their holder, which a copy that is made here would lose.
      */
     public Object fill(Object entity, OrmSession session, Predicate<SequenceMember> members, Predicate<Field> parts) {
-        IdSource all = fromTags(session);
-        IdSource chosen = (member, owner) ->
-                members.test(member) || ids.isRevoked(member, owner) ? all.idFor(member, owner) : null;
-        return new Traversal(all).visitEntity(entity, chosen, parts);
+        return walk(session, all -> {
+            IdSource chosen = (member, owner) ->
+                    members.test(member) || ids.isRevoked(member, owner) ? all.idFor(member, owner) : null;
+            return new Traversal(all).visitEntity(entity, chosen, parts);
+        });
     }
 
-    private IdSource fromTags(OrmSession session) {
-        return (member, entity) -> ids.needsId(member, entity) ? ids.next(member, entity, session) : null;
+    private Object walk(OrmSession session, Function<IdSource, Object> walk) {
+        return walk.apply((member, entity) -> ids.needsId(member, entity) ? ids.next(member, entity, session) : null);
+    }
+
+    /** Fills each unset member of the entity itself, deferred or not. */
+    Object assign(Object entity, OrmSession session, Due due) {
+        IdSource source = (member, owner) -> {
+            if (member.isSetOn(owner) && !ids.isRevoked(member, owner)) {
+                return null;
+            }
+            Object id = ids.next(member, owner, session, due);
+            session.changed(owner, member.property());
+            return id;
+        };
+        return new Traversal(source).visitEntity(entity, source, field -> false);
     }
 
     /** The members that {@code fill} would give an ID. This takes none. */

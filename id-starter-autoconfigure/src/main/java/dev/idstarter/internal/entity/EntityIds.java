@@ -7,6 +7,7 @@ import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.TagCatalog.Series;
 import dev.idstarter.internal.columns.EntityColumns;
+import dev.idstarter.internal.entity.UncommittedNumbers.Due;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -76,9 +77,9 @@ public final class EntityIds {
         return members;
     }
 
-    /** Whether the member is unset, or holds a number that a rollback gave back. */
+    /** Whether the member is unset and not deferred, or holds a number that a rollback gave back. */
     boolean needsId(SequenceMember member, Object entity) {
-        return !member.isSetOn(entity) || isRevoked(member, entity);
+        return member.isDueOn(entity) || isRevoked(member, entity);
     }
 
     boolean isRevoked(SequenceMember member, Object entity) {
@@ -86,17 +87,22 @@ public final class EntityIds {
     }
 
     /**
-     * Takes an ID, which the caller sets. A gapless number must be reported as {@link #inserted} before the commit.
+     * Takes an ID, which the caller sets. A gapless number must be reported as {@link #stored} before the commit.
      *
      * @param entity null if a statement inserts a row without an entity
      */
     public Object next(SequenceMember member, @Nullable Object entity, OrmSession session) {
+        return next(member, entity, session, Due.INSERT);
+    }
+
+    Object next(SequenceMember member, @Nullable Object entity, OrmSession session, Due due) {
         if (!served.contains(member)) {
             // A row may be saved before start-up has ended, or through a mapping that was built after it.
             generators.obtain().get(member.tag());
             columns.check();
             served.add(member);
         }
+
         Series series = seriesByTag.get(member.tag());
         if (series == null || (!series.gapless() && member.paths().isEmpty())) {
             return member.takeFrom(generators.obtain().get(member.tag()));
@@ -115,7 +121,7 @@ public final class EntityIds {
                         : member.paths().select(generators.obtain().series(member.tag()), paths));
         UncommittedNumbers numbers = series.gapless() ? UncommittedNumbers.open(revoked) : null;
         if (numbers != null) {
-            numbers.add(member, entity, id, paths, session);
+            numbers.add(member, entity, id, paths, session, due);
         }
         return id;
     }
@@ -152,8 +158,22 @@ public final class EntityIds {
     }
 
     /** Reports that the entity's row was written with the member's value. */
-    public void inserted(SequenceMember member, Object entity) {
+    public void stored(SequenceMember member, Object entity) {
         addHolder(member, entity, true);
+    }
+
+    /** Whether the thread's transaction has assigned a gapless number whose row is not saved yet. */
+    public boolean hasUnsaved() {
+        UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
+        return numbers != null && numbers.hasUnsaved();
+    }
+
+    /** Reports the values that a statement has written, since an assigned number may be bound without its entity. */
+    public void saved(List<Object> values) {
+        UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
+        if (numbers != null) {
+            values.forEach(numbers::saved);
+        }
     }
 
     /**
@@ -172,25 +192,25 @@ public final class EntityIds {
         return UncommittedNumbers.current(revoked) != null;
     }
 
-    /** Whether the thread's transaction has taken a gapless number whose row is not inserted yet. */
-    public boolean awaitsInserts() {
+    /** Whether the thread's transaction has taken a gapless number whose row is not written yet. */
+    public boolean awaitsRows() {
         UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
-        return numbers != null && numbers.awaitsInserts();
+        return numbers != null && numbers.withoutRow() > 0;
     }
 
-    /** Whether the member holds a gapless number of this transaction whose row is not inserted yet. */
-    public boolean awaitsInsert(SequenceMember member, Object entity) {
+    /** Whether the member holds a gapless number of this transaction whose row is not written yet. */
+    public boolean awaitsRow(SequenceMember member, Object entity) {
         Series series = gapless(member);
         UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
-        return series != null && numbers != null && numbers.awaitsInsert(member, entity, series.zone());
+        return series != null && numbers != null && numbers.awaitsRow(member, entity, series.zone());
     }
 
-    private void addHolder(SequenceMember member, Object entity, boolean inserted) {
+    private void addHolder(SequenceMember member, Object entity, boolean stored) {
         Series series = gapless(member);
         if (series != null) {
             UncommittedNumbers numbers = UncommittedNumbers.current(revoked);
             if (numbers != null) {
-                numbers.addHolder(member, entity, series.zone(), inserted);
+                numbers.addHolder(member, entity, series.zone(), stored);
             }
         }
     }

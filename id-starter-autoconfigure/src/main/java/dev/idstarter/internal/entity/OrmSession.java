@@ -18,6 +18,14 @@ public interface OrmSession {
         return ReflectionUtils.getField(field, owner);
     }
 
+    /** The value that the framework will give a null property when it inserts the row; null if there is none. */
+    default @Nullable Object valueAtInsert(Property property) {
+        return null;
+    }
+
+    /** Reports a property that was set past the entity's own code. */
+    default void changed(Object entity, String property) {}
+
     /**
      * A session that inserts rows during the commit runs the check after those inserts, and returns true. Others return
      * false.

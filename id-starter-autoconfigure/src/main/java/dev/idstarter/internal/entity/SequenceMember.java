@@ -33,6 +33,7 @@ public final class SequenceMember {
     private final String property;
     private final String label;
     private final String tag;
+    private final boolean deferred;
     private final Class<?> declaredType;
     private final @Nullable Field field;
     private final AccessibleObject reader;
@@ -43,6 +44,7 @@ public final class SequenceMember {
         property = propertyOf(member);
         label = owner.getSimpleName() + "." + property;
         tag = member.getAnnotation(GeneratedSequence.class).value();
+        deferred = member.getAnnotation(GeneratedSequence.class).deferred();
         if (Modifier.isStatic(member.getModifiers()) || (member instanceof Method m && m.getParameterCount() > 0)) {
             throw refusal("is neither a field of the entity nor a getter.", "Move the annotation to one.");
         }
@@ -122,6 +124,15 @@ public final class SequenceMember {
         return tag;
     }
 
+    public boolean isDeferred() {
+        return deferred;
+    }
+
+    /** The paths of the annotation's scope and date. */
+    public List<PropertyPath> scopeAndDate() {
+        return paths.all();
+    }
+
     SeriesPaths paths() {
         return paths;
     }
@@ -156,6 +167,11 @@ public final class SequenceMember {
 
     public boolean isSetOn(Object entity) {
         return isSet(get(entity));
+    }
+
+    /** Whether an insert of the entity fills this member. */
+    public boolean isDueOn(Object entity) {
+        return !deferred && !isSetOn(entity);
     }
 
     public void set(Object entity, @Nullable Object value) {

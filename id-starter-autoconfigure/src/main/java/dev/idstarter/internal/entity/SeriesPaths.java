@@ -83,6 +83,10 @@ final class SeriesPaths {
         return fields;
     }
 
+    List<PropertyPath> all() {
+        return Stream.concat(scope.stream(), Stream.ofNullable(date)).toList();
+    }
+
     boolean hasDate() {
         return date != null;
     }

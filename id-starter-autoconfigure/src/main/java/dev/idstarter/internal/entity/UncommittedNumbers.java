@@ -7,9 +7,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -20,46 +22,59 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * The gapless numbers that entities have taken in one transaction.
  *
  * <p>Invariant: only the transaction's thread uses an instance. The transaction commits only if each number's row was
- * inserted, or the series would have a gap. No object keeps a number that a rollback gave back, or saving the object
+ * written, or the series would have a gap. No object keeps a number that a rollback gave back, or saving the object
  * again would repeat it.
  */
 final class UncommittedNumbers implements TransactionSynchronization {
 
     private record TagAndValue(String tag, Object value) {}
 
-    /** One number. Equal numbers of other scopes or periods differ in {@code paths}, the values that chose the counter. */
+    /** Equal numbers of other scopes or periods differ in {@code paths}, the values that chose the counter. */
+    private record NumberKey(TagAndValue id, List<@Nullable Object> paths) {}
+
+    /** The write that a number needs before the commit. */
+    enum Due {
+        INSERT,
+        /** An insert or an update, for a number that the application has asked for. */
+        SAVE,
+        /** None that the starter could see, since no framework that it serves maps the class. */
+        NOTHING
+    }
+
     private static final class TakenNumber {
         final SequenceMember member;
+        final NumberKey key;
         final Object value;
         final @Nullable Object unset;
-        final List<@Nullable Object> paths;
-        final OrmSession session;
+        final Due due;
         final IdentityHashMap<Object, SequenceMember> holders = new IdentityHashMap<>(2);
         boolean checkedBySession;
-        boolean inserted;
+        boolean stored;
 
-        TakenNumber(
-                SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession session) {
+        TakenNumber(SequenceMember member, Object entity, NumberKey key, Due due) {
             this.member = member;
-            this.value = value;
+            this.key = key;
+            this.value = key.id().value();
             this.unset = member.get(entity);
-            this.paths = paths;
-            this.session = session;
-            holders.put(entity, member);
-        }
-
-        TagAndValue key() {
-            return new TagAndValue(member.tag(), value);
+            this.due = due;
         }
     }
 
-    /** How many numbers had been taken, and how many inserted, at a savepoint. */
-    private record Counts(int taken, int inserted) {}
+    /** How many numbers had been taken, and how many stored, at a savepoint. */
+    private record Counts(int taken, int stored) {}
 
     private final RevokedNumbers revoked;
     private final List<TakenNumber> taken = new ArrayList<>();
-    private final List<TakenNumber> inserted = new ArrayList<>();
-    private final Map<TagAndValue, List<TakenNumber>> byValue = new HashMap<>();
+    private final List<TakenNumber> stored = new ArrayList<>();
+    private final Map<NumberKey, List<TakenNumber>> byKey = new HashMap<>();
+    private final IdentityHashMap<Object, List<TakenNumber>> byHolder = new IdentityHashMap<>();
+
+    /** For each value that was taken, a session that can read the paths of another entity with that value. */
+    private final Map<TagAndValue, OrmSession> readers = new HashMap<>();
+
+    /** The numbers that are still due to be saved, by value. */
+    private final Map<Object, Set<TakenNumber>> unsaved = new HashMap<>();
+
     private final IdentityHashMap<Object, Counts> savepoints = new IdentityHashMap<>();
 
     /** For each batch that is not sent yet, how many numbers had been taken when it last grew. */
@@ -68,7 +83,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
     private @Nullable TakenNumber rolledBackInABatch;
 
     /** Always the same instance, so that a session registers the check only once. */
-    private final Runnable allInsertedCheck = this::requireAllInserted;
+    private final Runnable allStoredCheck = this::requireAllStored;
 
     private UncommittedNumbers(RevokedNumbers revoked) {
         this.revoked = revoked;
@@ -93,55 +108,103 @@ final class UncommittedNumbers implements TransactionSynchronization {
         return numbers;
     }
 
-    void add(SequenceMember member, Object entity, Object value, List<@Nullable Object> paths, OrmSession session) {
-        TakenNumber number = new TakenNumber(member, entity, value, paths, session);
+    void add(
+            SequenceMember member,
+            Object entity,
+            Object value,
+            List<@Nullable Object> paths,
+            OrmSession session,
+            Due due) {
+        NumberKey key = new NumberKey(new TagAndValue(member.tag(), value), paths);
+        TakenNumber number = new TakenNumber(member, entity, key, due);
         taken.add(number);
-        byValue.computeIfAbsent(number.key(), key -> new ArrayList<>()).add(number);
-        number.checkedBySession = session.checkAfterLastInsert(allInsertedCheck);
+        byKey.computeIfAbsent(key, same -> new ArrayList<>(1)).add(number);
+        readers.put(key.id(), session);
+        hold(number, member, entity);
+        number.checkedBySession = session.checkAfterLastInsert(allStoredCheck);
+        awaitRow(number);
+        if (due == Due.NOTHING) {
+            markStored(number);
+        }
+    }
+
+    private void hold(TakenNumber number, SequenceMember member, Object entity) {
+        if (number.holders.put(entity, member) == null) {
+            byHolder.computeIfAbsent(entity, same -> new ArrayList<>(1)).add(number);
+        }
+    }
+
+    private void awaitRow(TakenNumber number) {
+        number.stored = false;
+        if (number.due == Due.SAVE) {
+            unsaved.computeIfAbsent(number.value, same -> new LinkedHashSet<>()).add(number);
+        }
+    }
+
+    private void markStored(TakenNumber number) {
+        number.stored = true;
+        stored.add(number);
+        stopAwaiting(number);
+    }
+
+    private void stopAwaiting(TakenNumber number) {
+        unsaved.computeIfPresent(
+                number.value, (value, equal) -> equal.remove(number) && equal.isEmpty() ? null : equal);
     }
 
     void batched(Object batch, boolean pending) {
         batches.put(batch, pending ? taken.size() : 0);
     }
 
-    boolean awaitsInserts() {
-        return inserted.size() < taken.size();
+    int withoutRow() {
+        return taken.size() - stored.size();
+    }
+
+    boolean hasUnsaved() {
+        return !unsaved.isEmpty();
+    }
+
+    /** Counts one number that is due to be saved, if there is one of this value, as stored. */
+    void saved(Object value) {
+        Set<TakenNumber> equal = unsaved.get(value);
+        if (equal != null) {
+            markStored(equal.iterator().next());
+        }
     }
 
     /** If the member holds a number of this transaction, adds the entity, which may be a copy, to the number's holders. */
-    void addHolder(SequenceMember member, Object entity, ZoneId zone, boolean isInserted) {
+    void addHolder(SequenceMember member, Object entity, ZoneId zone, boolean isStored) {
         for (TakenNumber number : find(member, entity, zone)) {
-            number.holders.put(entity, member);
-            if (isInserted && !number.inserted) {
-                number.inserted = true;
-                inserted.add(number);
+            hold(number, member, entity);
+            if (isStored && !number.stored) {
+                markStored(number);
             }
         }
     }
 
-    boolean awaitsInsert(SequenceMember member, Object entity, ZoneId zone) {
-        return find(member, entity, zone).stream().anyMatch(number -> !number.inserted);
+    boolean awaitsRow(SequenceMember member, Object entity, ZoneId zone) {
+        return find(member, entity, zone).stream().anyMatch(number -> !number.stored);
     }
 
     private List<TakenNumber> find(SequenceMember member, Object entity, ZoneId zone) {
         Object value = member.get(entity);
-        List<TakenNumber> equal =
-                value == null ? List.of() : byValue.getOrDefault(new TagAndValue(member.tag(), value), List.of());
-        List<TakenNumber> own = equal.stream()
-                .filter(number -> number.holders.containsKey(entity))
-                .toList();
-        if (equal.isEmpty() || !own.isEmpty()) {
-            return own;
+        TagAndValue id = value == null ? null : new TagAndValue(member.tag(), value);
+        OrmSession reader = readers.get(id);
+        if (id == null || reader == null) {
+            return List.of();
         }
-        List<@Nullable Object> paths = member.paths().read(entity, equal.get(0).session, zone);
-        return equal.stream().filter(number -> number.paths.equals(paths)).toList();
+        List<TakenNumber> own = new ArrayList<>(byHolder.getOrDefault(entity, List.of()));
+        own.removeIf(number -> !number.key.id().equals(id));
+        return !own.isEmpty()
+                ? own
+                : byKey.getOrDefault(new NumberKey(id, member.paths().read(entity, reader, zone)), List.of());
     }
 
-    private void requireAllInserted() {
-        requireInserted(number -> true);
+    private void requireAllStored() {
+        requireStored(number -> true);
     }
 
-    private void requireInserted(Predicate<TakenNumber> due) {
+    private void requireStored(Predicate<TakenNumber> due) {
         if (rolledBackInABatch != null) {
             throw new IdGenerationException(
                     rolledBackInABatch.member.label() + " took "
@@ -151,18 +214,21 @@ final class UncommittedNumbers implements TransactionSynchronization {
                             + " rolled back, since the number would repeat. Flush the batch after each insert within a savepoint.");
         }
         for (TakenNumber number : taken) {
-            if (!number.inserted && due.test(number)) {
+            if (!number.stored && due.test(number)) {
                 throw new IdGenerationException(number.member.label() + " took " + quote(number.value.toString())
                         + " from the gapless tag " + quote(number.member.tag())
-                        + ", but no row was inserted with it. The transaction is rolled back, since it would leave a"
-                        + " gap. Check an entity before you save it, or save each in a transaction of its own.");
+                        + ", but no row was " + (number.due == Due.INSERT ? "inserted" : "saved")
+                        + " with it. The transaction is rolled back, since it would leave a gap. "
+                        + (number.due == Due.INSERT
+                                ? "Check an entity before you save it, or save each in a transaction of its own."
+                                : "Save the entity that assign returns, in the same transaction."));
             }
         }
     }
 
     @Override
     public void savepoint(Object savepoint) {
-        savepoints.put(savepoint, new Counts(taken.size(), inserted.size()));
+        savepoints.put(savepoint, new Counts(taken.size(), stored.size()));
     }
 
     /** A savepoint that is not known is older than the first number. */
@@ -185,10 +251,14 @@ final class UncommittedNumbers implements TransactionSynchronization {
     }
 
     private void rollBackTo(Counts savepoint) {
-        removeFrom(inserted, savepoint.inserted()).forEach(number -> number.inserted = false);
+        removeFrom(stored, savepoint.stored()).forEach(this::awaitRow);
         for (TakenNumber number : removeFrom(taken, savepoint.taken())) {
-            Objects.requireNonNull(byValue.get(number.key())).remove(number);
-            number.holders.forEach((entity, member) -> unset(number, entity, member));
+            Objects.requireNonNull(byKey.get(number.key)).remove(number);
+            stopAwaiting(number);
+            number.holders.forEach((entity, member) -> {
+                Objects.requireNonNull(byHolder.get(entity)).remove(number);
+                unset(number, entity, member);
+            });
         }
     }
 
@@ -231,7 +301,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
 
         @Override
         public void beforeCommit(boolean readOnly) {
-            requireInserted(number -> !number.checkedBySession);
+            requireStored(number -> !number.checkedBySession);
         }
     }
 }

@@ -32,7 +32,7 @@ final class ColumnListener implements PersistEventListener, PreUpdateEventListen
         Object entity = event.getObject();
         for (SequenceMember column : columnsOf(entity)) {
             // A cascade also reaches stored rows, whose empty columns stay empty.
-            if (!column.isSetOn(entity)
+            if (column.isDueOn(entity)
                     && !event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {
                 column.set(entity, ids.next(column, entity, new HibernateSession(event.getSession())));
             }

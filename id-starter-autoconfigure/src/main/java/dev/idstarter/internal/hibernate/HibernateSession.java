@@ -1,11 +1,14 @@
 package dev.idstarter.internal.hibernate;
 
 import dev.idstarter.internal.entity.OrmSession;
+import dev.idstarter.internal.entity.Property;
 import jakarta.persistence.Id;
 import jakarta.transaction.Synchronization;
 import java.lang.reflect.Field;
 import java.sql.Connection;
 import org.hibernate.Hibernate;
+import org.hibernate.annotations.TenantId;
+import org.hibernate.engine.spi.SelfDirtinessTracker;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.spi.EventSource;
 import org.hibernate.proxy.HibernateProxy;
@@ -13,12 +16,18 @@ import org.hibernate.proxy.LazyInitializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
-/** A Hibernate session, stateful or stateless, as a series sees it. */
-record HibernateSession(SharedSessionContractImplementor session) implements OrmSession {
+/**
+ * A Hibernate session, stateful or stateless, as a series sees it.
+ *
+ * @param session null for an entity that is numbered while no session is open
+ */
+record HibernateSession(@Nullable SharedSessionContractImplementor session) implements OrmSession {
 
     @Override
-    public Connection connection() {
-        return session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
+    public @Nullable Connection connection() {
+        return session == null
+                ? null
+                : session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
     }
 
     /**
@@ -35,6 +44,22 @@ record HibernateSession(SharedSessionContractImplementor session) implements Orm
         }
         Hibernate.initialize(owner);
         return OrmSession.super.read(field, Hibernate.unproxy(owner));
+    }
+
+    /** Hibernate fills a {@code @TenantId} only just before the INSERT. */
+    @Override
+    public @Nullable Object valueAtInsert(Property property) {
+        return session != null && property.annotation(TenantId.class.getName()).isPresent()
+                ? session.getTenantIdentifierValue()
+                : null;
+    }
+
+    /** A class with enhanced bytecode is flushed only for the changes that it knows of. */
+    @Override
+    public void changed(Object entity, String property) {
+        if (entity instanceof SelfDirtinessTracker tracker) {
+            tracker.$$_hibernate_trackChange(property);
+        }
     }
 
     /**

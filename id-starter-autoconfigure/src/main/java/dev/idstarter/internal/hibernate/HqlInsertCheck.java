@@ -52,7 +52,7 @@ public final class HqlInsertCheck implements SqmTranslatorFactory {
                     .map(path -> path.getNavigablePath().getLocalName())
                     .toList();
             for (SequenceMember member : SequenceMember.in(statement.getTarget().getJavaType())) {
-                if (!member.has(Id.class) && !listed.contains(member.property())) {
+                if (!member.has(Id.class) && !member.isDeferred() && !listed.contains(member.property())) {
                     throw member.unfilled(
                             "an HQL insert fills only the key",
                             "List " + member.property() + " in the statement, or persist the entity.");

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs around Hibernate's merge, and sets each unset column of the argument for Hibernate to copy. The column gets the
- * stored value if there is a row, so that the merge does not wipe that value, and otherwise a new ID. It is unset again
+ * stored value if there is a row, so that the merge does not wipe that value, and otherwise a new ID
+ * unless it is deferred. It is unset again
  * after the merge, because an object that is merged twice would give two rows one number.
  */
 final class MergeListener implements MergeEventListener {
@@ -48,27 +49,32 @@ final class MergeListener implements MergeEventListener {
     private void merge(MergeEvent event, Consumer<MergeEventListener> call) {
         List<Runnable> undo = new ArrayList<>();
         try {
-            List<SequenceMember> numbered = Hibernate.isInitialized(event.getOriginal())
-                    ? setUnsetColumns(event, Hibernate.unproxy(event.getOriginal()), undo)
-                    : List.of();
+            List<SequenceMember> copied = List.of();
+            if (Hibernate.isInitialized(event.getOriginal())) {
+                Object entity = Hibernate.unproxy(event.getOriginal());
+                copied = columns.getOrDefault(entity.getClass(), List.of());
+                setUnsetColumns(event, entity, undo);
+            }
             mergers.forEach(call);
-            numbered.forEach(column -> ids.copied(column, Hibernate.unproxy(event.getResult())));
+            copied.forEach(column -> ids.copied(column, Hibernate.unproxy(event.getResult())));
         } finally {
             undo.forEach(Runnable::run);
         }
     }
 
-    /** Returns the columns that got a new ID. */
-    private List<SequenceMember> setUnsetColumns(MergeEvent event, Object entity, List<Runnable> undo) {
+    private void setUnsetColumns(MergeEvent event, Object entity, List<Runnable> undo) {
         List<SequenceMember> unset = columns.getOrDefault(entity.getClass(), List.of()).stream()
                 .filter(column -> !column.isSetOn(entity))
                 .toList();
         if (unset.isEmpty()
                 || event.getSession().getPersistenceContextInternal().isEntryFor(entity)) {
-            return List.of();
+            return;
         }
         Object stored = stored(event, entity);
         for (SequenceMember column : unset) {
+            if (stored == null && column.isDeferred()) {
+                continue;
+            }
             Object before = column.get(entity);
             column.set(
                     entity,
@@ -77,7 +83,6 @@ final class MergeListener implements MergeEventListener {
                             : column.get(stored));
             undo.add(() -> column.set(entity, before));
         }
-        return stored == null ? unset : List.of();
     }
 
     /** The entity's stored row, or null. Loading it costs no extra query, because the merge then finds it in the session. */

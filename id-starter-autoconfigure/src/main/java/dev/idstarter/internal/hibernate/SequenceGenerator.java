@@ -28,7 +28,16 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
     @SuppressWarnings("NullAway.Init")
     private transient SequenceMember member;
 
-    /** Hibernate 6.6 has only this overload, and Hibernate 7's newer overload calls it by default. */
+    /** Only Hibernate 7 has this overload. It names no member for an {@code @EmbeddedId}, whose type is then refused. */
+    @Override
+    public void initialize(GeneratedSequence annotation, GeneratorCreationContext context) {
+        if (context.getMemberDetails() == null) {
+            SequenceMember.in(context.getRootClass().getMappedClass());
+        }
+        initialize(annotation, context.getMemberDetails().toJavaMember(), context);
+    }
+
+    /** Hibernate 6.6 has only this overload. */
     @Override
     @SuppressWarnings("removal")
     public void initialize(GeneratedSequence annotation, Member annotated, GeneratorCreationContext context) {
@@ -51,14 +60,14 @@ public final class SequenceGenerator implements BeforeExecutionGenerator, Annota
 
     /** The entity's own value comes first: {@code current} is a snapshot, and the result is written to the entity. */
     @Override
-    public Object generate(
+    public @Nullable Object generate(
             SharedSessionContractImplementor session,
             @Nullable Object entity,
             @Nullable Object current,
             EventType event) {
         Object live = entity == null ? null : member.get(entity);
         Object kept = SequenceMember.isSet(live) ? live : current;
-        return kept != null && SequenceMember.isSet(kept)
+        return member.isDeferred() || SequenceMember.isSet(kept)
                 ? kept
                 : ids.next(member, entity, new HibernateSession(session));
     }

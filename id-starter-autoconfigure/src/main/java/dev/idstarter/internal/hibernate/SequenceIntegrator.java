@@ -35,10 +35,12 @@ public final class SequenceIntegrator implements Integrator {
         for (PersistentClass entity : metadata.getEntityBindings()) {
             List<SequenceMember> all =
                     entity.getClassName() == null ? List.of() : SequenceMember.in(entity.getMappedClass());
+            all.forEach(member -> MemberCheck.check(entity, member));
             if (!all.isEmpty()) {
                 members.put(entity.getMappedClass(), all);
             }
-            List<SequenceMember> found = columnsOf(entity, all);
+            List<SequenceMember> found =
+                    all.stream().filter(member -> !member.has(Id.class)).toList();
             if (!found.isEmpty()) {
                 columns.put(entity.getMappedClass(), found);
             }
@@ -54,6 +56,8 @@ public final class SequenceIntegrator implements Integrator {
         registry.getEventListenerGroup(EventType.PRE_UPSERT).appendListener(rows);
         // Prepended, so that it sees the entity before a @PostPersist method can change it.
         registry.getEventListenerGroup(EventType.POST_INSERT).prependListener(rows);
+        registry.getEventListenerGroup(EventType.POST_UPDATE).prependListener(rows);
+        registry.getEventListenerGroup(EventType.POST_UPSERT).prependListener(rows);
         registry.getEventListenerGroup(EventType.POST_LOAD).appendListener(rows);
         if (!columns.isEmpty()) {
             fillColumns(registry, Map.copyOf(columns), ids);
@@ -71,21 +75,6 @@ public final class SequenceIntegrator implements Integrator {
         registry.getEventListenerGroup(EventType.MERGE).fireEventOnEachListener(mergers, (l, list) -> list.add(l));
         registry.getEventListenerGroup(EventType.MERGE).clearListeners();
         registry.getEventListenerGroup(EventType.MERGE).appendListener(new MergeListener(columns, ids, mergers));
-    }
-
-    private static List<SequenceMember> columnsOf(PersistentClass entity, List<SequenceMember> members) {
-        List<SequenceMember> columns =
-                members.stream().filter(member -> !member.has(Id.class)).toList();
-        for (SequenceMember column : columns) {
-            if (entity.getPropertyClosure().stream()
-                    .noneMatch(mapped ->
-                            mapped.getName().equals(column.property()) && mapped.getValueGeneratorCreator() != null)) {
-                throw column.refusal(
-                        "Hibernate does not map from there.",
-                        "Put it on a persistent attribute: on the field where @Id is on a field, else on the getter.");
-            }
-        }
-        return columns;
     }
 
     private static void refuseEmbedded(Metadata metadata, Component component) {

@@ -5,16 +5,17 @@ import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.OrmSession;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.ibatis.binding.MapperMethod.ParamMap;
 import org.apache.ibatis.cache.CacheKey;
 import org.apache.ibatis.exceptions.PersistenceException;
 import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.executor.parameter.ParameterHandler;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
@@ -24,7 +25,6 @@ import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.session.ResultHandler;
 import org.apache.ibatis.session.RowBounds;
-import org.springframework.core.ResolvableType;
 
 /**
  * Fills the parameter of an insert. The executor is reached before dynamic SQL is built and before MyBatis-Plus assigns
@@ -68,12 +68,14 @@ final class InsertInterceptor implements Interceptor {
     private final EntityIds ids;
     private final EntityFiller filler;
     private final InsertedRows rows;
+    private final AutomaticFill automatic;
 
     InsertInterceptor(EntityIds ids) {
         // A mapper returns no copy, so even a final field is filled in place, as MyBatis does with a generated key.
         this.filler = new EntityFiller(ids, InsertInterceptor::holdsRows, type -> false);
         this.ids = ids;
         this.rows = new InsertedRows(ids, filler);
+        this.automatic = new AutomaticFill(filler);
     }
 
     /** A reference to a single object is usually to a row that exists already, so it is not followed. */
@@ -82,12 +84,16 @@ final class InsertInterceptor implements Interceptor {
         return type.isArray() || Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
     }
 
-    void check(Class<?> mapper) {
-        for (Method method : mapper.getMethods()) {
-            for (int i = 0; i < method.getParameterCount(); i++) {
-                filler.check(ResolvableType.forMethodParameter(method, i, mapper));
-            }
+    EntityFiller filler() {
+        return filler;
+    }
+
+    @Override
+    public Object plugin(Object target) {
+        if (target instanceof ParameterHandler) {
+            automatic.afterRegularRun();
         }
+        return Interceptor.super.plugin(target);
     }
 
     @Override
@@ -101,7 +107,7 @@ final class InsertInterceptor implements Interceptor {
             rows.report(batches);
             return batches;
         }
-        if (!method.equals("update") && ids.awaitsInserts()) {
+        if (!method.equals("update") && ids.awaitsRows()) {
             // A query or a commit would send the batch and drop its update counts, so the batch is sent here.
             ids.batched(executor, false);
             rows.report(executor.flushStatements());
@@ -109,14 +115,14 @@ final class InsertInterceptor implements Interceptor {
         if (!(arguments[0] instanceof MappedStatement statement)) {
             return invocation.proceed();
         }
-        if (arguments[1] != null && arguments.length != BUILT_QUERY && needsIds(statement, arguments[1])) {
-            arguments[1] = fill(arguments[1], () -> executor.getTransaction().getConnection());
-        }
-        Object result = invocation.proceed();
+        Object result = arguments[1] != null && arguments.length != BUILT_QUERY && needsIds(statement, arguments[1])
+                ? fillAndProceed(
+                        invocation, statement, () -> executor.getTransaction().getConnection())
+                : invocation.proceed();
         int count = result instanceof Integer updated ? updated : rowsOf(result, arguments);
         if (count != BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
             rows.report(statement, arguments[1], count);
-        } else if (ids.awaitsInserts()) {
+        } else if (ids.awaitsRows()) {
             ids.batched(executor, true);
         }
         if (result instanceof List<?> && ids.hasUncommitted()) {
@@ -140,6 +146,13 @@ final class InsertInterceptor implements Interceptor {
         if (effect == SqlEffect.UPSERT) {
             throw unset.get(0).unsetInUpsert(statement.getId());
         }
+        if (effect == SqlEffect.NO_INSERT && statement.getSqlCommandType() == SqlCommandType.UPDATE) {
+            // A deferred member needs an ID only if it is a record's, and holds a number that may be another row's by
+            // now.
+            unset.stream().filter(SequenceMember::isDeferred).findFirst().ifPresent(member -> {
+                throw member.unfilled("a rollback has given its number back", "Call IdGenerators.assign again.");
+            });
+        }
         return effect == SqlEffect.INSERT;
     }
 
@@ -153,8 +166,27 @@ final class InsertInterceptor implements Interceptor {
         }
     }
 
-    private Object fill(Object parameter, OrmSession session) {
-        Object filled = filler.fill(parameter, session);
+    private Object fillAndProceed(Invocation invocation, MappedStatement statement, OrmSession session)
+            throws ReflectiveOperationException {
+        Object[] arguments = invocation.getArgs();
+        if (statement.getSqlCommandType() != SqlCommandType.INSERT
+                || filler.unset(arguments[1]).stream().noneMatch(automatic::feeds)) {
+            arguments[1] = fill(arguments[1], session, member -> true);
+            return invocation.proceed();
+        }
+        // The application's handler sees the keys, as in its regular run. Gapless numbers keep their order.
+        arguments[1] = fill(arguments[1], session, member -> !automatic.feeds(member) && !ids.isGapless(member));
+        try {
+            automatic.runEarly(statement, arguments[1]);
+            arguments[1] = fill(arguments[1], session, member -> true);
+            return invocation.proceed();
+        } finally {
+            automatic.end();
+        }
+    }
+
+    private Object fill(Object parameter, OrmSession session, Predicate<SequenceMember> members) {
+        Object filled = filler.fill(parameter, session, members);
         if (parameter instanceof ParamMap<?> && !(filled instanceof ParamMap<?>)) {
             // The copy is a plain map, but MyBatis recognizes named parameters only in a ParamMap.
             ParamMap<Object> named = new ParamMap<>();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Works out which gapless numbers a statement has stored. The statement must have bound the number, since a parameter
  * may hold children that a later statement inserts, and must have written a row for each, which an {@code insert
- * ignore} may not.
+ * ignore} may not. A number that the application has assigned is also stored by an update, and as a plain value.
  */
 record InsertedRows(EntityIds ids, EntityFiller filler) {
 
@@ -36,38 +36,44 @@ record InsertedRows(EntityIds ids, EntityFiller filler) {
 
     /** {@code rows} is negative if the driver does not know the count. */
     void report(MappedStatement statement, @Nullable Object parameter, int rows) {
-        if (parameter == null || !ids.awaitsInserts()) {
+        if (parameter == null || !ids.awaitsRows()) {
             return;
         }
         Map<SequenceMember, List<Object>> waiting = new HashMap<>();
         filler.forEachMember(parameter, (member, entity) -> {
-            if (ids.awaitsInsert(member, entity)) {
+            if (ids.awaitsRow(member, entity)) {
                 waiting.computeIfAbsent(member, key -> new ArrayList<>()).add(entity);
             }
         });
-        if (waiting.isEmpty()) {
+        if (waiting.isEmpty() && !ids.hasUnsaved()) {
             return;
         }
+        waiting.forEach((member, entities) -> entities.forEach(entity -> ids.copied(member, entity)));
         BoundSql sql = statement.getBoundSql(parameter);
-        if (statement.getSqlCommandType() != SqlCommandType.INSERT
-                && SqlEffect.of(sql.getSql()) == SqlEffect.NO_INSERT) {
-            return;
+        SqlCommandType type = statement.getSqlCommandType();
+        boolean inserts = type == SqlCommandType.INSERT || SqlEffect.of(sql.getSql()) != SqlEffect.NO_INSERT;
+        if (inserts && !waiting.isEmpty()) {
+            Set<@Nullable Object> bound = new HashSet<>(boundValues(statement, parameter, sql));
+            waiting.forEach((member, entities) -> {
+                entities.removeIf(entity -> !bound.contains(member.get(entity)));
+                if (rows < 0 || rows >= entities.size()) {
+                    entities.forEach(entity -> ids.stored(member, entity));
+                }
+            });
+        } else if (rows != 0 && (inserts || type == SqlCommandType.UPDATE || SqlEffect.updates(sql.getSql()))) {
+            ids.saved(boundValues(statement, parameter, sql));
         }
-        Set<@Nullable Object> bound = boundValues(statement.getConfiguration().newMetaObject(parameter), sql);
-        waiting.forEach((member, entities) -> {
-            entities.removeIf(entity -> !bound.contains(member.get(entity)));
-            if (rows < 0 || rows >= entities.size()) {
-                entities.forEach(entity -> ids.inserted(member, entity));
-            }
-        });
     }
 
-    private static Set<@Nullable Object> boundValues(MetaObject parameter, BoundSql sql) {
-        Set<@Nullable Object> values = new HashSet<>();
+    private static List<Object> boundValues(MappedStatement statement, Object parameter, BoundSql sql) {
+        MetaObject properties = statement.getConfiguration().newMetaObject(parameter);
+        boolean isPlain = statement.getConfiguration().getTypeHandlerRegistry().hasTypeHandler(parameter.getClass());
+        List<Object> values = new ArrayList<>();
         for (ParameterMapping mapping : sql.getParameterMappings()) {
             String name = mapping.getProperty();
-            Object value =
-                    sql.hasAdditionalParameter(name) ? sql.getAdditionalParameter(name) : parameter.getValue(name);
+            Object value = sql.hasAdditionalParameter(name)
+                    ? sql.getAdditionalParameter(name)
+                    : isPlain ? parameter : properties.getValue(name);
             if (value instanceof String || value instanceof Number) {
                 values.add(value);
             }

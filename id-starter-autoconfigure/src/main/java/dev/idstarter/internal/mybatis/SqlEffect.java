@@ -42,4 +42,9 @@ enum SqlEffect {
         }
         return UPDATES.matcher(words).find() ? UPSERT : INSERT;
     }
+
+    /** Whether the statement changes stored rows, as a select with {@code update ... returning} does. */
+    static boolean updates(String sql) {
+        return UPDATES.matcher(QUOTES_AND_COMMENTS.matcher(sql).replaceAll(" ")).find();
+    }
 }

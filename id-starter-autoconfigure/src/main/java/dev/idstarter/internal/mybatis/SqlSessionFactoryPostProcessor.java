@@ -1,7 +1,13 @@
 package dev.idstarter.internal.mybatis;
 
+import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
+import java.lang.reflect.Method;
+import java.util.List;
 import java.util.function.Supplier;
+import org.apache.ibatis.builder.IncompleteElementException;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.mybatis.spring.mapper.MapperFactoryBean;
@@ -10,21 +16,27 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Adds the interceptor to every session factory bean, since an interceptor bean would reach only the one that Boot
- * builds, and checks the mappers' parameters at start-up.
+ * builds, unless no annotated class can reach MyBatis. Checks the mappers' parameters at start-up.
  */
 public final class SqlSessionFactoryPostProcessor
         implements BeanPostProcessor, BeanFactoryInitializer<ListableBeanFactory>, PriorityOrdered {
 
     private final Supplier<EntityIds> ids;
     private final SingletonSupplier<InsertInterceptor> interceptor;
+    private final Supplier<MappedClasses> mapped;
 
-    public SqlSessionFactoryPostProcessor(Supplier<EntityIds> ids) {
+    /** Whether some mapper has a parameter such as an {@code Object}, which could be any entity. */
+    private volatile boolean takesAnything;
+
+    public SqlSessionFactoryPostProcessor(Supplier<EntityIds> ids, Supplier<MappedClasses> mapped) {
         this.ids = ids;
+        this.mapped = mapped;
         this.interceptor = SingletonSupplier.of(() -> new InsertInterceptor(ids.get()));
     }
 
@@ -34,7 +46,7 @@ public final class SqlSessionFactoryPostProcessor
         for (String name : beans.getBeanNamesForType(MapperFactoryBean.class, true, false)) {
             Class<?> mapper = beans.getType(BeanFactoryUtils.transformedBeanName(name), false);
             if (mapper != null) {
-                interceptor.obtain().check(mapper);
+                check(mapper);
             }
         }
     }
@@ -43,8 +55,11 @@ public final class SqlSessionFactoryPostProcessor
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof SqlSessionFactory factory) {
             Configuration configuration = factory.getConfiguration();
-            configuration.getMapperRegistry().getMappers().forEach(interceptor.obtain()::check);
-            if (!configuration.getInterceptors().contains(interceptor.obtain())) {
+            configuration.getMapperRegistry().getMappers().forEach(this::check);
+            boolean needed = takesAnything
+                    || hasStatementWithoutMapper(configuration)
+                    || mapped.get().mayBeUsedBy(Framework.MYBATIS);
+            if (needed && !configuration.getInterceptors().contains(interceptor.obtain())) {
                 configuration.addInterceptor(interceptor.obtain());
                 if (ClassUtils.isPresent(
                         "com.baomidou.mybatisplus.core.metadata.TableInfoHelper",
@@ -54,6 +69,36 @@ public final class SqlSessionFactoryPostProcessor
             }
         }
         return bean;
+    }
+
+    /** Such a statement is called by its name, with a parameter of any class. */
+    private static boolean hasStatementWithoutMapper(Configuration configuration) {
+        List<String> namespaces = configuration.getMapperRegistry().getMappers().stream()
+                .map(mapper -> mapper.getName() + ".")
+                .toList();
+        try {
+            return configuration.getMappedStatementNames().stream()
+                    .anyMatch(name -> name.contains(".") && namespaces.stream().noneMatch(name::startsWith));
+        } catch (IncompleteElementException awaitsAMapper) {
+            return true;
+        }
+    }
+
+    private void check(Class<?> mapper) {
+        EntityFiller filler = interceptor.obtain().filler();
+        MappedClasses classes = mapped.get();
+        for (Method method : mapper.getMethods()) {
+            for (int i = 0; i < method.getParameterCount(); i++) {
+                ResolvableType type = ResolvableType.forMethodParameter(method, i, mapper);
+                filler.check(type).forEach(annotated -> classes.add(Framework.MYBATIS, annotated));
+                // MyBatis-Plus's own methods insert only the mapper's entity.
+                if (!takesAnything
+                        && !method.getDeclaringClass().getName().startsWith("com.baomidou.")
+                        && filler.mayHoldEntities(type)) {
+                    takesAnything = true;
+                }
+            }
+        }
     }
 
     /** Registered early, since another post-processor may need a mapper, and so create the factory. */

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.registry;
 
+import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
@@ -25,6 +26,8 @@ import org.apache.commons.logging.LogFactory;
 record CollidingFormatCheck(List<Registry.Surveyed> tags, Map<String, MovePlan> moves, StoredTags others) {
 
     private static final Log LOG = LogFactory.getLog(CollidingFormatCheck.class);
+
+    private static final String KEY = "scramble-key";
 
     /** A format of some tag, and the place of that tag. */
     private record Printed(TagPlace place, IdFormat format, Map<String, String> properties) {}
@@ -55,6 +58,9 @@ record CollidingFormatCheck(List<Registry.Surveyed> tags, Map<String, MovePlan> 
                     .filter(other -> !other.place().equals(tag.spec().place()) && !meant.contains(other.place()))
                     .findFirst()
                     .ifPresent(other -> refuse(tag, other));
+            refuseSharedKey(
+                    tag,
+                    Stream.concat(listed.stream(), stored.stream()).filter(other -> !meant.contains(other.place())));
         }
         warnOfOverlaps(listed);
     }
@@ -104,6 +110,22 @@ record CollidingFormatCheck(List<Registry.Surveyed> tags, Map<String, MovePlan> 
                                 ? others.howToContinue(spec, other.place()) + " Otherwise "
                                 : "To keep the two apart, ")
                         + otherPrefix);
+    }
+
+    /** A tag in use keeps its key, which can't change, and a moved tag keeps that of the tag which it continues. */
+    private static void refuseSharedKey(Registry.Surveyed tag, Stream<Printed> others) {
+        TagSpec spec = tag.spec();
+        String fingerprint = tag.found().format().properties().get(KEY);
+        if (fingerprint != null && tag.isNew()) {
+            others.filter(other -> fingerprint.equals(other.properties().get(KEY))
+                            && !other.place().equals(spec.place()))
+                    .findFirst()
+                    .ifPresent(other -> tag.refuseUnlessMeant(
+                            "Tag " + quote(spec.tag()) + " is new, and has the scramble-key of "
+                                    + other.place().inWords()
+                                    + ". The two could issue the same codes in the same order, so one's would give away the other's.",
+                            "Set " + property(spec.tag(), KEY) + " to a secret of its own."));
+        }
     }
 
     /** Tags in use may overlap because that was meant, or because an earlier release let it through. */

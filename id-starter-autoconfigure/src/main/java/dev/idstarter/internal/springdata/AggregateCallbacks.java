@@ -68,7 +68,7 @@ public final class AggregateCallbacks
     @Override
     public Object onAfterSave(Object root) {
         if (ids.hasUncommitted()) {
-            filler.forEachMember(root, ids::inserted);
+            filler.forEachMember(root, ids::stored);
         }
         return root;
     }

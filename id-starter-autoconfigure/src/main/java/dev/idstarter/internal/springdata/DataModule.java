@@ -3,6 +3,7 @@ package dev.idstarter.internal.springdata;
 import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
 import dev.idstarter.internal.entity.OrmSession;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Field;
@@ -21,13 +22,13 @@ import org.springframework.util.ReflectionUtils;
 
 /** How each module of Spring Data maps a class. A module's own types appear by name, since it may be absent. */
 enum DataModule {
-    JDBC("Spring Data JDBC"),
-    R2DBC("Spring Data R2DBC"),
-    MONGODB("Spring Data MongoDB"),
+    JDBC("Spring Data JDBC", Framework.JDBC),
+    R2DBC("Spring Data R2DBC", Framework.R2DBC),
+    MONGODB("Spring Data MongoDB", Framework.MONGODB),
     /** Served through Hibernate. */
-    JPA("Spring Data JPA"),
+    JPA("Spring Data JPA", null),
     /** Any other, such as Redis or Cassandra. */
-    UNSERVED("Spring Data");
+    UNSERVED("Spring Data", null);
 
     /** Has no connection, because Spring Data doesn't tell a callback which data source it serves. */
     static final OrmSession UNKNOWN_SESSION = () -> null;
@@ -41,9 +42,11 @@ enum DataModule {
     private static final String ROOT = "org.springframework.data.";
 
     private final String title;
+    private final @Nullable Framework framework;
 
-    DataModule(String title) {
+    DataModule(String title, @Nullable Framework framework) {
         this.title = title;
+        this.framework = framework;
     }
 
     /** The module that a mapping context or a repository's factory bean belongs to. */
@@ -71,6 +74,12 @@ enum DataModule {
 
     String title() {
         return title;
+    }
+
+    /** Null for a module whose writes the starter's callbacks don't see. */
+    @Nullable
+    Framework framework() {
+        return framework;
     }
 
     EntityFiller filler(EntityIds ids) {

@@ -3,6 +3,8 @@ package dev.idstarter.internal.springdata;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
 import dev.idstarter.internal.entity.SequenceMember;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryInitializer;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -24,7 +25,7 @@ import org.springframework.data.repository.core.support.RepositoryFactoryBeanSup
 
 /**
  * Checks at start-up the annotated classes that Spring Data maps. A class may be mapped by several modules, as a JPA
- * entity that is also indexed for search is, so it is reported only if none of them can fill it.
+ * entity that is also indexed for search is, so it is refused only if none of them can fill it.
  */
 public final class MappedClassCheck implements BeanFactoryInitializer<ListableBeanFactory>, SmartInitializingSingleton {
 
@@ -35,11 +36,13 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
     private record Mapping(DataModule module, String bean) {}
 
     private final EntityIds ids;
+    private final MappedClasses mapped;
     private final ListableBeanFactory beans;
     private final Map<Class<?>, List<Mapping>> mappings = new LinkedHashMap<>();
 
-    public MappedClassCheck(EntityIds ids, ListableBeanFactory beans) {
+    public MappedClassCheck(EntityIds ids, MappedClasses mapped, ListableBeanFactory beans) {
         this.ids = ids;
+        this.mapped = mapped;
         this.beans = beans;
     }
 
@@ -68,13 +71,13 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
     @Override
     public void afterSingletonsInstantiated() {
         mappingContexts().filter(context -> context.module() != DataModule.JPA).forEach(context -> {
-            MappingContext<?, ?> mapped = beans.getBean(context.bean(), MappingContext.class);
-            Mapping mapping = new Mapping(DataModule.of(mapped.getClass()), context.bean());
-            mapped.getPersistentEntities()
+            MappingContext<?, ?> bean = beans.getBean(context.bean(), MappingContext.class);
+            Mapping mapping = new Mapping(DataModule.of(bean.getClass()), context.bean());
+            bean.getPersistentEntities()
                     .forEach(entity -> addMapping(ResolvableType.forClass(entity.getType()), mapping));
         });
         mappings.keySet().forEach(this::refuseGapless);
-        mappings.keySet().forEach(this::warnIfUnserved);
+        mappings.keySet().forEach(this::refuseUnserved);
     }
 
     private Stream<Mapping> mappingContexts() {
@@ -88,6 +91,10 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
         if (mapping.module() != DataModule.JPA) {
             for (Class<?> annotated : mapping.module().filler(ids).check(type)) {
                 mappings.computeIfAbsent(annotated, key -> new ArrayList<>()).add(mapping);
+                Framework framework = mapping.module().framework();
+                if (framework != null) {
+                    mapped.add(framework, annotated);
+                }
             }
         }
     }
@@ -96,7 +103,11 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
         if (isJpa(type) || !mappingsBy(type, Set.of(DataModule.JDBC)).isEmpty()) {
             return;
         }
-        for (Mapping mapping : mappingsBy(type, Set.of(DataModule.R2DBC, DataModule.MONGODB))) {
+        refuseGapless(type, mappingsBy(type, Set.of(DataModule.R2DBC, DataModule.MONGODB)));
+    }
+
+    private void refuseGapless(Class<?> type, List<Mapping> withoutJdbc) {
+        for (Mapping mapping : withoutJdbc) {
             for (SequenceMember member : ids.members(type)) {
                 if (ids.isGapless(member)) {
                     throw member.refusal(
@@ -109,17 +120,20 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
         }
     }
 
-    /** Only warns, since MyBatis may fill the class, and the application may just copy it to the unserved module. */
-    private void warnIfUnserved(Class<?> type) {
+    /** The application may just copy to the unserved module a class that another framework has filled. */
+    private void refuseUnserved(Class<?> type) {
         List<Mapping> unserved = mappingsBy(type, Set.of(DataModule.UNSERVED));
-        if (!isJpa(type) && unserved.equals(mappings.get(type))) {
-            for (SequenceMember member : ids.members(type)) {
-                LogFactory.getLog(MappedClassCheck.class)
-                        .warn("@GeneratedSequence on " + member.label()
-                                + " is not served by the Spring Data module of bean "
-                                + quote(unserved.get(0).bean()) + ", which saves the field as it is. Set it from tag "
-                                + quote(member.tag())
-                                + " yourself. The modules that are served are JPA, JDBC, R2DBC and MongoDB.");
+        if (isJpa(type) || mapped.isMappedBy(Framework.MYBATIS, type) || !unserved.equals(mappings.get(type))) {
+            return;
+        }
+        refuseGapless(type, unserved);
+        for (SequenceMember member : ids.members(type)) {
+            if (!member.isDeferred()) {
+                throw member.refusal(
+                        "the Spring Data module of bean "
+                                + quote(unserved.get(0).bean())
+                                + " would save unset. The modules that are served are JPA, JDBC, R2DBC and MongoDB.",
+                        "Set deferred = true, and call IdGenerators.assign before you save. Or remove the annotation.");
             }
         }
     }

@@ -1,6 +1,8 @@
 package dev.idstarter.internal.springdata;
 
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
 import java.util.function.Supplier;
 import org.springframework.core.Ordered;
 import org.springframework.data.mongodb.core.MongoTemplate;
@@ -16,21 +18,26 @@ public final class MongoCallback implements BeforeConvertCallback<Object>, Order
         writes = new EntityWrites(ids, DataModule.MONGODB);
     }
 
-    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids, Supplier<MappedClasses> mapped) {
         Supplier<EntityWrites> writes =
                 SingletonSupplier.of(() -> new EntityWrites(ids.get(), DataModule.MONGODB))::obtain;
-        return new TemplatePostProcessor(MongoTemplate.class, call -> {
-            TemplateWrite write = TemplateWrite.of(call);
-            Object argument = write.argument(call);
-            if (argument != null && writes.get().lacksIds(argument)) {
-                if (write == TemplateWrite.INSERT) {
-                    call.getArguments()[0] = writes.get().fillIfItLooksStored(argument);
-                } else {
-                    writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
-                }
-            }
-            return call.proceed();
-        });
+        return new TemplatePostProcessor(
+                MongoTemplate.class,
+                template -> template.getConverter().getMappingContext(),
+                Framework.MONGODB,
+                mapped,
+                call -> {
+                    TemplateWrite write = TemplateWrite.of(call);
+                    Object argument = write.argument(call);
+                    if (argument != null && writes.get().lacksIds(argument)) {
+                        if (write == TemplateWrite.INSERT) {
+                            call.getArguments()[0] = writes.get().fillIfItLooksStored(argument);
+                        } else {
+                            writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
+                        }
+                    }
+                    return call.proceed();
+                });
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.idstarter.internal.springdata;
 
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
 import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
@@ -17,8 +19,13 @@ public final class R2dbcCallback implements BeforeConvertCallback<Object>, Order
         writes = new ReactiveWrites(() -> ids, DataModule.R2DBC);
     }
 
-    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
-        return new TemplatePostProcessor(R2dbcEntityTemplate.class, new ReactiveWrites(ids, DataModule.R2DBC));
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids, Supplier<MappedClasses> mapped) {
+        return new TemplatePostProcessor(
+                R2dbcEntityTemplate.class,
+                template -> template.getConverter().getMappingContext(),
+                Framework.R2DBC,
+                mapped,
+                new ReactiveWrites(ids, DataModule.R2DBC));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.idstarter.internal.springdata;
 
 import dev.idstarter.internal.entity.EntityIds;
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
 import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 import org.springframework.core.Ordered;
@@ -16,8 +18,13 @@ public final class ReactiveMongoCallback implements ReactiveBeforeConvertCallbac
         writes = new ReactiveWrites(() -> ids, DataModule.MONGODB);
     }
 
-    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids) {
-        return new TemplatePostProcessor(ReactiveMongoTemplate.class, new ReactiveWrites(ids, DataModule.MONGODB));
+    public static TemplatePostProcessor templatePostProcessor(Supplier<EntityIds> ids, Supplier<MappedClasses> mapped) {
+        return new TemplatePostProcessor(
+                ReactiveMongoTemplate.class,
+                template -> template.getConverter().getMappingContext(),
+                Framework.MONGODB,
+                mapped,
+                new ReactiveWrites(ids, DataModule.MONGODB));
     }
 
     @Override

@@ -1,15 +1,23 @@
 package dev.idstarter.internal.springdata;
 
+import dev.idstarter.internal.entity.MappedClasses;
+import dev.idstarter.internal.entity.MappedClasses.Framework;
+import dev.idstarter.internal.entity.SequenceMember;
 import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.AbstractAdvisingBeanPostProcessor;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.data.mapping.context.MappingContext;
 
 /**
  * Puts an interceptor before those methods of a template bean that write an entity, since only their names tell an insert
  * from an update. An application's subclass of the template is left alone: it may be final, or have final methods.
+ * So is a template that no annotated class is known to reach.
  */
 public final class TemplatePostProcessor extends AbstractAdvisingBeanPostProcessor {
 
@@ -17,7 +25,17 @@ public final class TemplatePostProcessor extends AbstractAdvisingBeanPostProcess
 
     private final Set<String> proxiedEarly = ConcurrentHashMap.newKeySet();
 
-    TemplatePostProcessor(Class<?> template, MethodInterceptor interceptor) {
+    private final transient Predicate<Object> needed;
+
+    <T> TemplatePostProcessor(
+            Class<T> template,
+            Function<T, MappingContext<?, ?>> mapping,
+            Framework framework,
+            Supplier<MappedClasses> mapped,
+            MethodInterceptor interceptor) {
+        needed = bean -> mapping.apply(template.cast(bean)).getManagedTypes().stream()
+                        .anyMatch(type -> !SequenceMember.in(type.getType()).isEmpty())
+                || mapped.get().mayBeUsedBy(framework);
         StaticMethodMatcherPointcutAdvisor writes = new StaticMethodMatcherPointcutAdvisor(interceptor) {
             @Override
             public boolean matches(Method method, Class<?> target) {
@@ -27,6 +45,11 @@ public final class TemplatePostProcessor extends AbstractAdvisingBeanPostProcess
         writes.setClassFilter(template::equals);
         advisor = writes;
         setProxyTargetClass(true);
+    }
+
+    @Override
+    protected boolean isEligible(Object bean, String name) {
+        return super.isEligible(bean, name) && needed.test(bean);
     }
 
     /**

@@ -3,6 +3,7 @@ package com.example.datajdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
 import java.time.LocalDate;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.core.mapping.AggregateReference;
+import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -103,5 +105,40 @@ abstract class GaplessContract {
                         status -> assertThatThrownBy(() -> template.save(bill("too long")))
                                 .hasStackTraceContaining("Value too long")))
                 .hasMessageContainingAll("Bill.billNo took '2025/too long/1'", "no row was inserted");
+    }
+
+    @Table("BILL")
+    record Draft(
+            @Id Long id,
+
+            @GeneratedSequence(value = "voucher", scope = "tenant", deferred = true)
+            String billNo,
+
+            String tenant) {}
+
+    @Test
+    void draftIsNumberedOnRequestAndOnlyIfItIsSaved(@Autowired IdGenerators ids) {
+        Draft draft = transactions.execute(status -> template.save(new Draft(null, null, tenant)));
+        assertThat(draft.billNo()).isNull();
+
+        assertThatThrownBy(() -> transactions.execute(status -> ids.assign(draft)))
+                .hasMessageContaining("no row was saved");
+        transactions.execute(status -> template.save(ids.assign(draft)));
+
+        assertThat(template.findById(draft.id(), Draft.class).billNo()).isEqualTo("1");
+    }
+
+    @Test
+    void draftWhoseNumberWasRolledBackIsNotStoredWithIt(@Autowired IdGenerators ids) {
+        Draft draft = transactions.execute(status -> template.save(new Draft(null, null, tenant)));
+        Draft lost = transactions.execute(status -> {
+            status.setRollbackOnly();
+            return template.save(ids.assign(draft));
+        });
+        commit(bill("MUM", new Voucher(null, tenant)));
+
+        transactions.execute(status -> template.save(lost));
+
+        assertThat(template.findById(draft.id(), Draft.class).billNo()).isEqualTo("2");
     }
 }

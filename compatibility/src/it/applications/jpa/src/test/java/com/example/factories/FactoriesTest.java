@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.entity.GeneratedSequence;
+import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
@@ -15,11 +16,15 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Transient;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.event.spi.EventType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -29,6 +34,7 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.data.annotation.CreatedDate;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
@@ -134,6 +140,26 @@ class FactoriesTest {
                         .hasMessageContainingAll("Invoice.", "id-starter.enabled"));
     }
 
+    @Test
+    void hibernateIsHookedOnlyWhereAnEntityHasTheAnnotation() {
+        for (Class<?> entity : List.of(Plain.class, Invoice.class)) {
+            runner.withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(entity.getName()))
+                    .run(context -> {
+                        SessionFactoryImplementor factory =
+                                context.getBean(EntityManagerFactory.class).unwrap(SessionFactoryImplementor.class);
+                        List<Object> hooks = new ArrayList<>();
+                        hooks.add(factory.getQueryEngine().getSqmTranslatorFactory());
+                        for (EventType<?> event : EventType.values()) {
+                            factory.getEventEngine()
+                                    .getListenerRegistry()
+                                    .getEventListenerGroup(event)
+                                    .fireEventOnEachListener(hooks, (listener, all) -> all.add(listener));
+                        }
+                        assertThat(hooks.toString().contains("dev.idstarter")).isEqualTo(entity == Invoice.class);
+                    });
+        }
+    }
+
     static Stream<Arguments> refusals() {
         return Stream.of(
                 arguments(UnknownKeyTag.class, "UnknownKeyTag.id", "'kye'"),
@@ -143,6 +169,10 @@ class FactoriesTest {
                 arguments(UuidKey.class, "UuidKey.id", "UUID"),
                 arguments(WithEmbedded.class, "Part.serial", "embeddable"),
                 arguments(WithEmbeddedKey.class, "Part.serial", "embeddable"),
+                arguments(AnnotatedEmbeddedKey.class, "AnnotatedEmbeddedKey.id", "has the type Pair"),
+                arguments(DeferredKey.class, "DeferredKey.id", "Remove deferred"),
+                arguments(DeferredForGood.class, "DeferredForGood.orderNo", "updatable"),
+                arguments(Audited.class, "Audited.invoiceNo", "@CreatedDate"),
                 arguments(WithElements.class, "Part.serial", "embeddable"),
                 arguments(NotPersistent.class, "NotPersistent.orderNo", "does not map"),
                 arguments(KeyOnTheGetter.class, "KeyOnTheGetter.id", "does not map"));
@@ -254,5 +284,59 @@ class FactoriesTest {
         long getId() {
             return id;
         }
+    }
+
+    @Entity(name = "Plain")
+    static class Plain {
+        @Id
+        Long id;
+    }
+
+    @Embeddable
+    static class Pair implements Serializable {
+        Long major;
+        Long minor;
+    }
+
+    @Entity
+    static class AnnotatedEmbeddedKey {
+        @EmbeddedId
+        @GeneratedSequence("key")
+        Pair id;
+    }
+
+    @Entity
+    static class DeferredKey {
+        @Id
+        @GeneratedSequence(value = "key", deferred = true)
+        Long id;
+    }
+
+    @Entity
+    static class DeferredForGood {
+        @Id
+        Long id;
+
+        @Column(updatable = false)
+        @GeneratedSequence(value = "order", deferred = true)
+        String orderNo;
+    }
+
+    @Entity
+    static class Audited {
+        @Id
+        Long id;
+
+        @GeneratedSequence(
+                value = "invoice",
+                scope = {"tenant", "branch"},
+                date = "created")
+        String invoiceNo;
+
+        String tenant;
+        String branch;
+
+        @CreatedDate
+        Instant created;
     }
 }

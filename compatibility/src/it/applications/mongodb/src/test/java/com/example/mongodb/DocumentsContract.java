@@ -197,4 +197,21 @@ abstract class DocumentsContract extends ApplicationContract {
                 .extracting("customerNo")
                 .isNull();
     }
+
+    record Draft(
+            String id,
+
+            @GeneratedSequence(value = "order", deferred = true)
+            String orderNo) {}
+
+    @Test
+    void aDraftIsNumberedOnRequest() {
+        Draft draft = save(insert(new Draft(null, null)));
+        assertThat(template.findById(draft.id(), Draft.class).orderNo()).isNull();
+
+        Draft issued = save(generators.assign(draft));
+
+        assertThat(issued.orderNo()).startsWith("NO");
+        assertThat(template.findById(draft.id(), Draft.class)).isEqualTo(issued);
+    }
 }

@@ -3,6 +3,7 @@ package com.example.mongodb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idstarter.IdGenerators;
 import dev.idstarter.IdSeries;
 import dev.idstarter.autoconfigure.GeneratedSequenceAutoConfiguration;
 import dev.idstarter.autoconfigure.IdStarterAutoConfiguration;
@@ -13,14 +14,13 @@ import jakarta.persistence.Entity;
 import java.time.Clock;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan.Filter;
 import org.springframework.context.annotation.FilterType;
@@ -37,7 +37,6 @@ import org.springframework.data.mongodb.repository.config.EnableMongoRepositorie
 import org.springframework.data.repository.CrudRepository;
 import org.springframework.util.ClassUtils;
 
-@ExtendWith(OutputCaptureExtension.class)
 class StartUpTest {
 
     record Order(@Id String id, @GeneratedSequence("order") Long orderNo) {}
@@ -73,8 +72,21 @@ class StartUpTest {
             includeFilters =
                     @Filter(
                             type = FilterType.ASSIGNABLE_TYPE,
-                            classes = {Carts.class, CachedOrders.class, IndexedProducts.class}))
+                            classes = {Quotes.class, CachedOrders.class, IndexedProducts.class}))
     static class InMaps {}
+
+    @EnableMapRepositories(
+            considerNestedRepositories = true,
+            includeFilters = @Filter(type = FilterType.ASSIGNABLE_TYPE, classes = Carts.class))
+    static class CartsInMaps {}
+
+    record Quote(
+            @Id String id,
+
+            @GeneratedSequence(value = "order", deferred = true)
+            String quoteNo) {}
+
+    interface Quotes extends CrudRepository<Quote, String> {}
 
     static class Numbering implements BeforeConvertCallback<Object> {
         @Autowired
@@ -168,16 +180,43 @@ class StartUpTest {
     }
 
     @Test
-    void aModuleThatIsNotServedIsReportedButNotForAClassThatMongoOrJpaFills(CapturedOutput log) {
+    void aModuleThatIsNotServedIsRefused() {
+        assertRefused(
+                application
+                        .withPropertyValues("id-starter.tags.order.store=custom")
+                        .withUserConfiguration(CartsInMaps.class),
+                "Cart.cartNo",
+                "would save unset",
+                "deferred = true");
+    }
+
+    @Test
+    void aModuleThatIsNotServedMaySaveADraftOrAClassThatMongoOrJpaFills() {
         application
                 .withPropertyValues("id-starter.tags.order.store=custom")
                 .withUserConfiguration(InMaps.class)
                 .run(context -> {
                     assertThat(context).hasSingleBean(CachedOrders.class).hasSingleBean(IndexedProducts.class);
-                    assertThat(log)
-                            .containsOnlyOnce("@GeneratedSequence on Cart.cartNo is not served")
-                            .doesNotContain("Order.orderNo", "Product.productNo");
+                    Quote quote = context.getBean(IdGenerators.class).assign(new Quote("own", null));
+                    assertThat(context.getBean(Quotes.class).save(quote).quoteNo())
+                            .isNotEmpty();
                 });
+    }
+
+    @Test
+    void theTemplateIsLeftAloneWhereNoClassHasTheAnnotation() {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(
+                        IdStarterAutoConfiguration.class, GeneratedSequenceAutoConfiguration.class))
+                .withInitializer(context -> AutoConfigurationPackages.register(
+                        (BeanDefinitionRegistry) context.getBeanFactory(), MongoServer.class.getPackageName()))
+                .withBean(
+                        SimpleMongoClientDatabaseFactory.class,
+                        () -> new SimpleMongoClientDatabaseFactory(
+                                MongoServer.shared().uri("startup")))
+                .withUserConfiguration(Template.class)
+                .run(context ->
+                        assertThat(context.getBean(MongoTemplate.class)).isExactlyInstanceOf(MongoTemplate.class));
     }
 
     @Test

@@ -3,8 +3,12 @@ package com.example.plus;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.baomidou.mybatisplus.annotation.FieldFill;
 import com.baomidou.mybatisplus.annotation.IdType;
+import com.baomidou.mybatisplus.annotation.TableField;
 import com.baomidou.mybatisplus.annotation.TableId;
+import com.baomidou.mybatisplus.annotation.TableName;
+import com.baomidou.mybatisplus.core.handlers.MetaObjectHandler;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import com.baomidou.mybatisplus.extension.toolkit.Db;
 import dev.idstarter.IdGenerators;
@@ -12,10 +16,12 @@ import dev.idstarter.entity.GeneratedSequence;
 import java.time.LocalDate;
 import java.util.List;
 import org.apache.ibatis.annotations.Mapper;
+import org.apache.ibatis.reflection.MetaObject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.TestConfiguration;
 import org.springframework.test.context.transaction.TestTransaction;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ClassUtils;
@@ -57,6 +63,50 @@ class MybatisPlusTest {
         String branch = "MUM";
         LocalDate issuedOn = LocalDate.of(2025, 3, 31);
     }
+
+    @TableName("bill")
+    static class FilledBill extends Keyed {
+        @GeneratedSequence(
+                value = "invoice",
+                scope = {"tenant", "branch"},
+                date = "issuedOn")
+        String billNo;
+
+        @TableField(fill = FieldFill.INSERT)
+        String tenant;
+
+        String branch = "PUN";
+
+        @TableField(fill = FieldFill.INSERT)
+        LocalDate issuedOn;
+    }
+
+    /** Overwrites the date, and with another year at each call. */
+    @TestConfiguration
+    static class Filling implements MetaObjectHandler {
+        private int year = 2000;
+
+        @Override
+        public void insertFill(MetaObject row) {
+            strictInsertFill(row, "tenant", String.class, "filled");
+            setFieldValByName("issuedOn", LocalDate.of(++year, 1, 1), row);
+        }
+
+        @Override
+        public void updateFill(MetaObject row) {}
+    }
+
+    @TableName("purchase")
+    static class Draft extends Keyed {
+        @GeneratedSequence(value = "order", deferred = true)
+        String orderNo;
+    }
+
+    @Mapper
+    interface Drafts extends BaseMapper<Draft> {}
+
+    @Mapper
+    interface FilledBills extends BaseMapper<FilledBill> {}
 
     @Mapper
     interface Bills extends BaseMapper<Bill> {}
@@ -154,5 +204,29 @@ class MybatisPlusTest {
                 .containsExactly(tuple(7L, "imported", "tea"));
         assertThat(generators.get("key").nextLong()).isEqualTo(lastKey + 1);
         assertThat(generators.get("order").nextLong()).isEqualTo(lastOrder + 1);
+    }
+
+    @Test
+    void scopeAndDateThatAreFilledAutomaticallyAreThoseOfTheStoredRow(@Autowired FilledBills bills) {
+        bills.insert(new FilledBill());
+        bills.insert(List.of(new FilledBill(), new FilledBill()));
+
+        assertThat(bills.selectBatchIds(List.of(lastKey + 1, lastKey + 2, lastKey + 3)))
+                .hasSize(3)
+                .allSatisfy(row -> {
+                    assertThat(row.tenant).isEqualTo("filled");
+                    assertThat(row.billNo).isEqualTo(row.issuedOn.getYear() + "/PUN/1");
+                });
+    }
+
+    @Test
+    void draftIsNumberedOnRequest(@Autowired Drafts drafts) {
+        Draft draft = new Draft();
+        drafts.insert(draft);
+        assertThat(drafts.selectById(draft.id).orderNo).isNull();
+
+        drafts.updateById(generators.assign(draft));
+
+        assertThat(drafts.selectById(draft.id).orderNo).isEqualTo("NO" + (lastOrder + 1));
     }
 }

@@ -3,6 +3,7 @@ package com.example.mybatis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
 import java.time.LocalDate;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Mapper;
 import org.apache.ibatis.annotations.Select;
+import org.apache.ibatis.annotations.Update;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.junit.jupiter.api.Test;
@@ -40,6 +42,32 @@ class GaplessTest {
         String tenant;
         String branch = "MUM";
         LocalDate issuedOn = LocalDate.of(2025, 3, 31);
+    }
+
+    record Draft(
+            long id,
+
+            @GeneratedSequence(
+                    value = "invoice",
+                    scope = {"tenant", "branch"},
+                    date = "issuedOn",
+                    deferred = true)
+            String billNo,
+
+            String tenant,
+            String branch,
+            LocalDate issuedOn) {}
+
+    @Mapper
+    interface Drafts {
+        @Insert(Bills.INTO + "values (#{id}, #{billNo}, #{tenant})")
+        void insert(Draft draft);
+
+        @Update("update bill set bill_no = #{billNo} where id = #{id} and bill_no is null")
+        void update(Draft draft);
+
+        @Update("update bill set bill_no = #{number} where id = #{id}")
+        void setNumber(long id, String number);
     }
 
     @Mapper
@@ -180,5 +208,42 @@ class GaplessTest {
         });
         assertThat(List.of(early.billNo, late.billNo)).containsExactly("2025/MUM/1", "2025/MUM/3");
         assertCommitted("1", "2", "3");
+    }
+
+    private Draft storedDraft(Drafts drafts) {
+        Draft draft = new Draft(KEYS.incrementAndGet(), null, tenant, "MUM", LocalDate.of(2025, 3, 31));
+        commit(() -> drafts.insert(draft));
+        assertThat(bills.find(draft.id()).billNo).isNull();
+        return draft;
+    }
+
+    @Test
+    void assignedNumberCommitsOnlyIfAnUpdateStoresIt(@Autowired Drafts drafts, @Autowired IdGenerators ids) {
+        Draft first = storedDraft(drafts);
+        Draft second = storedDraft(drafts);
+
+        commit(() -> drafts.update(ids.assign(first)));
+        assertThatThrownBy(() -> commit(() -> drafts.update(ids.assign(first))))
+                .hasMessageContaining("no row was saved");
+        assertThatThrownBy(() -> commit(() -> ids.assign(second))).hasMessageContaining("no row was saved");
+        commit(() -> drafts.setNumber(second.id(), ids.assign(second).billNo()));
+
+        assertCommitted("1", "2");
+    }
+
+    @Test
+    void recordWhoseAssignedNumberWasRolledBackMustBeAssignedAgain(
+            @Autowired Drafts drafts, @Autowired IdGenerators ids) {
+        Draft draft = storedDraft(drafts);
+        Draft lost = transactions.execute(status -> {
+            status.setRollbackOnly();
+            return ids.assign(draft);
+        });
+        commit(() -> bills.insert(bill()));
+
+        assertThatThrownBy(() -> commit(() -> drafts.update(lost))).hasStackTraceContaining("assign again");
+        commit(() -> drafts.update(ids.assign(lost)));
+
+        assertCommitted("1", "2");
     }
 }

@@ -40,3 +40,8 @@ data class Invoice(
 interface Invoices : CoroutineCrudRepository<Invoice, String>
 
 class Audited(@Id @GeneratedSequence("key") var id: Long = 0, @CreatedDate var created: Instant? = null)
+
+data class Draft(
+    @Id @GeneratedSequence("key") val id: Long? = null,
+    @GeneratedSequence("order", deferred = true) val orderNo: String? = null,
+)

@@ -201,4 +201,16 @@ class EntitiesTest(
         assertThat(threadOf { template.insert(Purchase()) }).startsWith("boundedElastic")
         assertThat(threadOf { template.insert(Purchase::class.java).using(Purchase()) }).startsWith("boundedElastic")
     }
+
+    @Test
+    fun aDraftIsNumberedOnRequest() {
+        val draft = template.insert(Draft()).block()!!
+        assertThat(template.selectOne(Query.empty(), Draft::class.java).block()!!.orderNo).isNull()
+
+        val issued = template.update(generators.assign(draft)).block()!!
+
+        assertThat(draft.orderNo).isNull()
+        assertThat(issued.orderNo).startsWith("NO")
+        assertThat(template.selectOne(Query.empty(), Draft::class.java).block()).isEqualTo(issued)
+    }
 }

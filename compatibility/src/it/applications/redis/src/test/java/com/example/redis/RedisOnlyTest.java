@@ -1,19 +1,17 @@
 package com.example.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.RedisServer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.redis.core.RedisHash;
@@ -55,13 +53,9 @@ class RedisOnlyTest {
     static class Repositories {}
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void startUpSaysThatRedisRepositoriesAreNotServed(CapturedOutput log) {
-        try (ConfigurableApplicationContext context = run("cart", Application.class, Repositories.class)) {
-            assertThat(log).containsOnlyOnce("@GeneratedSequence on Cart.cartNo is not served");
-            assertThat(context.getBean(Carts.class).save(new Cart("a", null)).cartNo())
-                    .isNull();
-        }
+    void annotatedFieldOfARedisRepositoryIsRefused() {
+        assertThatThrownBy(() -> run("cart", Application.class, Repositories.class))
+                .hasMessageContainingAll("Cart.cartNo", "would save unset");
     }
 
     @ParameterizedTest

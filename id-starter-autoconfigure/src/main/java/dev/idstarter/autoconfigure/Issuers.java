@@ -18,6 +18,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Objects;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.SingletonBeanRegistry;
 import org.springframework.util.StringUtils;
 
 /** The registry as a bean, which is also the factory bean of each tag's own bean. */
@@ -44,10 +45,14 @@ final class Issuers implements AutoCloseable {
                 shared.discoverTags() ? Text.value(TagProperties.Store.JDBC) : null);
     }
 
-    /** A tag whose bean is the application's own, or a mock, needs no store. */
+    /**
+     * A tag whose bean is the application's own, or a mock, needs no store. A bean that exists already is one of those,
+     * even if it is an issuer, as a stand-in in memory is.
+     */
     private static boolean isReplaced(String tag, BeanFactory beans) {
         String name = TagNames.beanName(tag);
-        return beans.containsBean(name) && !beans.isTypeMatch(name, Issuer.class);
+        return (beans instanceof SingletonBeanRegistry singletons && singletons.containsSingleton(name))
+                || (beans.containsBean(name) && !beans.isTypeMatch(name, Issuer.class));
     }
 
     /** The factory method of each tag's bean. */

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -20,9 +19,7 @@ class ArchitectureTest {
     private static final String STAND_INS = "dev.idstarter.test";
 
     private static final JavaClasses main = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> !location.contains("testservers"))
-            .importPackages("dev.idstarter");
+            .importUrl(IdGenerator.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void importsPointOneWay() {

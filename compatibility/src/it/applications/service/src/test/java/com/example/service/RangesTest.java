@@ -20,7 +20,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
             "id-starter.web.enabled=false",
             "id-starter.web.ranges=true",
             "id-starter.web.tags=包裹 a&b",
-            "id-starter.tags[包裹\\ a&b].prefix=单",
+            "id-starter.tags[包裹\\ a&b].prefix=包",
             "id-starter.tags[包裹\\ a&b].max-buffer=0",
             "id-starter.tags.unlisted.step=10",
             "spring.security.user.roles=IDS"
@@ -47,7 +47,7 @@ class RangesTest {
     void aClientWithCredentialsLeases() {
         client(TAG, "secret")
                 .run(context -> assertThat(context.getBean(IdGenerator.class).nextStrings(2))
-                        .containsExactly("单1", "单2"));
+                        .containsExactly("包1", "包2"));
     }
 
     @Test

@@ -15,8 +15,14 @@ public final class Benchmarks {
         StringBuilder report = new StringBuilder("\n");
         // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            if (!Set.of("latency", "remote", "rows", "scale", "series").contains(only)) {
+            if (!Set.of("bulk", "latency", "remote", "rows", "scale", "series").contains(only)) {
                 report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
+            }
+            if ("bulk".matches(only)) {
+                report.append(BulkInserts.measure(mysql));
+                try (SqlServer postgres = SqlServer.start(SqlServer.Kind.POSTGRESQL)) {
+                    report.append(BulkInserts.measure(postgres));
+                }
             }
             if ("latency".matches(only)) {
                 report.append(Latency.measure(mysql.newDatabase()));

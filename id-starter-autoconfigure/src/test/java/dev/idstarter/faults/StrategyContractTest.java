@@ -13,12 +13,15 @@ import dev.idstarter.IdGenerator;
 import dev.idstarter.IdSeries;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.StoreUnavailableException;
+import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
 import dev.idstarter.harness.Columns;
+import dev.idstarter.harness.Entities;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.RedisBackend;
 import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.harness.Threads;
 import dev.idstarter.internal.columns.MappedColumn.ScopeField;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
 import java.time.Duration;
@@ -236,6 +239,47 @@ class StrategyContractTest {
 
         assertThat(store.state("t", "stop_mark")).isNull();
         assertThat(take(right, "t")).isGreaterThan(first);
+    }
+
+    static class Row {
+        @GeneratedSequence("t")
+        Long id;
+    }
+
+    static class ScopedRow {
+        @GeneratedSequence(value = "t", scope = "shop")
+        Long id;
+
+        String shop = "a";
+    }
+
+    @ParameterizedTest
+    @MethodSource("onSql")
+    void bulkInsertsOfTwoNodesRepeatNothingAndLeaveASeriesDense(Counting counting, String name) {
+        open(counting, name);
+        List<Node> nodes = List.of(node("t").start(), node("t").start());
+        Supplier<Object> row = counting == Counting.SCOPED ? ScopedRow::new : Row::new;
+
+        List<Long> issued = Threads.flat(together(2, index -> {
+            Entities entities = new Entities(nodes.get(index));
+            return new TransactionTemplate(new JdbcTransactionManager(
+                            nodes.get(index).context().getBean(DataSource.class)))
+                    .execute(status -> {
+                        List<Object> rows = new ArrayList<>(times(20, () -> entities.persist(row.get())));
+                        rows.addAll(entities.persistAtOnce(times(20, row)));
+                        entities.flush(rows);
+                        return rows.stream()
+                                .map(each -> each instanceof Row plain ? plain.id : ((ScopedRow) each).id)
+                                .toList();
+                    });
+        }));
+
+        long next = take(nodes.get(0), "t");
+        assertThat(issued).hasSize(80).doesNotHaveDuplicates().doesNotContain(next);
+        if (counting.table.equals("id_series")) {
+            assertThat(issued).allMatch(number -> number >= 1 && number < next);
+            assertThat(next).isEqualTo(81);
+        }
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.idstarter.IdGenerators;
 import dev.idstarter.internal.TagCatalog;
 import dev.idstarter.internal.TagCatalog.Series;
 import dev.idstarter.internal.columns.EntityColumns;
+import dev.idstarter.internal.engine.tag.CountsAhead;
 import dev.idstarter.internal.entity.UncommittedNumbers.Due;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -105,7 +106,7 @@ public final class EntityIds {
 
         Series series = seriesByTag.get(member.tag());
         if (series == null || (!series.gapless() && member.paths().isEmpty())) {
-            return member.takeFrom(generators.obtain().get(member.tag()));
+            return member.takeFrom(Batches.forNextRow(generators.obtain().get(member.tag())));
         }
         if (entity == null) {
             throw member.unfilled(
@@ -114,6 +115,10 @@ public final class EntityIds {
         List<@Nullable Object> paths = member.paths().read(entity, session, series.zone());
         if (series.gapless()) {
             requireSameTransaction(member, session);
+            UncommittedNumbers earlier = UncommittedNumbers.current(revoked);
+            if (earlier != null && generators.obtain().get(member.tag()) instanceof CountsAhead tag) {
+                earlier.aboutToTakeFrom(tag);
+            }
         }
         Object id = member.takeFrom(
                 member.paths().isEmpty()

@@ -3,9 +3,11 @@ package dev.idstarter.internal.entity;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdGenerationException;
+import dev.idstarter.internal.engine.tag.CountsAhead;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -82,6 +84,9 @@ final class UncommittedNumbers implements TransactionSynchronization {
 
     private @Nullable TakenNumber rolledBackInABatch;
 
+    /** The tags that have been allowed to count ahead. A rollback to a savepoint may leave one ahead again, so each stays. */
+    private final Set<CountsAhead> countingAhead = new HashSet<>();
+
     /** Always the same instance, so that a session registers the check only once. */
     private final Runnable allStoredCheck = this::requireAllStored;
 
@@ -128,6 +133,14 @@ final class UncommittedNumbers implements TransactionSynchronization {
         }
     }
 
+    /** While rows pile up unwritten, as in a loop of {@code persist}, their numbers need no write each either. */
+    void aboutToTakeFrom(CountsAhead tag) {
+        if (withoutRow() > 0) {
+            countingAhead.add(tag);
+            tag.countAhead(true);
+        }
+    }
+
     private void hold(TakenNumber number, SequenceMember member, Object entity) {
         if (number.holders.put(entity, member) == null) {
             byHolder.computeIfAbsent(entity, same -> new ArrayList<>(1)).add(number);
@@ -145,6 +158,7 @@ final class UncommittedNumbers implements TransactionSynchronization {
         number.stored = true;
         stored.add(number);
         stopAwaiting(number);
+        countingAhead.forEach(tag -> tag.countAhead(false));
     }
 
     private void stopAwaiting(TakenNumber number) {

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.mybatis;
 
+import dev.idstarter.internal.entity.Batches;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.OrmSession;
@@ -169,24 +170,27 @@ final class InsertInterceptor implements Interceptor {
     private Object fillAndProceed(Invocation invocation, MappedStatement statement, OrmSession session)
             throws ReflectiveOperationException {
         Object[] arguments = invocation.getArgs();
+        List<SequenceMember> unset = filler.unset(arguments[1]);
+        Batches batches = new Batches(unset);
         if (statement.getSqlCommandType() != SqlCommandType.INSERT
-                || filler.unset(arguments[1]).stream().noneMatch(automatic::feeds)) {
-            arguments[1] = fill(arguments[1], session, member -> true);
+                || unset.stream().noneMatch(automatic::feeds)) {
+            arguments[1] = fill(arguments[1], session, batches, member -> true);
             return invocation.proceed();
         }
         // The application's handler sees the keys, as in its regular run. Gapless numbers keep their order.
-        arguments[1] = fill(arguments[1], session, member -> !automatic.feeds(member) && !ids.isGapless(member));
+        arguments[1] =
+                fill(arguments[1], session, batches, member -> !automatic.feeds(member) && !ids.isGapless(member));
         try {
             automatic.runEarly(statement, arguments[1]);
-            arguments[1] = fill(arguments[1], session, member -> true);
+            arguments[1] = fill(arguments[1], session, batches, member -> true);
             return invocation.proceed();
         } finally {
             automatic.end();
         }
     }
 
-    private Object fill(Object parameter, OrmSession session, Predicate<SequenceMember> members) {
-        Object filled = filler.fill(parameter, session, members);
+    private Object fill(Object parameter, OrmSession session, Batches batches, Predicate<SequenceMember> members) {
+        Object filled = batches.during(() -> filler.fill(parameter, session, members));
         if (parameter instanceof ParamMap<?> && !(filled instanceof ParamMap<?>)) {
             // The copy is a plain map, but MyBatis recognizes named parameters only in a ParamMap.
             ParamMap<Object> named = new ParamMap<>();

@@ -1,5 +1,6 @@
 package dev.idstarter.internal.springdata;
 
+import dev.idstarter.internal.entity.Batches;
 import dev.idstarter.internal.entity.EntityFiller;
 import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.SequenceMember;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -37,6 +39,15 @@ final class EntityWrites {
         return value instanceof Collection<?> batch
                 ? batch.stream().anyMatch(this::lacksIds)
                 : value != null && !unset(value).isEmpty();
+    }
+
+    /** For an insert of an entity or a batch. This takes no ID. */
+    Batches batchesFor(Object value) {
+        Collection<?> entities = value instanceof Collection<?> batch ? batch : List.of(value);
+        return new Batches(entities.stream()
+                .filter(Objects::nonNull)
+                .flatMap(entity -> unset(entity).stream())
+                .toList());
     }
 
     /** Whether {@link #fill} would take an ID. This never waits, and refuses a write that can't be filled. */

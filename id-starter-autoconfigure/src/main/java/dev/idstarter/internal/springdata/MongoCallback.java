@@ -3,6 +3,7 @@ package dev.idstarter.internal.springdata;
 import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.MappedClasses;
 import dev.idstarter.internal.entity.MappedClasses.Framework;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.core.Ordered;
 import org.springframework.data.mongodb.core.MongoTemplate;
@@ -31,10 +32,15 @@ public final class MongoCallback implements BeforeConvertCallback<Object>, Order
                     Object argument = write.argument(call);
                     if (argument != null && writes.get().lacksIds(argument)) {
                         if (write == TemplateWrite.INSERT) {
-                            call.getArguments()[0] = writes.get().fillIfItLooksStored(argument);
-                        } else {
-                            writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
+                            return writes.get()
+                                    .batchesFor(argument)
+                                    .during(() -> {
+                                        call.getArguments()[0] = writes.get().fillIfItLooksStored(argument);
+                                        return Optional.ofNullable(call.proceed());
+                                    })
+                                    .orElse(null);
                         }
+                        writes.get().refuseUnset(argument, TemplateWrite.nameOf(call));
                     }
                     return call.proceed();
                 });

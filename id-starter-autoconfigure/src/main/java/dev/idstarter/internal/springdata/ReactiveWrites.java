@@ -1,6 +1,7 @@
 package dev.idstarter.internal.springdata;
 
 import dev.idstarter.internal.SetupException;
+import dev.idstarter.internal.entity.Batches;
 import dev.idstarter.internal.entity.EntityIds;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -27,10 +28,14 @@ final class ReactiveWrites implements MethodInterceptor {
 
     /** What the interceptor tells the callback, in the subscriber's context. */
     private enum ContextKey {
-        THREAD_THAT_MAY_WAIT,
+        /** A {@link BlockingInsert}. */
+        INSERT,
         /** The class of the entity that is updated. A flag would also mark the inserts that the update's callbacks make. */
         UPDATED_CLASS
     }
+
+    /** An insert that has moved to a thread that may wait. Only that thread uses the batches. */
+    private record BlockingInsert(Thread thread, Batches batches) {}
 
     private final SingletonSupplier<EntityWrites> writes;
 
@@ -45,10 +50,11 @@ final class ReactiveWrites implements MethodInterceptor {
             if (!writes.obtain().takesIds(entity, isUpdate)) {
                 return Mono.just(entity);
             }
-            Mono<Object> filled = Mono.fromSupplier(() -> writes.obtain().fill(entity, isUpdate));
-            return Thread.currentThread().equals(context.getOrDefault(ContextKey.THREAD_THAT_MAY_WAIT, null))
-                    ? filled
-                    : filled.subscribeOn(Schedulers.boundedElastic());
+            Supplier<Object> filled = () -> writes.obtain().fill(entity, isUpdate);
+            BlockingInsert insert = context.getOrDefault(ContextKey.INSERT, null);
+            return insert != null && insert.thread().equals(Thread.currentThread())
+                    ? Mono.fromSupplier(() -> insert.batches().during(filled::get))
+                    : Mono.fromSupplier(filled).subscribeOn(Schedulers.boundedElastic());
         });
     }
 
@@ -96,10 +102,12 @@ final class ReactiveWrites implements MethodInterceptor {
             return proceed(call, arguments);
         }
         return Flux.defer(() -> {
-                    arguments[0] = asArgument.apply(
-                            Objects.requireNonNull(writes.obtain().fillIfItLooksStored(value)));
+                    Batches batches = writes.obtain().batchesFor(value);
+                    arguments[0] = asArgument.apply(batches.during(
+                            () -> Objects.requireNonNull(writes.obtain().fillIfItLooksStored(value))));
                     return proceed(call, arguments)
-                            .contextWrite(Context.of(ContextKey.THREAD_THAT_MAY_WAIT, Thread.currentThread()))
+                            .contextWrite(
+                                    Context.of(ContextKey.INSERT, new BlockingInsert(Thread.currentThread(), batches)))
                             .contextWrite(outer -> outer.delete(ContextKey.UPDATED_CLASS));
                 })
                 .subscribeOn(Schedulers.boundedElastic());

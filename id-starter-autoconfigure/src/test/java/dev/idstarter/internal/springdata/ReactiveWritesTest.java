@@ -1,14 +1,17 @@
 package dev.idstarter.internal.springdata;
 
+import static dev.idstarter.harness.Threads.times;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
-import dev.idstarter.IdGenerators;
 import dev.idstarter.entity.GeneratedSequence;
+import dev.idstarter.harness.Entities;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
-import dev.idstarter.internal.TagCatalog;
-import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.entity.EntityIds;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.data.annotation.Id;
@@ -31,11 +34,7 @@ class ReactiveWritesTest {
     void anInsertByACallbackOfAnUpdateIsFilled() {
         try (SqlBackend store = SqlBackend.h2();
                 Node node = store.node().tag("t").start()) {
-            EntityIds ids = new EntityIds(
-                    node.context().getBean(TagCatalog.class),
-                    () -> node.context().getBean(IdGenerators.class),
-                    () -> null,
-                    node.context().getBean(EntityColumns.class));
+            EntityIds ids = new Entities(node).ids;
             ReactiveWrites writes = new ReactiveWrites(() -> ids, DataModule.R2DBC);
             ProxyFactory proxy = new ProxyFactory(Template.class, writes);
             Template template = (Template) proxy.getProxy();
@@ -56,6 +55,28 @@ class ReactiveWritesTest {
 
             assertThat(template.update(new Order(7L, null)).toIterable())
                     .containsExactly(new Order(7L, null), new History(null, "1"), new Order(null, "2"));
+        }
+    }
+
+    @Test
+    void anInsertOfAListTakesOneBatchFromAShardedTag() {
+        try (SqlBackend store = SqlBackend.h2();
+                Node node = store.node()
+                        .tag("t", "strategy=sharded-step", "date-pattern=none", "digits=3")
+                        .start()) {
+            EntityIds ids = new Entities(node).ids;
+            ReactiveWrites writes = new ReactiveWrites(() -> ids, DataModule.MONGODB);
+            Template mongo = mock(Template.class);
+            when(mongo.insert(any()))
+                    .thenAnswer(call ->
+                            Flux.fromIterable(call.<List<Object>>getArgument(0)).flatMap(writes::fill));
+            ProxyFactory proxy = new ProxyFactory(Template.class, writes);
+            proxy.setTarget(mongo);
+
+            Flux<Object> inserted = ((Template) proxy.getProxy()).insert(times(100, () -> new Order(null, null)));
+
+            assertThat(inserted.collectList().block()).hasSize(100).endsWith(new Order(null, "100"));
+            assertThat(node.status("t").succeeded().count()).isEqualTo(1);
         }
     }
 }

@@ -25,6 +25,11 @@ public final class GroupCommit {
         Run takeSome(int most);
 
         List<Run> takeAll(int count);
+
+        /** As {@link #takeSome}, for one caller that is likely to come back for more. */
+        default Run takeRun(int most) {
+            return takeSome(most);
+        }
     }
 
     /** The requests of one attempt. It is closed once: by gathering, or by an attempt that was overdue before it began. */
@@ -55,11 +60,20 @@ public final class GroupCommit {
     }
 
     public List<Run> take(int count) {
+        return take(count, true);
+    }
+
+    /** One to {@code most} numbers, from one transaction. */
+    List<Run> takeUpTo(int most) {
+        return take(most, false);
+    }
+
+    private List<Run> take(int count, boolean exact) {
         Request request;
         boolean launch;
         synchronized (this) {
             tag.gate().permit().requireOpen();
-            request = new Request(tag, this, count);
+            request = new Request(tag, this, count, exact);
             queue.add(request);
             launch = ungathered == 0 && transactions < mostTransactions;
             if (launch) {
@@ -71,7 +85,7 @@ public final class GroupCommit {
             launch();
         }
         List<Run> runs = request.await(() -> withdraw(request));
-        issued.add(count);
+        runs.forEach(run -> issued.add(run.count()));
         return runs;
     }
 
@@ -127,8 +141,9 @@ public final class GroupCommit {
         if (group.isEmpty()) {
             return List.of();
         }
-        if (group.get(0).count() > 1) {
-            return List.of(source.takeAll(group.get(0).count()));
+        Request first = group.get(0);
+        if (first.count() > 1) {
+            return List.of(first.isExact() ? source.takeAll(first.count()) : List.of(source.takeRun(first.count())));
         }
         Run run = source.takeSome(group.size());
         List<List<Run>> answers = new ArrayList<>(run.count());

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The starter's own generator of a tag: what all strategies do alike once they have numbers. */
 public abstract class Issuer implements IdGenerator {
 
-    private static final int LARGEST_BATCH = 100_000;
+    static final int LARGEST_BATCH = 100_000;
 
     private final TagContext tag;
     private final String strategy;

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 public final class Request {
 
     private final int count;
+    private final boolean exact;
     private final StoreLane.Wait wait;
     private final Duration timeout;
 
@@ -19,13 +20,23 @@ public final class Request {
 
     /** Admits the caller as {@link StoreLane#admit} does. The caller must go on to {@link #await}. */
     public Request(TagContext tag, Object queue, int count) {
+        this(tag, queue, count, true);
+    }
+
+    Request(TagContext tag, Object queue, int count, boolean exact) {
         this.count = count;
+        this.exact = exact;
         this.wait = tag.lane().admit(null, queue);
         this.timeout = tag.executor().timeout();
     }
 
     public int count() {
         return count;
+    }
+
+    /** False if fewer numbers will do. */
+    boolean isExact() {
+        return exact;
     }
 
     /** Waits for the answer. Without one, runs {@code withdraw} and throws. */

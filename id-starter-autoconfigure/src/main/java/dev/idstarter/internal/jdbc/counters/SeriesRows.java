@@ -131,6 +131,15 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
         }
     }
 
+    /** Changes a counter that this transaction has locked, if it still has that value. Returns the count of rows. */
+    int replace(CounterKey key, long from, long to) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(
+                "UPDATE " + table + " SET last_number = " + to + KEY + " AND last_number = " + from)) {
+            new ArgumentPreparedStatementSetter(values(key)).setValues(statement);
+            return statement.executeUpdate();
+        }
+    }
+
     private String insert() {
         return "INSERT INTO " + table + COLUMNS + "?)";
     }

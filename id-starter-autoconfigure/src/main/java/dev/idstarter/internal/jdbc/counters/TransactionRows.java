@@ -14,6 +14,7 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -36,11 +37,46 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
 
     @Override
     public long add(CounterKey key, int count, long unused, long highest) {
+        NumbersAhead ahead = ahead();
+        return ahead != null ? ahead.add(key, count, unused, highest) : addExactly(key, count, unused, highest);
+    }
+
+    long addExactly(CounterKey key, int count, long unused, long highest) {
         return write(key, rows -> rows.add(key, count, unused, highest));
     }
 
     @Override
+    public void countAhead(boolean allowed) {
+        ConnectionHolder holder = transaction.connection();
+        NumbersAhead ahead = NumbersAhead.of(this, holder);
+        if (allowed && holder != null) {
+            NumbersAhead.allow(this, holder);
+        } else if (ahead != null) {
+            ahead.end();
+        }
+    }
+
+    private @Nullable NumbersAhead ahead() {
+        return NumbersAhead.of(this, transaction.connection());
+    }
+
+    /** Gives back numbers that this transaction has added and not issued. */
+    void lower(CounterKey key, long from, long to) {
+        if (write(key, rows -> rows.replace(key, from, to)) != 1) {
+            forbidCommit();
+            throw new IdGenerationException(
+                    "The counter of tag " + quote(key.tag()) + key.inWords()
+                            + " has changed while numbered entities were waiting to be written, so the transaction is marked for rollback."
+                            + " Flush them before you use a savepoint or another schema, and let an SQL error end the transaction.");
+        }
+    }
+
+    @Override
     public void raise(CounterKey key, long number) {
+        NumbersAhead ahead = ahead();
+        if (ahead != null) {
+            ahead.giveBack(key);
+        }
         write(key, rows -> {
             rows.raise(key, number);
             return number;
@@ -60,6 +96,11 @@ record TransactionRows(CallersTransaction transaction, String table, Duration ti
 
     @Override
     public long last(CounterKey key) {
+        NumbersAhead ahead = ahead();
+        return stored(key) - (ahead == null ? 0 : ahead.surplus(key));
+    }
+
+    private long stored(CounterKey key) {
         try {
             return JdbcSeriesStore.first(new JdbcTemplate(transaction.source())
                     .query(SeriesRows.select(table), (row, i) -> row.getLong(1), SeriesRows.values(key)));

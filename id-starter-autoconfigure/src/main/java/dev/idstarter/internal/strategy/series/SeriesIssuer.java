@@ -9,6 +9,7 @@ import dev.idstarter.ParsedId;
 import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.tag.CountsAhead;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.Rate;
 import dev.idstarter.internal.engine.tag.Run;
@@ -26,7 +27,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A series' generator. It is itself the view without a scope and for today. */
-public final class SeriesIssuer extends Issuer implements IdSeries {
+public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead {
 
     private final TagContext tag;
     private final SeriesNumbers numbers;
@@ -87,6 +88,13 @@ public final class SeriesIssuer extends Issuer implements IdSeries {
     @Override
     public boolean needsTransaction() {
         return numbers instanceof GaplessNumbers;
+    }
+
+    @Override
+    public void countAhead(boolean allowed) {
+        if (numbers instanceof GaplessNumbers gapless) {
+            gapless.rows().countAhead(allowed);
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.tag.CountsAhead;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import java.time.LocalDate;
 import java.util.Map;
@@ -24,7 +25,7 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
     record CounterChange(long before, long after) {}
 
     /** The counters as the calling thread's transaction sees them. All methods run on that thread. */
-    interface CallersRows {
+    interface CallersRows extends CountsAhead {
 
         /**
          * Adds to a counter, and leaves it locked.

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -21,6 +22,10 @@ final class SeenRows {
     private final NavigableMap<Integer, ShardRow> rows = new TreeMap<>();
     private LocalDate turnPeriod = LocalDate.MIN;
     private int turn;
+
+    /** The last number of a long run from one row in {@code turnPeriod}. Below it, the turn goes to the lowest row. */
+    private long runEnd;
+
     private volatile int shards;
 
     /** The rows on which a transaction of this node is open, and those on which the last one failed. */
@@ -51,6 +56,12 @@ final class SeenRows {
     synchronized void ended(int shard, boolean well) {
         busy.clear(shard);
         failed.set(shard, !well);
+    }
+
+    synchronized void catchUpWith(LocalDate period, long number) {
+        if (period.equals(turnPeriod)) {
+            runEnd = Math.max(runEnd, number);
+        }
     }
 
     synchronized List<Integer> failed() {
@@ -103,12 +114,15 @@ final class SeenRows {
      * shard 0 in a new period, and after a restart the one that is due. A row that may be locked is the last resort.
      */
     synchronized int nextTurn(LocalDate today, long highest) {
-        if (reset.periodOf(today).isAfter(turnPeriod)) {
+        boolean newPeriod = reset.periodOf(today).isAfter(turnPeriod);
+        if (newPeriod) {
             turnPeriod = reset.periodOf(today);
-            turn = rows.values().stream()
-                    .min(lowestFirst(today))
-                    .map(ShardRow::shard)
-                    .orElse(0);
+            runEnd = 0;
+        }
+        if (newPeriod || runEnd > 0) {
+            Optional<ShardRow> lowest = rows.values().stream().min(lowestFirst(today));
+            turn = lowest.map(ShardRow::shard).orElse(0);
+            runEnd = lowest.filter(row -> row.base(today, reset) < runEnd).isPresent() ? runEnd : 0;
         }
         int best = -1;
         for (int i = 0; i < shards; i++) {
@@ -150,6 +164,7 @@ final class SeenRows {
                 open.add(row);
             }
         }
+        runEnd = reset.periodOf(today).equals(turnPeriod) ? runEnd : 0;
         turnPeriod = reset.periodOf(today);
         turn = open.isEmpty() ? 0 : open.element().shard();
         return shares;

@@ -73,6 +73,14 @@ final class ShardReserver implements GroupCommit.Source {
         return holding(turns.readLock(), () -> fromNextRow(most));
     }
 
+    /** One row gives the whole run, so that it costs one commit. The others then catch up with it. */
+    @Override
+    public Run takeRun(int most) {
+        Run run = takeSome(most);
+        seen.catchUpWith(reset.periodOf(run.printer().day()), run.number(run.count() - 1));
+        return run;
+    }
+
     @Override
     public List<Run> takeAll(int count) {
         boolean tight = seen.room(tag.clock().today(), tag.capacity().highest()) < count + RIVAL;

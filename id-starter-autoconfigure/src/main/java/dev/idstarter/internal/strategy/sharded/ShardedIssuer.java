@@ -1,5 +1,6 @@
 package dev.idstarter.internal.strategy.sharded;
 
+import dev.idstarter.internal.engine.tag.BulkIds;
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.Issuer.Figures;
@@ -10,7 +11,7 @@ import java.time.LocalDate;
 import java.util.List;
 
 /** A sharded-step tag's generator. It holds no numbers: each ID is committed before it is returned. */
-final class ShardedIssuer extends Issuer {
+final class ShardedIssuer extends Issuer implements BulkIds.Source {
 
     /** A second transaction hides the first one's commit; more would take the threads that other tags need. */
     private static final int TRANSACTIONS = 2;
@@ -38,6 +39,11 @@ final class ShardedIssuer extends Issuer {
     @Override
     protected List<Run> take(int count) {
         return commits.take(count);
+    }
+
+    @Override
+    public BulkIds forBulk() {
+        return new BulkIds(this, tag, commits);
     }
 
     @Override

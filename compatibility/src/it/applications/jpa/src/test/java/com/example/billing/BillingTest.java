@@ -16,6 +16,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -176,6 +178,22 @@ class BillingTest {
 
         nextTenant();
         assertThat(persist(new Receipt()).receiptNo).isEqualTo(1);
+    }
+
+    @Test
+    void manyReceiptsInOneTransactionLeaveNoGap() {
+        List<Receipt> receipts = Stream.generate(Receipt::new).limit(300).toList();
+
+        transactions.executeWithoutResult(status -> {
+            receipts.subList(0, 100).forEach(em::persist);
+            em.flush();
+            receipts.subList(100, 300).forEach(em::persist);
+        });
+
+        assertThat(receipts)
+                .map(receipt -> receipt.receiptNo)
+                .isEqualTo(LongStream.rangeClosed(1, 300).boxed().toList());
+        assertThat(persist(new Receipt()).receiptNo).isEqualTo(301);
     }
 
     @Test

@@ -1,4 +1,4 @@
-// Builds the "readme" application out of the README's first XML block, first YAML block and first two Java blocks.
+// Builds the "readme" application out of the README's first XML block, first YAML block and first Java block.
 String text = new File(readme).getText('UTF-8')
 def blocks = { language -> (text =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
 def write = { String path, String content ->
@@ -9,10 +9,24 @@ def write = { String path, String content ->
 
 write('pom.xml', new File(basedir, 'readme/pom.xml').text.replace('<!-- README dependency -->', blocks('xml')[0]))
 write('src/main/resources/application.yaml', blocks('yaml')[0])
-blocks('java')[0..1].each { String source ->
-    String name = (source =~ /\bclass (\w+)/)[0][1]
-    write("src/main/java/com/example/readme/${name}.java", 'package com.example.readme;\n\n' + source)
+write('src/main/java/com/example/readme/PurchaseOrder.java', 'package com.example.readme;\n\n' + blocks('java')[0])
+
+// Its tests follow three guides. Each guide's YAML blocks become one file, and its classes one package.
+def manual = { String page -> new File(new File(readme).parentFile, "docs/$page").getText('UTF-8') }
+def blocksOf = { String page, String language -> (manual(page) =~ /(?ms)^```${language}\R(.*?)^```/).collect { it[1] } }
+['keys', 'entities', 'production'].each { String guide ->
+    write("src/test/resources/guides/${guide}.md", manual("guides/${guide}.md"))
+    write("src/test/resources/guides/${guide}.yaml", blocksOf("guides/${guide}.md", 'yaml').join('---\n'))
+    blocksOf("guides/${guide}.md", 'java').each { String source ->
+        String name = (source =~ /\bclass (\w+)/)[0][1]
+        write("src/test/java/com/example/guides/$guide/${name}.java", "package com.example.guides.$guide;\n\n$source")
+    }
 }
+
+// The MyBatis page's example runs with the README's tags.
+write('../mybatis/src/test/resources/readme.yaml', blocks('yaml')[0])
+write('../mybatis/src/test/java/com/example/manual/Orders.java', 'package com.example.manual;\n\n'
+        + 'import dev.idstarter.entity.GeneratedSequence;\nimport org.apache.ibatis.annotations.*;\n\n' + blocksOf('mybatis.md', 'java')[0])
 
 // Puts the manual's @Bean methods, as they are printed, into configuration classes of the applications that test them.
 def recipe = { String page, String heading, int index, String module, String name, List<String> imports ->

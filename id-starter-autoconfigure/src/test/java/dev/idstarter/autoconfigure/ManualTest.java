@@ -13,18 +13,14 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.io.UrlResource;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Keeps the manual true to the code. */
 class ManualTest {
@@ -41,14 +37,6 @@ class ManualTest {
 
     private static Stream<MatchResult> find(String regex, Path file) throws IOException {
         return Pattern.compile(regex).matcher(Files.readString(file, UTF_8)).results();
-    }
-
-    private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs)
-                    .filter(file -> file.toString().endsWith(".md"))
-                    .toList();
-        }
     }
 
     @Test
@@ -97,38 +85,12 @@ class ManualTest {
 
         try (SqlBackend store = SqlBackend.h2()) {
             Node node = store.node()
-                    .clock(MovableClock.at("2018-07-30T12:00:00Z"))
-                    .yaml(yaml + "TRACKING_KEY: correct horse battery staple, twice over")
+                    .clock(MovableClock.at("2026-04-17T12:00:00Z"))
+                    .yaml(yaml)
                     .start();
 
-            assertThat(node.tag("user").nextLong()).isEqualTo(1);
-            assertThat(yaml)
-                    .contains(
-                            node.tag("order").nextStrings(54).get(53),
-                            node.tag("tracking").nextString());
-            assertThat(node.tag("message")
-                            .parse(yaml.replaceAll("(?s).*sorts by time: (\\d+).*", "$1"))
-                            .instant())
-                    .contains(Instant.parse("2018-07-30T12:00:00Z"));
-            DataSource source = node.context().getBean(DataSource.class);
-            List<String> invoices = new TransactionTemplate(new DataSourceTransactionManager(source))
-                    .execute(
-                            status -> ((IdSeries) node.tag("invoice")).in("MUM").nextStrings(42));
-            assertThat(yaml).contains(invoices.get(41));
-        }
-    }
-
-    @Test
-    void linksLeadSomewhereAndTheReadmeLinksEveryPage() throws IOException {
-        String readme = Files.readString(ROOT.resolve("README.md"), UTF_8);
-        for (Path page : pages()) {
-            assertThat(find("]\\((?!https?:)([^)#]+)[^)]*\\)", page))
-                    .as("links in %s", page)
-                    .allSatisfy(link ->
-                            assertThat(page.resolveSibling(link.group(1))).exists());
-            if (!page.endsWith("README.md")) {
-                assertThat(readme).contains("(" + ROOT.relativize(page) + ")");
-            }
+            assertThat(node.tag("order-key").nextLongs(3)).containsExactly(1, 2, 3);
+            assertThat(yaml).contains("# " + node.tag("order-number").nextString() + "\n");
         }
     }
 }

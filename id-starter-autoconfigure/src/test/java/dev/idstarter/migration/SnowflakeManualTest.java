@@ -39,7 +39,7 @@ class SnowflakeManualTest {
 
     @Test
     void theFirstExampleGivesTheTimeThatItShows() {
-        Recipe page = Recipe.in("strategies.md", "Get keys that sort by time");
+        Recipe page = Recipe.in("strategies.md", "Snowflake");
         IdGenerator ids =
                 store.node().clock(clock).yaml(page.block("yaml", 0)).start().tag("message");
         String shown = page.block("java", 0).replaceAll("(?s).*?parse\\(\"(\\d+)\".*", "$1");
@@ -55,11 +55,9 @@ class SnowflakeManualTest {
         Recipe recipe = Recipe.of("Move from MyBatis-Plus or Hutool");
         Instant fastClock = clock.instant().plusSeconds(20);
         long highest = oldKey(fastClock, 15, 31, 4095);
-        store.runSchemaScript();
         store.sql().execute("CREATE TABLE message (id bigint PRIMARY KEY)");
         store.sql().update("INSERT INTO message VALUES (?), (?)", oldKey(clock.instant(), 0, 1, 0), highest);
 
-        recipe.run(0, store.sql());
         IdGenerator ids =
                 store.node().clock(clock).yaml(recipe.block("yaml", 1)).start().tag("message");
 

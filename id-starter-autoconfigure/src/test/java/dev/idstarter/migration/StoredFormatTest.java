@@ -178,8 +178,7 @@ class StoredFormatTest {
                         "id_tag_state",
                         "The state record")
                 .forEach((table, heading) -> assertThat(
-                                Recipe.in(table.equals("id_tag_state") ? "stored-format.md" : "tables.md", heading)
-                                        .text())
+                                Recipe.in("stored-format.md", heading).text())
                         .contains(store.sql()
                                 .queryForList(
                                         "SELECT '| `' || LOWER(column_name) || '`' FROM information_schema.columns WHERE LOWER(table_name) = ?",

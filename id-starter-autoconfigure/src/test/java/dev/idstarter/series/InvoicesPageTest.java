@@ -86,7 +86,7 @@ class InvoicesPageTest extends SeriesFixture {
         private final String user = "sa";
         private final String password = "";
 
-        @Bean(defaultCandidate = false)
+        @Bean(defaultCandidate = false) // so that Boot still creates the application's own
         @IdDataSource
         DataSource idDataSource() {
             return DataSourceBuilder.create()
@@ -133,6 +133,9 @@ class InvoicesPageTest extends SeriesFixture {
                         .results())
                 .isNotEmpty()
                 .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block.group(1)));
+        assertThat(source)
+                .containsIgnoringWhitespaces(
+                        Recipe.in("stores.md", "Connections").block("java", 0));
     }
 
     @Test

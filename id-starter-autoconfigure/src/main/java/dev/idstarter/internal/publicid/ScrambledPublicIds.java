@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
- * The algorithm of docs/guides/public-ids.md. Published IDs depend on every detail, so none may ever change.
+ * The algorithm of docs/stored-format.md. Published IDs depend on every detail, so none may ever change.
  *
  * <p>A buffer belongs to one thread. A {@code Kind} is immutable, and threads that race to make one make equal ones.
  */

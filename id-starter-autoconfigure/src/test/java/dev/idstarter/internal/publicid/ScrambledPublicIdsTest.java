@@ -56,7 +56,7 @@ class ScrambledPublicIdsTest {
     /** Freezes the algorithm: published IDs depend on it. */
     @Test
     void theManualsVectorsHold() throws IOException {
-        String page = Files.readString(Path.of("../docs/guides/public-ids.md"));
+        String page = Files.readString(Path.of("../docs/stored-format.md"));
 
         assertThat(page).contains("The secret is `" + SECRET + "`");
         assertThat(Pattern.compile("(?m)^\\| `(\\w+)` \\| (\\d+) \\| `(\\w+)` \\|$")

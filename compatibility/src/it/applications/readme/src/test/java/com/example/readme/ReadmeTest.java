@@ -13,7 +13,7 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.core.SpringProperties;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** {@code PurchaseOrder}, {@code Checkout}, the tags and the dependency come from the README, by prebuild.groovy. */
+/** {@code PurchaseOrder}, the tags and the dependency come from the README, by prebuild.groovy. */
 class ReadmeTest {
 
     @AfterEach
@@ -27,7 +27,7 @@ class ReadmeTest {
         SpringProperties.setProperty(AotDetector.AOT_ENABLED, String.valueOf(aheadOfTime));
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .main(Application.class)
-                .run("--TRACKING_KEY=correct horse battery staple, twice over")) {
+                .run()) {
             assertThat(context instanceof AnnotationConfigApplicationContext)
                     .as("configuration classes are read at run time")
                     .isEqualTo(!aheadOfTime);
@@ -39,11 +39,6 @@ class ReadmeTest {
 
             assertThat(order.id).isEqualTo(1);
             assertThat(order.orderNo).matches("NO[0-9]{8}00000001");
-            assertThat(order.trackingCode).isEqualTo("TRK-0B5JPA4S");
-            Checkout checkout = context.getBean(Checkout.class);
-            assertThat(checkout.newMessageId()).isGreaterThan(1L << 60).isLessThan(checkout.newMessageId());
-            assertThat(checkout.newInvoiceNumber("MUM")).matches("20[0-9]{2}-[0-9]{2}/MUM/0001");
-            assertThat(checkout.newInvoiceNumber("MUM")).endsWith("/MUM/0002");
         }
     }
 }

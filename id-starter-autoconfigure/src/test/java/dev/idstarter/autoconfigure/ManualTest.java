@@ -9,6 +9,7 @@ import dev.idstarter.harness.MovableClock;
 import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.config.AllProperties;
+import dev.idstarter.migration.Recipe;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -92,5 +93,15 @@ class ManualTest {
             assertThat(node.tag("order-key").nextLongs(3)).containsExactly(1, 2, 3);
             assertThat(yaml).contains("# " + node.tag("order-number").nextString() + "\n");
         }
+    }
+
+    /** That test runs the loop on both Boot versions. */
+    @Test
+    void theJpaPagesRetryLoopIsTheOneInBillingTest() {
+        assertThat(ROOT.resolve(
+                        "compatibility/src/it/applications/jpa/src/test/java/com/example/billing/BillingTest.java"))
+                .content(UTF_8)
+                .containsIgnoringWhitespaces(
+                        Recipe.in("jpa.md", "Save again after a rollback").block("java", 0));
     }
 }

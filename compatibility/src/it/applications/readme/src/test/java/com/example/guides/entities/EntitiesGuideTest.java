@@ -7,6 +7,7 @@ import jakarta.persistence.EntityManager;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -65,6 +66,24 @@ class EntitiesGuideTest {
         try (ConfigurableApplicationContext context = GUIDE.application(Application.class)
                 .run("--spring.datasource.url=" + url, "--spring.jpa.hibernate.ddl-auto=update")) {
             assertThat(save(context, new Shipment(), true).id).isGreaterThan(5_000);
+        }
+    }
+
+    @Test
+    void twoClicksOnADraftTakeOneNumber() throws IOException {
+        try (ConfigurableApplicationContext context =
+                GUIDE.application(Application.class).run()) {
+            Billing billing = context.getBean(Billing.class);
+            Invoice other = save(context, new Invoice(), true);
+            Invoice draft = save(context, new Invoice(), true);
+
+            CompletableFuture<String> secondClick = CompletableFuture.supplyAsync(() -> billing.finalise(draft.id));
+            String number = billing.finalise(draft.id);
+
+            assertThat(draft.invoiceNo).isNull();
+            assertThat(secondClick.join()).isEqualTo(number);
+            assertThat(GUIDE.text()).contains("// " + number + "\n");
+            assertThat(billing.finalise(other.id)).isEqualTo("INV-2026-0002");
         }
     }
 }

@@ -164,6 +164,13 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- @ResetIds -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Tests -->
     <dependency>
       <groupId>dev.idstarter</groupId>

@@ -17,6 +17,7 @@ class ArchitectureTest {
 
     private static final String INTERNAL = "dev.idstarter.internal.";
     private static final String STAND_INS = "dev.idstarter.test";
+    private static final String RESETS = INTERNAL + "testing";
 
     private static final JavaClasses main = new ClassFileImporter()
             .importUrl(IdGenerator.class.getProtectionDomain().getCodeSource().getLocation());
@@ -27,7 +28,7 @@ class ArchitectureTest {
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("wiring")
-                .definedBy("dev.idstarter.autoconfigure", INTERNAL + "config")
+                .definedBy("dev.idstarter.autoconfigure", INTERNAL + "config", RESETS)
                 .layer("stand-ins")
                 .definedBy(STAND_INS)
                 .layer("integrations")
@@ -107,16 +108,16 @@ class ArchitectureTest {
         }
     }
 
-    /** A counter in memory repeats its IDs after each restart, so no property may lead to one. */
+    /** A counter in memory, or one that is reset, repeats its IDs, so no property may lead to one. */
     @Test
-    void nothingInTheStarterUsesAStandIn() {
+    void nothingInTheStarterUsesAStandInOrAReset() {
         assertThat(main.containPackage(STAND_INS)).isTrue();
         noClasses()
                 .that()
-                .resideOutsideOfPackage(STAND_INS)
+                .resideOutsideOfPackages(STAND_INS, RESETS)
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage(STAND_INS)
+                .resideInAnyPackage(STAND_INS, RESETS, "org.springframework.test..")
                 .check(main);
     }
 

@@ -8,6 +8,7 @@ import dev.idstarter.UnknownTagException;
 import dev.idstarter.internal.config.TagNames;
 import dev.idstarter.internal.entity.EntityAssigner;
 import dev.idstarter.internal.registry.Registry;
+import dev.idstarter.internal.registry.RegistryOwner;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -19,28 +20,32 @@ import org.springframework.beans.factory.BeanFactory;
 final class BeanIdGenerators implements IdGenerators {
 
     private final Set<String> configured;
-    private final Registry registry;
+    private final RegistryOwner owner;
     private final BeanFactory beans;
     private final Map<String, IdGenerator> found = new ConcurrentHashMap<>();
 
-    BeanIdGenerators(Set<String> configured, Registry registry, BeanFactory beans) {
+    BeanIdGenerators(Set<String> configured, RegistryOwner owner, BeanFactory beans) {
         this.configured = configured;
-        this.registry = registry;
+        this.owner = owner;
         this.beans = beans;
     }
 
     @Override
     public IdGenerator get(String tag) {
         IdGenerator generator = found.get(tag);
-        if (generator == null) {
-            generator = configured.contains(tag) && beans.containsBean(TagNames.beanName(tag))
-                    ? beans.getBean(TagNames.beanName(tag), IdGenerator.class)
-                    : TagNames.isValid(tag) ? registry.find(tag) : null;
-            if (generator == null) {
-                throw new UnknownTagException(
-                        "There is no tag " + quote(tag) + ". Add it under id-starter.tags; names are case-sensitive.");
-            }
+        if (generator != null) {
+            return generator;
+        }
+        if (configured.contains(tag) && beans.containsBean(TagNames.beanName(tag))) {
+            generator = beans.getBean(TagNames.beanName(tag), IdGenerator.class);
             found.put(tag, generator);
+            return generator;
+        }
+        Registry registry = owner.registry();
+        generator = registry.get(tag) != null || TagNames.isValid(tag) ? registry.find(tag) : null;
+        if (generator == null) {
+            throw new UnknownTagException(
+                    "There is no tag " + quote(tag) + ". Add it under id-starter.tags; names are case-sensitive.");
         }
         return generator;
     }
@@ -53,7 +58,7 @@ final class BeanIdGenerators implements IdGenerators {
     @Override
     public Set<String> tags() {
         Set<String> tags = new LinkedHashSet<>(configured);
-        tags.addAll(registry.tags());
+        tags.addAll(owner.registry().tags());
         return Collections.unmodifiableSet(tags);
     }
 }

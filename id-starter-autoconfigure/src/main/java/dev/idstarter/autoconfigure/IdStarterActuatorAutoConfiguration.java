@@ -48,7 +48,7 @@ public final class IdStarterActuatorAutoConfiguration {
 
         @Bean
         ResumeEndpoint idStarterResumeEndpoint(ObjectProvider<Issuers> issuers) {
-            return new ResumeEndpoint(() -> issuers.getObject().registry);
+            return new ResumeEndpoint(() -> issuers.getObject().registry());
         }
 
         @Bean

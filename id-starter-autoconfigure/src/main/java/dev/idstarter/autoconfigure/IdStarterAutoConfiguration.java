@@ -61,7 +61,7 @@ public final class IdStarterAutoConfiguration {
 
     @Bean
     EntityColumns idStarterEntityColumns(ObjectProvider<Issuers> issuers, ObjectProvider<DataSource> dataSources) {
-        return new EntityColumns(() -> issuers.getObject().registry, dataSources::getIfUnique);
+        return new EntityColumns(() -> issuers.getObject().registry(), dataSources::getIfUnique);
     }
 
     /** By then the migrations and Hibernate's own DDL have run, and the frameworks know their entities. */
@@ -70,19 +70,19 @@ public final class IdStarterAutoConfiguration {
     SmartInitializingSingleton idStarterDataCheck(EntityColumns columns, Issuers issuers) {
         return () -> {
             columns.check();
-            issuers.registry.prefill();
+            issuers.registry().prefill();
         };
     }
 
     @Bean
     SnapshotLifecycle idStarterRestarts(Issuers issuers, ApplicationContext context) {
-        return new SnapshotLifecycle(issuers.registry, context);
+        return new SnapshotLifecycle(issuers, context);
     }
 
     @Bean
     @ConditionalOnMissingBean
     IdGenerators idGenerators(Settings settings, Issuers issuers, BeanFactory beans) {
-        return new BeanIdGenerators(settings.tags().keySet(), issuers.registry, beans);
+        return new BeanIdGenerators(settings.tags().keySet(), issuers, beans);
     }
 
     @Configuration(proxyBeanMethods = false)

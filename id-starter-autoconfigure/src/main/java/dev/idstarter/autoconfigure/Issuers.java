@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.Text;
+import dev.idstarter.internal.columns.EntityColumns;
 import dev.idstarter.internal.config.ConfiguredCatalog;
 import dev.idstarter.internal.config.IdStarterProperties;
 import dev.idstarter.internal.config.Settings;
@@ -13,18 +14,27 @@ import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.internal.registry.RegistryOptions;
+import dev.idstarter.internal.registry.RegistryOwner;
+import dev.idstarter.internal.registry.TagSpec;
 import dev.idstarter.internal.strategy.series.SeriesIssuer;
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.SingletonBeanRegistry;
 import org.springframework.util.StringUtils;
 
 /** The registry as a bean, which is also the factory bean of each tag's own bean. */
-final class Issuers implements AutoCloseable {
+final class Issuers implements RegistryOwner {
 
-    final Registry registry;
+    private final List<TagSpec> specs;
+    private final Function<List<TagSpec>, Registry> opener;
+    private final BeanFactory beans;
+    private volatile Registry registry;
+    private boolean closed;
 
     Issuers(Settings settings, ConfiguredCatalog catalog, OpenTags monitored, BeanFactory beans) {
         IdStarterProperties shared = settings.shared();
@@ -36,13 +46,30 @@ final class Issuers implements AutoCloseable {
                 shared.maxClockSkew(),
                 shared.verifyInterval(),
                 StringUtils.hasText(shared.restored()) ? shared.restored().strip() : null);
-        this.registry = new Registry(
+        this.specs = settings.tags().values().stream()
+                .filter(spec -> !isReplaced(spec.tag(), beans))
+                .toList();
+        this.opener = tags -> new Registry(
                 new SpringRegistryHost(beans, settings, catalog, monitored),
                 options,
-                settings.tags().values().stream()
-                        .filter(spec -> !isReplaced(spec.tag(), beans))
-                        .toList(),
+                tags,
                 shared.discoverTags() ? Text.value(TagProperties.Store.JDBC) : null);
+        this.beans = beans;
+        this.registry = opener.apply(specs);
+    }
+
+    @Override
+    public Registry registry() {
+        return registry;
+    }
+
+    @Override
+    public synchronized void reopen(UnaryOperator<TagSpec> settings) {
+        close();
+        registry = opener.apply(specs.stream().map(settings).toList());
+        closed = false;
+        beans.getBean(EntityColumns.class).checkAgain();
+        registry.prefill();
     }
 
     /**
@@ -77,7 +104,10 @@ final class Issuers implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        registry.close();
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            registry.close();
+        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.idstarter.autoconfigure;
 
 import dev.idstarter.internal.SetupException;
-import dev.idstarter.internal.registry.Registry;
+import dev.idstarter.internal.registry.RegistryOwner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
@@ -18,7 +18,7 @@ import org.springframework.util.ClassUtils;
  */
 final class SnapshotLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
 
-    private final Registry registry;
+    private final RegistryOwner owner;
     private final ApplicationContext context;
     private volatile boolean running;
     private volatile boolean closing;
@@ -27,14 +27,14 @@ final class SnapshotLifecycle implements SmartLifecycle, ApplicationListener<Con
     private volatile boolean mayBeACopy = DefaultLifecycleProcessor.ON_REFRESH_VALUE.equalsIgnoreCase(
             SpringProperties.getProperty(DefaultLifecycleProcessor.CHECKPOINT_PROPERTY_NAME));
 
-    SnapshotLifecycle(Registry registry, ApplicationContext context) {
-        this.registry = registry;
+    SnapshotLifecycle(RegistryOwner owner, ApplicationContext context) {
+        this.owner = owner;
         this.context = context;
-        if (!registry.tags().isEmpty()) {
+        if (!owner.registry().tags().isEmpty()) {
             requireRestartAfterSnapshot(context.getEnvironment());
         }
         if (mayBeACopy) {
-            registry.suspend();
+            owner.registry().suspend();
         }
     }
 
@@ -60,8 +60,8 @@ final class SnapshotLifecycle implements SmartLifecycle, ApplicationListener<Con
     @Override
     public void start() {
         if (mayBeACopy) {
-            registry.unsuspend();
-            registry.dropHeld();
+            owner.registry().unsuspend();
+            owner.registry().dropHeld();
         }
         mayBeACopy = true;
         running = true;
@@ -71,7 +71,7 @@ final class SnapshotLifecycle implements SmartLifecycle, ApplicationListener<Con
     public void stop() {
         running = false;
         if (!closing) {
-            registry.suspend();
+            owner.registry().suspend();
         }
     }
 

@@ -1,4 +1,4 @@
-/** Stand-ins for an application's unit tests. No property selects them, and nothing else in the starter uses them. */
+/** For an application's tests: stand-ins for tags, and a reset of real ones. No property selects either. */
 @NullMarked
 package dev.idstarter.test;
 

@@ -49,6 +49,14 @@ public final class EntityColumns {
         }
     }
 
+    /** Checks every column, for tags that have been opened anew. */
+    public void checkAgain() {
+        synchronized (this) {
+            checked.clear();
+        }
+        check();
+    }
+
     private synchronized void check(List<MappedColumn> mapped, Registry tags, @Nullable DataSource usual) {
         mapped.stream()
                 .filter(column -> !checked.contains(column) && (column.source() != null || usual != null))

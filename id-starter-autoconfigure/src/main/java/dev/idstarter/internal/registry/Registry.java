@@ -309,6 +309,19 @@ public final class Registry implements AutoCloseable {
         return open.keySet().stream().sorted().toList();
     }
 
+    /** Whether a store no longer has the state record of a tag that is open. */
+    public boolean hasLostARecord() {
+        return entries().stream()
+                .filter(entry -> entry.store().keepsRecords())
+                .anyMatch(entry -> entry.store()
+                        .atStartUp(
+                                "read the record of tag " + quote(entry.spec().tag()),
+                                () -> entry.store()
+                                                .records()
+                                                .record(entry.spec().tag())
+                                        == null));
+    }
+
     Duration verifyInterval() {
         return verifyInterval;
     }

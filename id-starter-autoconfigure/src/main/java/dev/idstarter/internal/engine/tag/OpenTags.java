@@ -2,6 +2,8 @@ package dev.idstarter.internal.engine.tag;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -11,7 +13,15 @@ public final class OpenTags {
     private final List<Supplier<TagStatus>> tags = new ArrayList<>();
     private final List<Consumer<Supplier<TagStatus>>> watchers = new ArrayList<>();
 
-    public void add(Supplier<TagStatus> tag) {
+    private final Map<String, Supplier<TagStatus>> latest = new ConcurrentHashMap<>();
+
+    /** A tag that has been opened anew takes the place of its former self. */
+    public void add(Supplier<TagStatus> opened) {
+        String name = opened.get().tag();
+        if (latest.put(name, opened) != null) {
+            return;
+        }
+        Supplier<TagStatus> tag = () -> latest.getOrDefault(name, opened).get();
         List<Consumer<Supplier<TagStatus>>> present;
         synchronized (this) {
             tags.add(tag);

@@ -70,7 +70,7 @@ public final class InMemoryIds {
         ZoneId zone = requireNonNull(requireNonNull(clock, "clock is null").getZone(), "clock has no zone");
         // A mock of a clock seldom answers millis(), which is what a tag asks.
         InstantSource instants = clock::instant;
-        // The link only carries the clock. It is given no work, so its timer never starts a thread.
+        // The executor only carries the clock. It is given no work, so its timer never starts a thread.
         StoreExecutor executor = new StoreExecutor(
                 TAG,
                 Duration.ZERO,

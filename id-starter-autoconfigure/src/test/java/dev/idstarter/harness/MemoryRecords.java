@@ -40,7 +40,7 @@ public abstract class MemoryRecords implements StoreDriver, RecordStore {
         return released::countDown;
     }
 
-    /** Writes the mark, null for none, and the count of stops, as another node or an operator would. */
+    /** Writes the mark, null for none, and the generation, as another node or an operator would. */
     public final synchronized void mark(StopMark mark, long generation) {
         record = record.withMark(mark, generation);
     }

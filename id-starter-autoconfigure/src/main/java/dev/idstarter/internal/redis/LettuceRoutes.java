@@ -90,13 +90,13 @@ final class LettuceRoutes {
         return node.getUri().getHost() + ":" + node.getUri().getPort();
     }
 
-    CompletableFuture<LettuceLink> connect(String server) {
+    CompletableFuture<ServerConnection> connect(String server) {
         if (!isCluster()) {
             RedisClient client = (RedisClient) factory.getRequiredNativeClient();
             // With Sentinel, this asks for the primary anew.
             return client.connectAsync(ByteArrayCodec.INSTANCE, addressOf(client))
                     .toCompletableFuture()
-                    .thenApply(open -> LettuceLink.of(open, open, open.async()));
+                    .thenApply(open -> ServerConnection.of(open, open, open.async()));
         }
         int colon = server.lastIndexOf(':');
         return cluster()
@@ -104,7 +104,7 @@ final class LettuceRoutes {
                 .thenCompose(all -> CompletableFuture.completedFuture(server)
                         .thenCompose(name -> all.getConnectionAsync(
                                 name.substring(0, colon), Integer.parseInt(name.substring(colon + 1))))
-                        .thenApply(node -> LettuceLink.of(node, all, all.async()))
+                        .thenApply(node -> ServerConnection.of(node, all, all.async()))
                         .exceptionallyCompose(failure ->
                                 all.closeAsync().thenCompose(closed -> CompletableFuture.failedFuture(failure))));
     }

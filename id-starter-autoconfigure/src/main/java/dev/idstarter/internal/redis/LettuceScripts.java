@@ -30,9 +30,9 @@ final class LettuceScripts implements Scripts {
     private final byte[] script;
     private final Replicas replicas;
     private final Duration patience;
-    private final Map<String, CompletableFuture<LettuceLink>> links = new HashMap<>();
+    private final Map<String, CompletableFuture<ServerConnection>> connections = new HashMap<>();
     private boolean closed;
-    /** Until then the JVM is still loading Lettuce, and start-up has a longer limit of its own. */
+    /** Before the first reply the JVM is still loading Lettuce, so a call may wait longer. Start-up has its own limit. */
     private volatile boolean hasReplied;
 
     LettuceScripts(LettuceRoutes routes, byte[] script, Replicas replicas, Duration patience) {
@@ -62,11 +62,11 @@ final class LettuceScripts implements Scripts {
                 throw failed(e);
             };
         }
-        return send(server, link -> link.run(script, call, replicas), deadline);
+        return send(server, connection -> connection.run(script, call, replicas), deadline);
     }
 
-    private <T> Supplier<T> send(String server, Function<LettuceLink, CompletionStage<T>> command, long deadline) {
-        CompletableFuture<LettuceLink> used = link(server);
+    private <T> Supplier<T> send(String server, Function<ServerConnection, CompletionStage<T>> command, long deadline) {
+        CompletableFuture<ServerConnection> used = connectionTo(server);
         CompletableFuture<T> reply = used.thenCompose(command);
         return () -> {
             Throwable cause;
@@ -98,14 +98,14 @@ final class LettuceScripts implements Scripts {
         Properties settings = new Properties();
         List<Runnable> answers = new ArrayList<>();
         for (String server : routes.servers()) {
-            List<Function<LettuceLink, CompletionStage<Map<?, ?>>>> questions = new ArrayList<>();
-            questions.add(link -> link.server.async().info().thenApply(Converters::toProperties));
+            List<Function<ServerConnection, CompletionStage<Map<?, ?>>>> questions = new ArrayList<>();
+            questions.add(connection -> connection.server.async().info().thenApply(Converters::toProperties));
             patterns.forEach(pattern ->
-                    questions.add(link -> link.server.async().configGet(pattern).thenApply(Map::copyOf)));
+                    questions.add(connection -> connection.server.async().configGet(pattern).thenApply(Map::copyOf)));
             for (var question : questions) {
                 // Hosted servers often disable CONFIG, which is no reason to give up the connection.
                 Supplier<Map<?, ?>> answer =
-                        send(server, link -> question.apply(link).exceptionally(refused -> Map.of()), deadline);
+                        send(server, connection -> question.apply(connection).exceptionally(refused -> Map.of()), deadline);
                 answers.add(() -> answer.get().forEach((name, value) -> settings.put(server + "." + name, value)));
             }
         }
@@ -119,25 +119,25 @@ final class LettuceScripts implements Scripts {
         return settings;
     }
 
-    private synchronized CompletableFuture<LettuceLink> link(String server) {
+    private synchronized CompletableFuture<ServerConnection> connectionTo(String server) {
         if (closed) {
             throw new DataAccessResourceFailureException("The connection to Redis is closed.");
         }
-        CompletableFuture<LettuceLink> link = links.get(server);
-        if (link != null && isBroken(link)) {
-            drop(server, link);
+        CompletableFuture<ServerConnection> connection = connections.get(server);
+        if (connection != null && isBroken(connection)) {
+            drop(server, connection);
         }
-        return links.computeIfAbsent(server, routes::connect);
+        return connections.computeIfAbsent(server, routes::connect);
     }
 
-    private static boolean isBroken(CompletableFuture<LettuceLink> link) {
-        return link.isDone() && (link.isCompletedExceptionally() || link.join().isBroken());
+    private static boolean isBroken(CompletableFuture<ServerConnection> connection) {
+        return connection.isDone() && (connection.isCompletedExceptionally() || connection.join().isBroken());
     }
 
-    /** One that is still connecting is closed if it ever gets through. */
-    private synchronized void drop(String server, CompletableFuture<LettuceLink> link) {
-        if (links.remove(server, link) && routes.isRunning()) {
-            CompletableFuture<Void> unused = link.thenCompose(LettuceLink::close);
+    /** A connection that is still being made is closed if it ever gets through. */
+    private synchronized void drop(String server, CompletableFuture<ServerConnection> connection) {
+        if (connections.remove(server, connection) && routes.isRunning()) {
+            CompletableFuture<Void> unused = connection.thenCompose(ServerConnection::close);
         }
     }
 
@@ -150,15 +150,15 @@ final class LettuceScripts implements Scripts {
     @Override
     public synchronized void disconnect() {
         if (!isCluster()) {
-            Map.copyOf(links).forEach(this::drop);
+            Map.copyOf(connections).forEach(this::drop);
             return;
         }
-        // The links go first, or Lettuce would close each node's connection twice and warn of it.
-        CompletableFuture<?>[] closing = links.values().stream()
+        // The connections to the nodes go first, or Lettuce would close each node's connection twice and warn of it.
+        CompletableFuture<?>[] closing = connections.values().stream()
                 .filter(CompletableFuture::isDone)
-                .map(link -> link.thenCompose(LettuceLink::close))
+                .map(connection -> connection.thenCompose(ServerConnection::close))
                 .toArray(CompletableFuture<?>[]::new);
-        links.clear();
+        connections.clear();
         CompletableFuture<Void> unused =
                 CompletableFuture.allOf(closing).whenComplete((done, failure) -> routes.close());
     }

@@ -47,7 +47,7 @@ final class FenceKeeper {
         }
     }
 
-    /** A tag that has moved back has more moves than this one. Runs on a store thread. */
+    /** Leaves a record with at least as many moves alone, since the tag has then moved back. Runs on a store thread. */
     boolean check() {
         stores.connect(source);
         TagPlace to = tag.spec().place();

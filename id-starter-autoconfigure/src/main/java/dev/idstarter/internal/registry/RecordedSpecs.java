@@ -16,7 +16,7 @@ import java.time.ZoneId;
 /** Describes a tag that no configuration lists, from what its store has. */
 record RecordedSpecs(RegistryHost host, ZoneId zone) {
 
-    /** In order to issue from it. */
+    /** A spec that is complete enough to issue IDs. */
     TagSpec of(String store, TagRecord record) {
         if (record.settings().isScrambled()) {
             throw new SetupException(
@@ -26,7 +26,7 @@ record RecordedSpecs(RegistryHost host, ZoneId zone) {
         return outlineOf(store, record);
     }
 
-    /** In order to read its counters, which takes no scramble key. */
+    /** A spec that is only good for reading the tag's counters, which takes no scramble key. */
     TagSpec outlineOf(String store, TagRecord record) {
         String prefix = FormatHistory.prefixOf(record);
         TagSettings settings =

@@ -116,7 +116,7 @@ public final class Registry implements AutoCloseable {
         return stores.forCounters(spec.store(), "tag " + quote(spec.tag()));
     }
 
-    /** With the settings that only a tag's store knows. */
+    /** The specs, with the settings added that only a tag's store knows. */
     private List<TagSpec> completed(List<TagSpec> specs) {
         Map<String, TagSettings> complete = new HashMap<>();
         specs.stream()
@@ -243,7 +243,7 @@ public final class Registry implements AutoCloseable {
         unfilled.clear();
     }
 
-    /** For as long as a tag names the place that it has left, and the application reaches that store. */
+    /** Watches the fence of each place that a tag names in {@code moved-from}, if the application reaches that store. */
     private void keepFences() {
         for (Entry entry : entries()) {
             TagPlace from = entry.spec().movedFrom();

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * All the checked settings of one tag.
  *
- *
  * @param movedFrom the tag that this one continues
  * @param declaredNew whether the user has said that it continues none
  * @param checkData whether its counter is compared with the columns that hold its IDs

@@ -45,7 +45,7 @@ record UndeclaredMoveCheck(StoredTags others) {
                         + ". While that is none, a later move or rename is not refused."));
     }
 
-    /** A fenced record has been refused by now, or is about to be moved back to. */
+    /** Refuses a tag that another record says has left. A fenced tag passes: it was refused earlier, or is moving back. */
     private void refuseRestored(Registry.Surveyed tag, TagPlace to, TagRecord there) {
         TagRecord own = tag.found().record();
         if (own == null
@@ -79,8 +79,7 @@ record UndeclaredMoveCheck(StoredTags others) {
                 && !tag.spec().declaredNew()
                 && !Objects.equals(
                         there.notes().get(TagRecord.COUNTER_ID), own.notes().get(TagRecord.COUNTER_ID))) {
-            // A leased tag has no record here to say that it is in use, so each start looks for a counter that it has
-            // left.
+            // A leased tag has no record that says it is in use, so each start looks for a counter that it has left.
             throw new SetupException(
                     "Tag " + quote(name) + " has store " + tag.spec().store() + ", but the " + place.store()
                             + " store has a counter of its own for it, which is not the servers'. IDs could repeat.",

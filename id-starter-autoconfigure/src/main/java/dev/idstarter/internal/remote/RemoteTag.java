@@ -30,13 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteTag {
 
-    /** Each new count of stops makes the tag drop what it holds and ask again at once. No operator causes so many in a row. */
+    /** Each new generation makes the tag drop what it holds and ask again at once. No operator causes so many in a row. */
     private static final int MOST_CHANGES_IN_A_ROW = 3;
 
-    /** A server's count of stops, and how many replies in a row have each changed it. */
-    private record StopCount(long value, int changes) {
-        StopCount then(StopCount next) {
-            return next.value == value ? next : new StopCount(next.value, changes + 1);
+    /** The generation that a server last reported, and how many replies in a row have each changed it. */
+    private record ReportedGeneration(long value, int changes) {
+        ReportedGeneration then(ReportedGeneration next) {
+            return next.value == value ? next : new ReportedGeneration(next.value, changes + 1);
         }
     }
 
@@ -44,7 +44,7 @@ final class RemoteTag {
     private final TagRecord record;
     private final SeenCounters seen = new SeenCounters();
     private final Map<ServerEndpoint, LeaseReply> setBack = new ConcurrentHashMap<>();
-    private final Map<ServerEndpoint, StopCount> stopCounts = new ConcurrentHashMap<>();
+    private final Map<ServerEndpoint, ReportedGeneration> generations = new ConcurrentHashMap<>();
     private volatile long largestLease;
     private volatile @Nullable String mismatch;
 
@@ -58,7 +58,7 @@ final class RemoteTag {
         return first.settings();
     }
 
-    /** How a server has been found not to share the counters; null if none has. */
+    /** The sentence that says why a server is known not to share the counters; null while all servers do. */
     @Nullable
     String mismatch() {
         return mismatch;
@@ -150,8 +150,8 @@ final class RemoteTag {
     }
 
     private void requireSteady(ServerEndpoint server, LeaseReply reply) {
-        if (stopCounts
-                        .merge(server, new StopCount(reply.generation(), 0), StopCount::then)
+        if (generations
+                        .merge(server, new ReportedGeneration(reply.generation(), 0), ReportedGeneration::then)
                         .changes()
                 > MOST_CHANGES_IN_A_ROW) {
             throw server.failure("reports another count of stops in each reply", false);

@@ -59,10 +59,10 @@ final class ServerEndpoint {
         CompletableFuture<HttpResponse<Void>> exchange = http.get().sendAsync(request.build(), body);
         try {
             HttpResponse<Void> response = exchange.get();
-            return offer(tag, response, body.bytes.toString(UTF_8), id);
+            return decode(tag, response, body.bytes.toString(UTF_8), id);
         } catch (ExecutionException e) {
-            // The JDK leaves the connection open after a head that it can't parse. Cancelling a derived future closes
-            // it.
+            // The JDK leaves the connection open after a head that it can't parse.
+            // Cancelling a derived future closes it.
             exchange.newIncompleteFuture().cancel(true);
             throw body.refusal != null ? body.refusal : broken(body, Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
@@ -80,7 +80,7 @@ final class ServerEndpoint {
                 false);
     }
 
-    private RangeResponse offer(String tag, HttpResponse<Void> response, String text, String id) {
+    private RangeResponse decode(String tag, HttpResponse<Void> response, String text, String id) {
         int status = response.statusCode();
         try {
             FormFields form = FormFields.parse(text);
@@ -100,8 +100,8 @@ final class ServerEndpoint {
     }
 
     /**
-     * Reads only the route's own replies, up to the limit. Another's page could echo the request's credentials. It
-     * refuses a reply by cancelling it, since the JDK leaves the connection open when a handler throws.
+     * Reads only the route's own replies, up to the limit, since another application's page could echo the request's
+     * credentials. It refuses a reply by cancelling it, since the JDK leaves the connection open when a handler throws.
      */
     private final class Body implements HttpResponse.BodyHandler<Void>, HttpResponse.BodySubscriber<Void> {
         final ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -38,7 +38,7 @@ final class ServerGroup implements AutoCloseable {
 
     private static final Log LOG = LogFactory.getLog(ServerGroup.class);
 
-    /** A request to one server, which throws {@link NoReplyException} unless it likes the reply. */
+    /** A request to one server, which throws {@link NoReplyException} unless the reply is usable. */
     interface Question {
         RangeResponse ask(ServerEndpoint server) throws InterruptedException;
     }
@@ -109,14 +109,14 @@ final class ServerGroup implements AutoCloseable {
                 }
                 ServerEndpoint server = Objects.requireNonNull(pending.remove(done));
                 try {
-                    RangeResponse offer = done.get();
-                    if (offer.lease().outcome() != LeaseReply.Status.STOPPED) {
-                        return chosen(order, server, failures, offer);
+                    RangeResponse response = done.get();
+                    if (response.lease().outcome() != LeaseReply.Status.STOPPED) {
+                        return chosen(order, server, failures, response);
                     }
-                    stopped = offer;
+                    stopped = response;
                     failures.put(
                             server,
-                            server.failure("is stopped: " + offer.lease().reason(), false));
+                            server.failure("is stopped: " + response.lease().reason(), false));
                 } catch (ExecutionException e) {
                     failures.put(
                             server,
@@ -142,7 +142,7 @@ final class ServerGroup implements AutoCloseable {
             List<ServerEndpoint> order,
             ServerEndpoint server,
             Map<ServerEndpoint, NoReplyException> failures,
-            RangeResponse offer) {
+            RangeResponse response) {
         reported.remove(server);
         if (order.size() == all.size() && order.indexOf(server) > 0) {
             preferred = all.indexOf(server);
@@ -150,7 +150,7 @@ final class ServerGroup implements AutoCloseable {
                 report(passed, Objects.requireNonNull(failures.get(passed)).what());
             }
         }
-        return offer;
+        return response;
     }
 
     /** Once, until that server has answered again. */

@@ -233,7 +233,7 @@ public final class Guard<C> {
         return gate.isCurrent(permit) ? checkReading(permit, before, read(before, true), true) : null;
     }
 
-    /** A store without records can't lose one. */
+    /** A store that keeps no records can't lose one, so the known record stands in. */
     private @Nullable TagRecord recordIn(Reading<C> reading) {
         return reading.record() != null || store.keepsRecords() ? reading.record() : known;
     }

@@ -20,7 +20,7 @@ public interface Recovery {
     /** Lets the next number of that day's period lie above {@code number}, and creates the counters that it lacks. */
     void raise(LocalDate day, long number);
 
-    /** Whether {@link #raise} reaches all that may have to be mended. */
+    /** Whether {@link #raise} can mend every counter of the tag. It can't for a series with a scope, or a gapless one. */
     boolean canBeRaised();
 
     /**

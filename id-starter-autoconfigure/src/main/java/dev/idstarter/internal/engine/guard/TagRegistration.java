@@ -57,7 +57,7 @@ public final class TagRegistration<C> {
     private final Setup<C> setup;
     private final TagClock clock;
 
-    /** A reading that saves the next step its own, and the period that it is of. */
+    /** The latest reading and its period, kept so that the next step need not read again. */
     private volatile @Nullable Supplier<Reading<C>> latest;
 
     private volatile @Nullable LocalDate latestPeriod;
@@ -176,7 +176,7 @@ public final class TagRegistration<C> {
      * Leaves the store with a record that admits this node.
      *
      * @param period as for {@link Setup#plan}
-     * @param change is given the stored record and the planned one, and has the last word
+     * @param change is given the stored record and the planned one, and returns the record to write
      */
     public Setup.Plan register(
             @Nullable LocalDate period, BiFunction<@Nullable TagRecord, TagRecord, TagRecord> change) {
@@ -220,7 +220,7 @@ public final class TagRegistration<C> {
         }
     }
 
-    /** The store has changed since the last step. */
+    /** Drops the kept reading, because the store has changed since. */
     public void forget() {
         latest = null;
     }

@@ -47,6 +47,7 @@ public final class RecordFields {
         fields.put("previous_period", Objects.toString(record.previous(), null));
         fields.put("stop_mark", mark == null ? null : mark.number());
         fields.put("stop_period", mark == null ? null : mark.period().toString());
+        // The column keeps the name that stored format 1 gave it.
         fields.put("stops", record.generation());
         settings.fixed().forEach((name, value) -> fields.put(SETTING + name, value));
         record.notes().forEach((name, value) -> fields.put(DETAIL + name, value));

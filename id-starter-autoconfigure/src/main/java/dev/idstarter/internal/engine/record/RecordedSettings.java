@@ -36,7 +36,7 @@ public record RecordedSettings(
     private static final String KEY = "scramble-key";
     private static final String FISCAL = "fiscal-year-starts";
 
-    /** The properties of a format that {@code fixed} can have. */
+    /** Those names in {@code fixed} that are properties of the format. */
     private static final Set<String> OF_FORMAT = Set.of("format", FISCAL, "scope", "alphabet", KEY);
 
     public static RecordedSettings of(String strategy, IdFormat format, int shards) {

@@ -13,7 +13,7 @@ public record StopMark(LocalDate period, long number, String scope) {
         this(period, number, "");
     }
 
-    /** By period first, since the steps to resume mend the period that the mark names. It keeps its scope. */
+    /** The higher of two marks of one scope. The period counts first, since a resume mends the period that the mark names. */
     public StopMark orHigher(StopMark other) {
         int byPeriod = other.period.compareTo(period);
         boolean higher = byPeriod > 0 || (byPeriod == 0 && other.number > number);

@@ -67,7 +67,7 @@ public record TagRecord(
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
 
-    /** The first period whose counter is known to be right. With a period appended, an earlier one that is too. */
+    /** The first period whose counter is known to be right. A note {@code since.<period>} confirms one earlier period. */
     private static final String SINCE = "since";
 
     private static final String STOP = "stop";

@@ -285,7 +285,7 @@ public final class StoreExecutor implements AutoCloseable {
         }
     }
 
-    /** Between work and its watchdog. The monitor keeps an interrupt from reaching the thread's next work. */
+    /** Decides whether the work or its watchdog reports. The monitor keeps an interrupt from reaching the thread's next work. */
     private static final class Race {
         private final Thread worker;
         private boolean over;

@@ -61,7 +61,7 @@ public final class StateTable implements RecordStore {
     }
 
     /**
-     * A subquery, with the tag as its parameter, for the count of stops of a record that lets the tag issue. It takes no
+     * A subquery, with the tag as its parameter, for the generation of a record that lets the tag issue. It takes no
      * lock, so a reservation locks one row in all.
      */
     String generationWhileClear() {

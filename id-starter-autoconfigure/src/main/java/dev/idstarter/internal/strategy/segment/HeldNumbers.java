@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The numbers that one process holds of a tag, and the day under which it issues them.
  *
- * <p>Invariant: a number is in one place at a time: a holding, the window, or a caller's hands. Only the holder of the
+ * <p>Invariant: a number is in one place at a time: a holding (the {@link HeldRanges} of a period), the window, or a caller's hands. Only the holder of the
  * buffer's lock moves numbers, and it closes the window before it takes any from the holding, so numbers leave in rising
  * order. The day only moves forward, and always lies in the period of {@code current}, from which every window is cut.
  * Callers read {@code window} and {@code day} without the lock.

@@ -74,7 +74,7 @@ public final class RangeGrantor {
                 : null;
     }
 
-    /** With the widths and prefixes that the tag has had. */
+    /** The tag's settings for a client. The format includes the widths and prefixes that the tag has had. */
     public TagSettings settings() {
         TagSettings own = reserver.counters().settings;
         return new TagSettings(tag.format(), false, false, own.zone(), own.start(), null, false);
@@ -89,7 +89,7 @@ public final class RangeGrantor {
         return Math.max(ALWAYS_ALLOWED, Math.min(LARGEST, tag.capacity().size() / 100));
     }
 
-    /** Known once there has been a reply. */
+    /** Only after a call of {@link #lease}, which names the counters. */
     public String counterId() {
         return Objects.requireNonNull(counterId);
     }
@@ -131,7 +131,7 @@ public final class RangeGrantor {
         }
     }
 
-    /** The latest that any node's clock may be in. */
+    /** The latest period that any node's clock may be in. */
     private LocalDate latestPeriod() {
         return tag.format()
                 .reset()
@@ -187,7 +187,7 @@ public final class RangeGrantor {
         return reply instanceof RangeSource.Passed passed ? passedTo(passed.period(), generation) : null;
     }
 
-    /** A witness's word holds even if the counter has overtaken it since. */
+    /** A client's report of a rewind stops the tag, even if the counter has passed the reported number since. */
     private @Nullable LeaseReply check(Permit permit, LocalDate period, Seen seen) {
         if (Seen.witness(counterId(), guard.known().generation()).equals(seen.witness())
                 && !permit.isShut()

@@ -263,7 +263,7 @@ final class SegmentBuffer {
         });
     }
 
-    /** The store has answered a check. That ends the tag's outage unless a reservation is still to show it. */
+    /** The store has answered a check. That ends the tag's outage, unless a reservation is under way or waits for a retry. */
     void checked(boolean sound) {
         change(() -> {
             if (sound) {

@@ -173,7 +173,7 @@ final class SegmentCounters implements Setup<Map<CounterKey, SegmentCounter>>, R
                 : null;
     }
 
-    /** A reservation under way expects the value that it last read, so one more number defeats it. */
+    /** It seals a counter by adding one: a reservation under way expects the value that it last read, and so is declined. */
     @Override
     public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
         List<CounterKey> keys = Stream.of(record.previous(), record.newest())

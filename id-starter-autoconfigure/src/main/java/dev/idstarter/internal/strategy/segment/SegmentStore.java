@@ -14,7 +14,7 @@ public interface SegmentStore extends CounterStore<Map<CounterKey, SegmentCounte
 
     /**
      * Adds {@code n} to a counter, provided that it stands between {@code seen} and {@code atMost} and that the tag's
-     * record has no mark and this count of stops. The result must follow from the write itself, never from a read.
+     * record has no mark and this generation. The result must follow from the write itself, never from a read.
      *
      * @param seen where this node last saw the counter, which is where it is likely to be; -1 if it never has
      * @return the new value, committed; empty if nothing was changed

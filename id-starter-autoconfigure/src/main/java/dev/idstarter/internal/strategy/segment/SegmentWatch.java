@@ -26,7 +26,7 @@ record SegmentWatch(TagContext tag, SegmentBuffer buffer, SeenCounters seen, Los
         implements Watch<Map<CounterKey, SegmentCounter>> {
 
     interface LossCheck {
-        /** Null if nothing is. {@code before} is the highest value that this node had seen before the reading. */
+        /** Null if the counter is sound. {@code before} is the highest value that this node had seen before the reading. */
         @Nullable
         Loss in(Reading<Map<CounterKey, SegmentCounter>> reading, CounterKey key, long before, TagRecord known);
     }

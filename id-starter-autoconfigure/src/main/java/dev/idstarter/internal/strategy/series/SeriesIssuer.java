@@ -182,7 +182,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
             return new CounterKey(tag(), format().reset(), format().reset().periodOf(day), stored);
         }
 
-        /** The stamp comes first, so that a scope or date which is refused uses no number. */
+        /** The printer comes first, so that a scope or date which is refused uses no number. */
         Run take(int count) {
             IdPrinter printer = format().printer(day(), values);
             CounterKey key = key(printer.day());

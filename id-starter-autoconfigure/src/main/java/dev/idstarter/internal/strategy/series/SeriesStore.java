@@ -12,8 +12,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.LongUnaryOperator;
 
-/** The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out.
- * A reading has those of the asked counters that exist. */
+/**
+ * The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out. A reading
+ * has those of the asked counters that exist.
+ */
 public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
 
     /** In place of a counter that has no row. It is lower than any that has. */
@@ -51,7 +53,7 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
     /**
      * Locks one counter, and commits what the function makes of it. One that has no row is left so.
      *
-     * @param generation the count that the record must have, with no mark
+     * @param generation the record must have this generation, and no mark
      * @return empty if nothing was done, because the record is not as expected
      */
     Optional<CounterChange> change(CounterKey key, long generation, LongUnaryOperator change);

@@ -18,7 +18,7 @@ public interface ShardStore extends CounterStore<List<ShardRow>> {
     /**
      * Locks one row, and commits what the function makes of its value and date.
      *
-     * @param generation the count that the record must have, with no mark; empty to change the row whatever the record says
+     * @param generation the record must have this generation, and no mark; empty to change the row whatever the record says
      * @return empty if nothing was done, because the row is missing or the record is not as expected
      */
     Optional<RowChange> change(String tag, int shard, OptionalLong generation, UnaryOperator<ShardRow> change);

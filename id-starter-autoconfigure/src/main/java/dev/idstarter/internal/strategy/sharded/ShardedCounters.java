@@ -143,7 +143,7 @@ final class ShardedCounters implements Setup<List<ShardRow>>, Watch<List<ShardRo
         return seen.rows().isEmpty() ? Map.of() : Map.of(highest.period(), highest.number());
     }
 
-    /** A swap under way expects the row as it last saw it, so one more number defeats it. */
+    /** It seals a row by taking one number: a swap under way expects the row as it last saw it, and so is declined. */
     @Override
     public SortedMap<LocalDate, Long> highestStored(TagRecord record, boolean seal) {
         LocalDate today = clock.today();

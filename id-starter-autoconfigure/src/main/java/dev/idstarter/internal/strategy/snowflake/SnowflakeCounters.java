@@ -47,7 +47,7 @@ final class SnowflakeCounters implements Setup<WorkerRows>, Watch<WorkerRows>, R
     private final WorkerStore counterStore;
     private final LocalDate period;
     private volatile WorkerRows seen = WorkerRows.NONE;
-    private volatile @Nullable WorkerClaimKeeper held;
+    private volatile @Nullable WorkerClaimKeeper claimKeeper;
 
     SnowflakeCounters(SnowflakeStrategy strategy, TagSettings settings, OpenStore store, WorkerStore counterStore) {
         this.settings = settings;
@@ -140,9 +140,9 @@ final class SnowflakeCounters implements Setup<WorkerRows>, Watch<WorkerRows>, R
         TagContext opened = guard.tag();
         opened.capacity()
                 .update(new Ceiling(layout.highest(), "The tag ends when its time bits are full; plan for a new tag."));
-        WorkerClaimKeeper time = new WorkerClaimKeeper(opened, new WorkerClaims(this, guard));
-        held = time;
-        return new Opened<>(new SnowflakeIssuer(opened, this, time), this);
+        WorkerClaimKeeper keeper = new WorkerClaimKeeper(opened, new WorkerClaims(this, guard));
+        claimKeeper = keeper;
+        return new Opened<>(new SnowflakeIssuer(opened, this, keeper), this);
     }
 
     WorkerRows seen() {
@@ -173,15 +173,15 @@ final class SnowflakeCounters implements Setup<WorkerRows>, Watch<WorkerRows>, R
 
     /** The claim is looked at after the rows were read, so it knows of every extension of its own that they show. */
     private @Nullable String sharedIn(WorkerRows rows) {
-        WorkerClaimKeeper time = held;
-        WorkerClaim claim = time == null ? null : time.claim();
+        WorkerClaimKeeper keeper = claimKeeper;
+        WorkerClaim claim = keeper == null ? null : keeper.claim();
         return claim != null && claim.isSharedIn(rows)
                 ? "another process has been using its worker " + claim.row().worker()
                         + ", as happens when the store loses a write or a process is cloned"
                 : null;
     }
 
-    /** With one more extension, which a node may have made unseen and may still be using. */
+    /** The highest ID that the rows allow after one more extension, which a node may have made unseen and may still use. */
     private long highestIn(WorkerRows rows) {
         return rows.byWorker().values().stream()
                 .mapToLong(row -> layout.highestAt(row.until() + headroom / WorkerClaims.EXTENSIONS))

@@ -20,16 +20,16 @@ import java.util.List;
 /** A snowflake tag's generator. The hot path is one clock read and one increment. */
 final class SnowflakeIssuer extends Issuer {
 
-    private final WorkerClaimKeeper time;
+    private final WorkerClaimKeeper keeper;
     private final BitLayout layout;
     private final WorkerRange range;
     private final IdPrinter printer;
     private final Duration timeout;
     private final SnowflakeCounters counters;
 
-    SnowflakeIssuer(TagContext tag, SnowflakeCounters counters, WorkerClaimKeeper time) {
+    SnowflakeIssuer(TagContext tag, SnowflakeCounters counters, WorkerClaimKeeper keeper) {
         super(tag, SnowflakeStrategy.NAME);
-        this.time = time;
+        this.keeper = keeper;
         this.counters = counters;
         this.layout = counters.layout;
         this.range = counters.range;
@@ -39,8 +39,8 @@ final class SnowflakeIssuer extends Issuer {
 
     @Override
     public long nextLong() {
-        long id = time.ticks.next(1);
-        return id != Ticks.NONE ? id : time.next(1, System.nanoTime());
+        long id = keeper.ticks.next(1);
+        return id != Ticks.NONE ? id : keeper.next(1, System.nanoTime());
     }
 
     @Override
@@ -59,7 +59,7 @@ final class SnowflakeIssuer extends Issuer {
         List<Run> runs = new ArrayList<>();
         int left = count;
         while (left > 0) {
-            long first = time.next(left, began);
+            long first = keeper.next(left, began);
             int taken = Math.min(left, layout.leftFrom(first));
             runs.add(new Run(printer, first, 1, taken));
             left -= taken;
@@ -87,7 +87,7 @@ final class SnowflakeIssuer extends Issuer {
 
     @Override
     public void start() {
-        time.start();
+        keeper.start();
     }
 
     /** Time passes while no node runs, so no gap counts until a row lies implausibly far in the future. */
@@ -105,22 +105,22 @@ final class SnowflakeIssuer extends Issuer {
 
     @Override
     public void awaitReady() {
-        time.awaitReady();
+        keeper.awaitReady();
     }
 
     @Override
     public void checked(boolean sound) {
-        time.checked();
+        keeper.checked();
     }
 
     @Override
     protected Figures figures() {
-        return time.figures();
+        return keeper.figures();
     }
 
     @Override
     public Runnable retire() {
-        return time.retire(() -> super.retire().run());
+        return keeper.retire(() -> super.retire().run());
     }
 
     @Override

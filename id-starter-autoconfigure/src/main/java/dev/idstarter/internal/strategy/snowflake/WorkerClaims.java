@@ -44,9 +44,10 @@ final class WorkerClaims {
 
     private static final long LEAST_CROWDED_MILLIS = 5000;
 
-    /** How often a {@link WorkerRow#isBeating beating} row is written, and after how long one that wasn't is free. */
+    /** How often a {@link WorkerRow#isBeating beating} row is written. */
     private static final long BEAT_MILLIS = 400;
 
+    /** A beating row that has not changed for this long is free. */
     private static final Duration SILENCE = Duration.ofSeconds(2);
 
     private static final Duration RELEASE_WAIT = Duration.ofSeconds(1);
@@ -85,7 +86,7 @@ final class WorkerClaims {
                 : until(Math.max(now + ahead, claim.asked() + 1), now, claim.crowded());
     }
 
-    /** Not before the store's time, or the others would take the number of a node whose clock is behind for free. */
+    /** Never before the store's time. Otherwise a node whose clock is behind would hold a number that looks free. */
     private long now(long lastTick) {
         return Math.max(lastTick, Math.max(clock.millis(), clock.trustedStoreMillis()));
     }
@@ -147,7 +148,7 @@ final class WorkerClaims {
         });
     }
 
-    /** The last resorts are to succeed itself or an owner that has fallen silent. Both skip the time that was reserved. */
+    /** If no number is free, a node takes its own former number, or a silent owner's. It then skips the reserved time. */
     private List<WorkerRow> choices(WorkerRows rows, @Nullable WorkerClaim former, long now) {
         List<WorkerRow> best = counters.range.best(rows, counters.expired(rows), now);
         if (!best.isEmpty()) {

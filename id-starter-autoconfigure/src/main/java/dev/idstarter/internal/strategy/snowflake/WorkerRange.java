@@ -19,7 +19,7 @@ record WorkerRange(int first, int last) {
 
     /**
      * The rows that are equally good to claim; empty if every number is held. Used numbers come before new ones, so that
-     * the rows stay few. One whose time is ahead comes last, since the IDs would begin there.
+     * the rows stay few. A row whose time is ahead comes last, since the IDs would begin there.
      *
      * @param expired the tick up to which a reservation no longer holds its number
      * @param now the tick at which this node would begin

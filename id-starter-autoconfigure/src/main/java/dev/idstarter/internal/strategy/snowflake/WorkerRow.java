@@ -17,14 +17,15 @@ public record WorkerRow(int worker, long claims, long until) {
     }
 
     /**
-     * Whether the owner has promised to write again within a second. One whose ticks run ahead of the store's clock does
-     * where numbers are scarce, since that clock then can't tell when it has gone. It says so by an odd {@code until}.
+     * Whether the owner has promised to write again within a second, which an odd {@code until} signals. An owner makes
+     * that promise if worker numbers are scarce and its ticks run ahead of the store's clock, since that clock then can't
+     * tell when the owner has gone.
      */
     boolean isBeating() {
         return isHeld() && until % 2 == 1;
     }
 
-    /** The first tick from this one on that says so, or does not. */
+    /** The first tick from this one on that is odd for a beating row, and even for any other. */
     static long until(long tick, boolean beating) {
         return (tick % 2 == 1) == beating ? tick : tick + 1;
     }

@@ -5,7 +5,7 @@ import dev.idstarter.internal.engine.store.CounterStore;
 
 /**
  * The atomic, durable steps that snowflake tags need of a store. A write changes nothing unless the tag's record has no
- * mark and the given count of stops. Whether it did must follow from the write itself, never from a read.
+ * mark and the given generation. Whether it did must follow from the write itself, never from a read.
  */
 public interface WorkerStore extends CounterStore<WorkerRows> {
 

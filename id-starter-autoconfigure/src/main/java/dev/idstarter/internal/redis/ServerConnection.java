@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** A connection to one server, good until it is first cut. */
-final class LettuceLink implements RedisConnectionStateListener {
+/** Lettuce's connection to one server. It is not used again once it has been cut, though Lettuce reconnects. */
+final class ServerConnection implements RedisConnectionStateListener {
 
     final StatefulRedisConnection<byte[], byte[]> server;
     private final StatefulConnection<byte[], byte[]> owner;
     private final RedisScriptingAsyncCommands<byte[], byte[]> routed;
     private volatile boolean cut;
 
-    private LettuceLink(
+    private ServerConnection(
             StatefulRedisConnection<byte[], byte[]> server,
             StatefulConnection<byte[], byte[]> owner,
             RedisScriptingAsyncCommands<byte[], byte[]> routed) {
@@ -35,13 +35,13 @@ final class LettuceLink implements RedisConnectionStateListener {
      * @param owner what to close: the connection itself, or the cluster connection that it is part of
      * @param routed the owner's commands, which follow a cluster's redirections
      */
-    static LettuceLink of(
+    static ServerConnection of(
             StatefulRedisConnection<byte[], byte[]> server,
             StatefulConnection<byte[], byte[]> owner,
             RedisScriptingAsyncCommands<byte[], byte[]> routed) {
-        LettuceLink link = new LettuceLink(server, owner, routed);
-        server.addListener(link);
-        return link;
+        ServerConnection connection = new ServerConnection(server, owner, routed);
+        server.addListener(connection);
+        return connection;
     }
 
     @Override

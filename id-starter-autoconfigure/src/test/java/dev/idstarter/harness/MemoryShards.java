@@ -84,7 +84,7 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     public void requireRoom(String tag, List<ShardRow> newRows) {}
 
     @Override
-    public String resumeSteps(CounterKey key, int shards) {
+    public String resumeSteps(CounterKey key, List<ShardRow> unused) {
         return "raise " + key.name();
     }
 }

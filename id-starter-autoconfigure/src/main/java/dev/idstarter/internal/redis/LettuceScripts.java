@@ -100,12 +100,12 @@ final class LettuceScripts implements Scripts {
         for (String server : routes.servers()) {
             List<Function<ServerConnection, CompletionStage<Map<?, ?>>>> questions = new ArrayList<>();
             questions.add(connection -> connection.server.async().info().thenApply(Converters::toProperties));
-            patterns.forEach(pattern ->
-                    questions.add(connection -> connection.server.async().configGet(pattern).thenApply(Map::copyOf)));
+            patterns.forEach(pattern -> questions.add(
+                    connection -> connection.server.async().configGet(pattern).thenApply(Map::copyOf)));
             for (var question : questions) {
                 // Hosted servers often disable CONFIG, which is no reason to give up the connection.
-                Supplier<Map<?, ?>> answer =
-                        send(server, connection -> question.apply(connection).exceptionally(refused -> Map.of()), deadline);
+                Supplier<Map<?, ?>> answer = send(
+                        server, connection -> question.apply(connection).exceptionally(refused -> Map.of()), deadline);
                 answers.add(() -> answer.get().forEach((name, value) -> settings.put(server + "." + name, value)));
             }
         }
@@ -131,7 +131,8 @@ final class LettuceScripts implements Scripts {
     }
 
     private static boolean isBroken(CompletableFuture<ServerConnection> connection) {
-        return connection.isDone() && (connection.isCompletedExceptionally() || connection.join().isBroken());
+        return connection.isDone()
+                && (connection.isCompletedExceptionally() || connection.join().isBroken());
     }
 
     /** A connection that is still being made is closed if it ever gets through. */

@@ -20,11 +20,13 @@ import dev.idstarter.internal.engine.rows.StoredId;
 import dev.idstarter.internal.engine.tag.Floor;
 import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.Reset;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
@@ -96,11 +98,7 @@ public final class DataCheck {
     @Nullable
     Floor highestRow(long known) {
         LocalDate today = tag.clock().today();
-        RowSearch search = new RowSearch(
-                tag.format().printer(today),
-                guard.issuer()::reach,
-                tag.capacity().unused(),
-                limit);
+        RowSearch search = search(today, tag.capacity().unused());
         guard.rows().columns().forEach(search::includeAll);
         StoredId highest = search.find(known).highest();
         return highest == null ? null : new Floor(today, highest.number());
@@ -120,7 +118,9 @@ public final class DataCheck {
         if (guard.recovery().canBeRaised()) {
             TagClock clock = tag.clock();
             LocalDate today = clock.today();
+            skipAboveRows(columns, today, thorough);
             check(columns, today, thorough);
+            checkLaggingCounters(columns, today);
             // A node whose clock is ahead may have begun the next period.
             LocalDate latest = clock.dayAt(clock.store().limit());
             if (latest.isAfter(today)
@@ -129,11 +129,10 @@ public final class DataCheck {
                 check(columns, latest, false);
             }
         }
-        if (guard.known().notes().containsKey(TagRecord.ROWS_UNCHECKED) && (!columns.isEmpty() || !spec.checkData())) {
+        TagRecord known = guard.known();
+        if (!known.withRowsChecked().equals(known) && (!columns.isEmpty() || !spec.checkData())) {
             onStore(() -> Records.update(
-                    guard.store().records(),
-                    tag.name(),
-                    record -> record == null ? null : record.withNote(TagRecord.ROWS_UNCHECKED, null)));
+                    guard.store().records(), tag.name(), record -> record == null ? null : record.withRowsChecked()));
         }
     }
 
@@ -155,21 +154,9 @@ public final class DataCheck {
         long own = hasReserved
                 ? Math.min(before, atOpening.getOrDefault(tag.format().reset().periodOf(day), 0L))
                 : before;
-        RowSearch search =
-                new RowSearch(tag.format().printer(day), guard.issuer()::reach, Math.max(unused, own), limit);
-        RowSearch.Found found;
-        try {
-            for (IdColumn column : columns) {
-                if (thorough) {
-                    search.includeAll(column);
-                } else {
-                    search.includeIndexed(column, () -> stored(day));
-                }
-            }
-            found = search.find(before);
-        } catch (StoreUnavailableException e) {
-            throw search.sawRowsAhead() ? unread("is behind its rows", e) : e;
-        }
+        long counter = Math.max(unused, own);
+        long from = Math.min(counter, guard.issuer().clockFloor().orElse(counter));
+        RowSearch.Found found = find(search(day, from), columns, thorough, () -> stored(day), before);
         StoredId highest = found.highest();
         if (found.far() != null) {
             reportFar(
@@ -180,7 +167,10 @@ public final class DataCheck {
         if (highest == null) {
             return;
         }
-        if (highest.number() > stored(day) || (thorough && hasReserved && !series)) {
+        if (highest.number() <= counter) {
+            // Another worker's reservation lies above the row, and hides that the row's own may have been lost.
+            guard.issuer().skipPast(highest.number());
+        } else if (highest.number() > stored(day) || (thorough && hasReserved && !series)) {
             raiseAbove(new Floor(day, highest.number()), "the row with " + highest);
         } else if (tag.reservations().succeeded().count() > 0 && !series) {
             // The row may be another node's, or lie in what this node reserved before it knew of the column.
@@ -189,6 +179,71 @@ public final class DataCheck {
                 return true;
             });
             tag.gate().renew();
+        } else {
+            guard.issuer().skipPast(highest.number());
+        }
+    }
+
+    private RowSearch search(LocalDate day, long above) {
+        return new RowSearch(tag.format().printer(day), guard.issuer()::reach, above, limit);
+    }
+
+    private RowSearch.Found find(
+            RowSearch search, List<IdColumn> columns, boolean thorough, LongSupplier counterNow, long reserved) {
+        try {
+            for (IdColumn column : columns) {
+                if (thorough) {
+                    search.includeAll(column);
+                } else {
+                    search.includeIndexed(column, counterNow);
+                }
+            }
+            return search.find(reserved);
+        } catch (StoreUnavailableException e) {
+            throw search.sawRowsAhead() ? unread("is behind its rows", e) : e;
+        }
+    }
+
+    /**
+     * Skips from the last row, if the counter from which a restore has skipped was older than the rows. A row between
+     * the end of that skip and the counter has been issued since, so nodes that race skip once.
+     */
+    private void skipAboveRows(List<IdColumn> columns, LocalDate today, boolean thorough) {
+        Floor from = Restore.skippedFrom(guard.known());
+        Reset reset = tag.format().reset();
+        if (from == null || !reset.periodOf(from.day()).equals(reset.periodOf(today))) {
+            return;
+        }
+        long before = stored(today);
+        if (before == Long.MAX_VALUE || before <= tag.capacity().unused()) {
+            return;
+        }
+        StoredId last = find(search(today, from.number()), columns, thorough, from::number, before)
+                .highest();
+        if (last != null) {
+            long stored = stored(today);
+            long above = guard.issuer().afterRestore(last.number());
+            boolean issuedSince = last.number() > guard.issuer().afterRestore(from.number()) && last.number() <= stored;
+            if (!issuedSince && above > stored) {
+                raiseAbove(new Floor(today, above), "the row with " + last + " when it was restored");
+            }
+        }
+    }
+
+    /** One shard can be behind its rows while another is above them all. */
+    private void checkLaggingCounters(List<IdColumn> columns, LocalDate today) {
+        List<Long> pending = guard.issuer().pendingBelowHighest();
+        RowSearch search = search(today, 0);
+        List<StoredId> found = columns.stream()
+                .flatMap(column -> search.lookUp(column, pending).stream())
+                .toList();
+        if (!found.isEmpty() && onStore(() -> guard.verify(tag.gate().permit(), null, true) != null)) {
+            List<Long> stillPending = guard.issuer().pendingBelowHighest();
+            found.stream()
+                    .filter(id -> stillPending.contains(id.number()))
+                    .findFirst()
+                    .ifPresent(id -> onStore(() -> raise.stored(today))
+                            .ifPresent(highest -> raiseAbove(new Floor(today, highest), "the row with " + id)));
         }
     }
 
@@ -220,8 +275,14 @@ public final class DataCheck {
         List<AllScopes.Last> lasts = AllScopes.read(
                 tag.format(), unindexed, tag.capacity().unused(), tag.capacity().highest(), limit);
         for (AllScopes.Last last : lasts) {
+            long number = last.id().number();
+            // The row that this creates would otherwise have begun after the skip.
+            boolean skips = !scopes.isGapless()
+                    && guard.known()
+                            .mayHaveLostRowsOf(
+                                    tag.format().reset().periodOf(last.printer().day()));
             onStore(() -> {
-                scopes.raise(last.printer(), last.id().number());
+                scopes.raise(last.printer(), skips ? guard.issuer().afterRestore(number) : number);
                 return true;
             });
         }

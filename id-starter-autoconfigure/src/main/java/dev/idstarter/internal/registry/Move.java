@@ -134,7 +134,7 @@ final class Move {
                 .and(FormatHistory.of(own), true)
                 .writtenTo(own)
                 .withNote(TagRecord.MOVING_FROM, null)
-                .withNote(TagRecord.MOVED_FROM, from.toString())
+                .withMoveFrom(from, fenced, to)
                 .withRestoresOf(fenced)
                 .withNote(TagRecord.MOVES, String.valueOf(Math.max(own.moves(), fenced.moves()) + 1))
                 .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))

@@ -11,6 +11,7 @@ import dev.idstarter.internal.engine.record.FormatRule;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.OpenStore;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
@@ -32,7 +33,8 @@ final class MovePlan {
     /** In the source's record: the generation with which the target arrived, below which it has been set back. */
     static final String ARRIVAL = "arrival";
 
-    private static final String ANOTHER_PREFIX = "Remove the property, and choose another prefix for the new tag.";
+    private static final String ANOTHER_PREFIX =
+            "Add a new tag with another name and prefix instead, without moved-from.";
 
     final Registry.Surveyed target;
     final TagPlace to;
@@ -84,7 +86,7 @@ final class MovePlan {
                         spec.place(),
                         from,
                         obstacle,
-                        "Name the store and the tag that it had before, and list each counter once.");
+                        "Name the store and the tag that it had before, and list each counter once. For a second counter, add a new tag with another name and prefix.");
             }
         }
     }
@@ -114,12 +116,17 @@ final class MovePlan {
                     to,
                     from,
                     "that store has no record of such a tag",
-                    "Check the spelling; names are case-sensitive.");
+                    "Check the spelling; names are case-sensitive. If the store was restored, name the tag that the backup has, or else add a new tag with another name and prefix.");
         }
         if (source.settings().isSnowflake()) {
             throw refusal(to, from, "that one is a snowflake tag, which has no counter to go on from", ANOTHER_PREFIX);
         }
         MovePlan move = new MovePlan(tag, own, store, recorded.outlineOf(from.store(), source), source);
+        if (own != null && !own.isFenced() && source.names(TagRecord.MOVING_FROM, to)) {
+            throw move.refusal(
+                    "the move to that place was never finished, so the tag is still here",
+                    "Remove " + property(to.tag(), "moved-from") + ".");
+        }
         move.requireMayArrive(own);
         move.requireMayLeave(source);
         String arrival = source.notes().get(ARRIVAL);
@@ -163,7 +170,12 @@ final class MovePlan {
 
     void requireMayLeave(TagRecord record) {
         if (record.isFenced() && !isFencedToward(record, to)) {
-            throw refusal("that one is no longer there", record.whereItWent() + " Name its present place.");
+            throw refusal(
+                    "that one is no longer there",
+                    record.whereItWent()
+                            + (record.notes().containsKey(TagRecord.MOVED_TO)
+                                    ? " Name its present place."
+                                    : " First finish that move, by starting a node with the configuration that began it."));
         }
         if (!record.isFenced() && record.mark() != null) {
             throw refusal("that one is stopped, so its counter can't be trusted", "Resume it first.");
@@ -176,7 +188,7 @@ final class MovePlan {
                         && target.found().own().hasOneCounterAPeriod())) {
             throw refusal(
                     "a gapless series or one with a scope goes on only as a series with the same reset, scope and gapless",
-                    "Make those equal. Or remove the property, and choose another prefix for the new tag.");
+                    "Make those equal. Or add a new tag with another name and prefix, without moved-from.");
         }
     }
 
@@ -197,7 +209,8 @@ final class MovePlan {
             throw refusal(
                     "its format could still give equal IDs to the former " + former.shape() + ", which resets "
                             + former.reset(),
-                    "Keep the date and the reset, or choose another prefix, or a width that gives IDs of another length.");
+                    "Keep the date and the reset, or " + FormatRule.howToKeepApartFrom(former)
+                            + ". A width that gives IDs of another length works too.");
         });
     }
 
@@ -226,7 +239,10 @@ final class MovePlan {
         if (highest.isEmpty() || (record.hasOpened(current) && !highest.containsKey(current))) {
             throw refusal(
                     "its counter is missing",
-                    "This node may be pointed at the wrong place: check its tables and key prefix. If the counter is really lost, resume that tag first.");
+                    "This node may be pointed at the wrong place: check its tables and key prefix. If the counter is really lost, "
+                            + (record.isFenced()
+                                    ? "add a new tag with another name and prefix."
+                                    : "resume that tag first."));
         }
         if (!seal
                 && !record.isFenced()
@@ -248,7 +264,13 @@ final class MovePlan {
                         "that one has reached " + grouped(number) + ", and the most here is " + grouped(most),
                         "Raise " + format.names().width() + ", or widen the counter's column.");
             }
-            floors.put(day, Math.min(most, number));
+            // A series skips for a restore only when it creates a row that the backup lacked.
+            boolean skips = number == 0 && record.mayHaveLostRowsOf(period);
+            floors.put(
+                    day,
+                    Math.min(
+                            most,
+                            skips ? Capacity.afterRestore(source.settings().start() - 1, most) : number));
         });
         return floors;
     }
@@ -257,7 +279,7 @@ final class MovePlan {
         return refusal(to, from, obstacle, fix);
     }
 
-    private static SetupException refusal(TagPlace to, TagPlace from, String obstacle, String fix) {
+    static SetupException refusal(TagPlace to, TagPlace from, String obstacle, String fix) {
         return new SetupException(
                 property(to.tag(), "moved-from") + " says that tag " + quote(to.tag()) + " continues " + from.inWords()
                         + ", but " + obstacle + ".",

@@ -98,8 +98,7 @@ public final class Registry implements AutoCloseable {
             MovePlan.requireDistinct(specs);
             List<Surveyed> tags = survey(completed(specs));
             this.discovery = discoverIn == null ? null : discoveryIn(discoverIn);
-            openAll(tags);
-            keepFences();
+            keepFences(openAll(tags));
             stores.retain(Stream.of(
                             specs.stream().map(TagSpec::store),
                             fences.stream().map(FenceKeeper::store),
@@ -172,7 +171,8 @@ public final class Registry implements AutoCloseable {
                 entry -> serve(entry, true));
     }
 
-    private void openAll(List<Surveyed> tags) {
+    /** Returns the records that it has compared the tags with. */
+    private StoredTags openAll(List<Surveyed> tags) {
         Map<String, MovePlan> moves = new LinkedHashMap<>();
         Map<String, Floor> floors = new HashMap<>();
         for (Surveyed tag : tags) {
@@ -225,6 +225,7 @@ public final class Registry implements AutoCloseable {
                 entry.guard().issuer().awaitReady();
             }
         }
+        return others;
     }
 
     /** Runs on a store thread. */
@@ -244,15 +245,15 @@ public final class Registry implements AutoCloseable {
     }
 
     /** Watches the fence of each place that a tag names in {@code moved-from}, if the application reaches that store. */
-    private void keepFences() {
+    private void keepFences(StoredTags others) {
         for (Entry entry : entries()) {
             TagPlace from = entry.spec().movedFrom();
             if (from != null && host.stores().contains(from.store())) {
                 stores.unconnected(from.store())
-                        .ifPresent(store -> fences.add(new FenceKeeper(entry, from, store, stores)));
+                        .ifPresent(store -> fences.add(new FenceKeeper(entry, from, store, stores, recorded)));
             }
         }
-        fences.forEach(fence -> fence.start(verifyInterval));
+        fences.forEach(fence -> fence.start(verifyInterval, others));
     }
 
     /** The keepers of the fences that this node's moves have left. */

@@ -12,12 +12,14 @@ import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.tag.Capacity;
+import dev.idstarter.internal.engine.tag.Floor;
 import dev.idstarter.internal.engine.tag.TagClock;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a tag skip what it may have issued after a backup, once for each label of {@code id-starter.restored}.
@@ -76,13 +78,34 @@ final class Restore {
         Reset reset = guard.tag().format().reset();
         StringJoiner skipped = new StringJoiner(" and ");
         for (String step : plan.split(" ", -1)) {
-            LocalDate day = LocalDate.parse(step.substring(0, step.indexOf('=')));
-            long number = Long.parseLong(step.substring(step.indexOf('=') + 1));
-            guard.recovery().raise(day, number);
-            skipped.add(grouped(number) + reset.during(reset.periodOf(day)));
+            Floor floor = parse(step);
+            guard.recovery().raise(floor.day(), floor.number());
+            skipped.add(grouped(floor.number()) + reset.during(reset.periodOf(floor.day())));
         }
         Records.update(records, tag, record -> record != null && isDue(record) ? finished(record) : null)
                 .ifPresent(written -> warn("goes on above " + skipped + "."));
+    }
+
+    private static Floor parse(String step) {
+        int equals = step.indexOf('=');
+        return new Floor(LocalDate.parse(step.substring(0, equals)), Long.parseLong(step.substring(equals + 1)));
+    }
+
+    /** Where the latest skip began; null once the data check has seen to that. */
+    static @Nullable Floor skippedFrom(TagRecord record) {
+        String from = record.notes().get(TagRecord.RESTORED_FROM);
+        return from == null ? null : parse(from);
+    }
+
+    /** A snowflake tag skips from the present time, which its rows can't change. */
+    private TagRecord withStartOfSkip(TagRecord record, SortedMap<LocalDate, Long> highest) {
+        LocalDate today = guard.tag().clock().today();
+        Long from = highest.get(guard.tag().clock().reset().periodOf(today));
+        return from == null || record.settings().isSnowflake()
+                ? record
+                : record.withNote(
+                        TagRecord.RESTORED_FROM,
+                        today + "=" + Math.max(from, guard.tag().capacity().unused()));
     }
 
     private boolean isDue(TagRecord record) {
@@ -107,7 +130,7 @@ final class Restore {
                                         counter.getValue(),
                                         guard.tag().capacity().unused())))
                 .collect(joining(" "));
-        return plan.isEmpty() ? record : record.withNote(planned, plan);
+        return plan.isEmpty() ? record : withStartOfSkip(record, highest).withNote(planned, plan);
     }
 
     /** The new generation makes running nodes drop what they hold. If one has stopped the tag, that is settled too. */
@@ -130,13 +153,16 @@ final class Restore {
                 return new Records.Edit<>(record, null, records::replace, false);
             }
             scopes.raiseToKnown(record.mark());
+            TagRecord next = guard.recovery().canBeRaised()
+                    ? withStartOfSkip(record, guard.recovery().highestStored(record, false))
+                    : record;
             return new Records.Edit<>(
                     record,
-                    finished(record)
+                    finished(next)
                             .withNote(
                                     TagRecord.RESTORED_ON,
                                     guard.tag().clock().today().toString()),
-                    (expected, next) -> scopes.skipEverywhere(record, next, Capacity.WIDEST_MARGIN),
+                    (expected, edited) -> scopes.skipEverywhere(record, edited, Capacity.WIDEST_MARGIN),
                     true);
         });
         if (written) {

@@ -6,6 +6,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.record.TagPlace;
 import dev.idstarter.internal.engine.record.TagRecord;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,12 +22,23 @@ record UndeclaredMoveCheck(StoredTags others) {
     void check(List<Registry.Surveyed> tags) {
         Map<String, Registry.Surveyed> byName =
                 tags.stream().collect(Collectors.toMap(tag -> tag.spec().tag(), tag -> tag));
+        Map<TagPlace, Registry.Surveyed> bySource = new HashMap<>();
+        for (Registry.Surveyed tag : tags) {
+            TagPlace from = tag.spec().movedFrom();
+            if (from != null && !MovePlan.isDone(tag.found().record(), from)) {
+                bySource.put(from, tag);
+            }
+        }
         others.records().forEach((place, record) -> {
-            Registry.Surveyed source = byName.get(TagPlace.parse(record.notes().getOrDefault(TagRecord.MOVED_FROM, ""))
-                    .tag());
-            if (source != null
-                    && record.names(TagRecord.MOVED_FROM, source.spec().place())) {
-                refuseRestored(source, place, record);
+            for (TagPlace left : record.formerPlaces()) {
+                Registry.Surveyed source = byName.get(left.tag());
+                if (source != null && source.spec().place().equals(left)) {
+                    refuseRestored(source, place, record);
+                }
+                Registry.Surveyed heir = bySource.get(left);
+                if (heir != null && !heir.spec().place().equals(place)) {
+                    refuseRestoredSource(heir, left, place, record);
+                }
             }
             Registry.Surveyed namesake = byName.get(place.tag());
             if (namesake != null && !namesake.spec().place().equals(place)) {
@@ -62,6 +74,19 @@ record UndeclaredMoveCheck(StoredTags others) {
         }
     }
 
+    /** Refuses to continue a tag that another record says has left. */
+    private void refuseRestoredSource(Registry.Surveyed tag, TagPlace from, TagPlace to, TagRecord there) {
+        TagRecord source = others.records().get(from);
+        if (source != null && !source.isFenced() && source.moves() < there.moves()) {
+            throw MovePlan.refusal(
+                    tag.spec().place(),
+                    from,
+                    "that store was restored from before the tag moved to "
+                            + others.presentPlace(to).inWords() + ", and its counter would repeat IDs",
+                    "Name its present place, or add a new tag with another name and prefix.");
+        }
+    }
+
     private void refuseSecondCounter(Registry.Surveyed tag, TagPlace place, TagRecord there) {
         String name = tag.spec().tag();
         TagRecord own = tag.found().record();
@@ -69,10 +94,7 @@ record UndeclaredMoveCheck(StoredTags others) {
             tag.refuseUnlessMeant(
                     "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but the " + place.store()
                             + " store has its record. A new counter would repeat IDs.",
-                    others.isLeasing(place.store())
-                            ? "To go on from that counter, set " + property(name, "start")
-                                    + " above it once nobody leases it any more, and moved-from.store to none."
-                            : others.howToContinue(tag.spec(), place));
+                    howToContinue(tag, place));
         } else if (!tag.store().keepsRecords()
                 && own != null
                 && !there.isFenced()
@@ -87,6 +109,16 @@ record UndeclaredMoveCheck(StoredTags others) {
                             + " two have nothing to do with each other, set " + property(name, "moved-from.store")
                             + " to none.");
         }
+    }
+
+    private String howToContinue(Registry.Surveyed tag, TagPlace place) {
+        if (tag.found().own().isSnowflake()) {
+            return "A snowflake tag can't go on from a counter, so give the tag another name.";
+        }
+        return others.isLeasing(place.store())
+                ? "To go on from that counter, set " + property(place.tag(), "start")
+                        + " above it once nobody leases it any more, and moved-from.store to none."
+                : others.howToContinue(tag.spec(), place);
     }
 
     /** Each name and store has its own worker numbers, so two nodes could hold the same one. */

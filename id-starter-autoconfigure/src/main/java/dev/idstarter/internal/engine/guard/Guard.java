@@ -23,6 +23,7 @@ import dev.idstarter.internal.engine.tag.Gate;
 import dev.idstarter.internal.engine.tag.Gate.Permit;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.Reset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,6 +51,7 @@ public final class Guard<C> {
     private final CounterStore<C> counterStore;
     private final Recovery recovery;
     private final RecordedSettings own;
+    private final boolean numbersOtherDays;
     private final Notices notices;
     private final Issuer issuer;
     private final Watch<C> watch;
@@ -65,7 +67,8 @@ public final class Guard<C> {
     /** A loss that this node has witnessed, until its mark is in the store. */
     private @Nullable Loss unwritten;
 
-    Guard(TagContext tag, OpenStore store, Setup<C> setup, Setup.Plan registered, C found) {
+    Guard(TagContext tag, OpenStore store, Setup<C> setup, Setup.Plan registered, C found, boolean numbersOtherDays) {
+        this.numbersOtherDays = numbersOtherDays;
         this.tag = tag;
         this.gate = tag.gate();
         this.store = store;
@@ -293,13 +296,24 @@ public final class Guard<C> {
                 return false;
             }
         }
-        if (Stops.write(store.records(), known, found, cause)) {
+        if (Stops.write(store.records(), known, found, cause, this::withPastInDoubt)) {
             synchronized (this) {
                 unwritten = null;
                 gate.renew();
             }
         }
         return false;
+    }
+
+    /**
+     * What has set one counter back may have set back those of earlier periods too, where no node was looking. A resume
+     * mends only the mark's period, so each other one needs the operator's word before a document is dated in it.
+     */
+    private TagRecord withPastInDoubt(TagRecord marked) {
+        return numbersOtherDays && recovery.canBeRaised() && tag.format().reset() != Reset.NEVER
+                ? marked.withSince(tag.clock().period())
+                        .withConfirmed(Objects.requireNonNull(marked.mark()).period())
+                : marked;
     }
 
     /** A record from before the fence, as in a restored backup, does not lift it. */
@@ -312,7 +326,11 @@ public final class Guard<C> {
         fence = now;
         if (now != null && earlier == null) {
             notices.warn(String.valueOf(new TagMovedException(now).getMessage()));
-            if (now.notes().containsKey(TagRecord.FENCED_AGAIN)) {
+            if (stop != null) {
+                // No resume works on a fenced record, so the stop's advice no longer holds.
+                stop = null;
+                gate.shut(() -> new TagMovedException(now));
+            } else if (now.notes().containsKey(TagRecord.FENCED_AGAIN)) {
                 gate.renew();
             }
         }

@@ -13,6 +13,7 @@ import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.format.IdFormat;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How stops add up, how they are worded, and how the mark gets into the record. */
@@ -73,9 +74,15 @@ final class Stops {
     /**
      * Writes the mark, or raises the one that is there. A restored record gets back the formats that this node knows.
      *
+     * @param alsoChange is given the marked record, and returns the one to write
      * @return false if an operator has cleared the mark since it was read; the next check compares the counter itself
      */
-    static boolean write(RecordStore records, TagRecord known, @Nullable TagRecord lastRead, Loss loss) {
+    static boolean write(
+            RecordStore records,
+            TagRecord known,
+            @Nullable TagRecord lastRead,
+            Loss loss,
+            UnaryOperator<TagRecord> alsoChange) {
         boolean firstToNotice = lastRead == null || lastRead.mark() == null || lastRead.predatesMoveOf(known);
         return Records.update(records, known.tag(), found -> {
                     TagRecord base = found == null || found.predatesMoveOf(known) ? known : found.withPeriodsOf(known);
@@ -86,10 +93,11 @@ final class Stops {
                     TagRecord next = FormatHistory.of(base)
                             .and(FormatHistory.of(known), true)
                             .writtenTo(base);
-                    return stored == null
-                            ? next.withMark(loss.mark(), Math.max(base.generation(), known.generation()) + 1)
-                                    .withStopCause(loss.what())
-                            : next.withMark(stored.orHigher(loss.mark()), base.generation());
+                    return alsoChange.apply(
+                            stored == null
+                                    ? next.withMark(loss.mark(), Math.max(base.generation(), known.generation()) + 1)
+                                            .withStopCause(loss.what())
+                                    : next.withMark(stored.orHigher(loss.mark()), base.generation()));
                 })
                 .isPresent();
     }

@@ -160,7 +160,7 @@ public final class TagRegistration<C> {
         TagContext tag =
                 TagContext.of(settings, format, store.executor(), setup.store().ceiling(false));
         Reading<C> found = read(period, false);
-        Guard<C> guard = new Guard<>(tag, store, setup, plan, found.counters());
+        Guard<C> guard = new Guard<>(tag, store, setup, plan, found.counters(), numbersOtherDays);
         guard.checkFirst(setup.keys(period), found);
         Raise raise = new Raise(guard);
         if (floor != null

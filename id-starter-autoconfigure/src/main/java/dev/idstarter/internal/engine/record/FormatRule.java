@@ -97,14 +97,24 @@ public record FormatRule(IdFormat format, boolean numbersOtherDays) {
             throw refusal(
                     former,
                     "A new ID could equal one from then.",
-                    "Restore that format, or choose another prefix, such that neither begins with the other.");
+                    "Restore that format, or " + howToKeepApartFrom(former) + ".");
         });
         collisionAsLongIn(own).ifPresent(former -> {
             throw refusal(
                     former,
                     "As longs, which have no prefix and no leading zeros, a new ID could equal one from then.",
-                    "Restore that format, or choose a width that makes every ID longer.");
+                    format.hasDate() && former.digits() > 0
+                            ? "Restore that format, or choose a width that makes every ID longer."
+                            : "Restore that format. If the IDs are used only as strings, you can instead give the tag a"
+                                    + " new name, and set its moved-from.tag to " + quote(format.tag()) + ".");
         });
+    }
+
+    /** A change that keeps a format's IDs apart from those of a former one, as the end of a sentence. */
+    public static String howToKeepApartFrom(IdFormat former) {
+        return former.scope().stream().anyMatch(name -> former.shape().startsWith("{" + name + "}"))
+                ? "end the new format with other text, since a scope's value can spell any prefix"
+                : "choose another prefix, such that neither begins with the other";
     }
 
     private boolean isAtLeastAsWideAs(IdFormat former) {

@@ -37,7 +37,7 @@ public record TagRecord(
     /** The place of the tag that this one is about to continue. It reserves nothing yet. */
     public static final String MOVING_FROM = "moving-from";
 
-    /** The place of the tag that this one continues. */
+    /** The place of the tag that this one continues. Notes {@code moved-from.<n>} have the places before that. */
     public static final String MOVED_FROM = "moved-from";
 
     /** How many moves have led to this record. Of two places that both claim a tag, the one with fewer was restored. */
@@ -63,6 +63,9 @@ public record TagRecord(
 
     /** The day of the latest restore. A series may have lost whole rows of the periods up to it. */
     public static final String RESTORED_ON = RESTORED + ".on";
+
+    /** The day and the number from which a restore has skipped, until the application's rows have been compared with it. */
+    public static final String RESTORED_FROM = RESTORED + ".from";
 
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
@@ -142,6 +145,17 @@ public record TagRecord(
         return withNotes(all -> all.putAll(other.notesLike(RESTORED)));
     }
 
+    /** Whether a restore may have taken whole rows of this period from a series, so that a new one begins after the skip. */
+    public boolean mayHaveLostRowsOf(LocalDate period) {
+        String day = notes.get(RESTORED_ON);
+        return day != null && !period.isAfter(LocalDate.parse(day));
+    }
+
+    /** With nothing left that waits for the data check. */
+    public TagRecord withRowsChecked() {
+        return withNote(ROWS_UNCHECKED, null).withNote(RESTORED_FROM, null);
+    }
+
     public boolean mayReserveIn(LocalDate period) {
         return !period.isBefore(since()) || notes.containsKey(SINCE + "." + period);
     }
@@ -198,6 +212,24 @@ public record TagRecord(
     /** Whether one of the notes on moves names that place. */
     public boolean names(String note, TagPlace place) {
         return place.toString().equals(notes.get(note));
+    }
+
+    /** Every place that the tag has left, as far as its moves were recorded. */
+    public List<TagPlace> formerPlaces() {
+        return notesLike(MOVED_FROM).values().stream().map(TagPlace::parse).toList();
+    }
+
+    /** As the record at {@code here} that continues the one at {@code from}. */
+    public TagRecord withMoveFrom(TagPlace from, TagRecord source, TagPlace here) {
+        List<TagPlace> earlier = Stream.concat(formerPlaces().stream(), source.formerPlaces().stream())
+                .filter(place -> !place.equals(from) && !place.equals(here))
+                .distinct()
+                .toList();
+        TagRecord next = withoutNotes(MOVED_FROM).withNote(MOVED_FROM, from.toString());
+        for (int i = 0; i < earlier.size(); i++) {
+            next = next.withNote(MOVED_FROM + "." + (i + 1), earlier.get(i).toString());
+        }
+        return next;
     }
 
     /** A move that format 2 recorded has no count. */

@@ -17,6 +17,7 @@ import dev.idstarter.internal.format.Reset;
 import java.text.Collator;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -80,15 +81,15 @@ record ColumnReader(IdColumn column, Facts facts, IdPrinter printer, long deadli
      */
     void sample(long above, Consumer<StoredId> reader) {
         long left = format().maxNumber() - above;
-        List<String> next = LongStream.rangeClosed(1, Math.min(left, SAMPLE))
-                .mapToObj(step -> value(above + step))
+        List<Long> next = LongStream.rangeClosed(1, Math.min(left, SAMPLE))
+                .mapToObj(step -> above + step)
                 .toList();
         if (next.isEmpty()) {
             return;
         }
         Shape like = new Shape(facts.longs() ? "" : printer.head(), 0, "");
         String last = facts.numeric() ? null : like.head() + LAST;
-        read(select(null, null, like, next, false, 0), above, reader, () -> {});
+        lookUp(next, reader);
         read(
                 select(facts.numeric() ? "0" : like.head(), last, like, List.of(), false, SAMPLE),
                 above,
@@ -99,6 +100,13 @@ record ColumnReader(IdColumn column, Facts facts, IdPrinter printer, long deadli
                 read(select(value(above + step), last, like, List.of(), false, SAMPLE), above, reader, () -> {});
             }
         }
+    }
+
+    /** Those IDs of the printer's day that have one of these numbers, of which there must be some. */
+    void lookUp(List<Long> numbers, Consumer<StoredId> reader) {
+        Shape like = new Shape(facts.longs() ? "" : printer.head(), 0, "");
+        List<String> values = numbers.stream().map(this::value).toList();
+        read(select(null, null, like, values, false, 0), Collections.min(numbers) - 1, reader, () -> {});
     }
 
     /** Every ID of the period above a counter. */

@@ -87,6 +87,16 @@ public final class RowSearch {
         columns.add(ahead ? decode(reader) : glimpse);
     }
 
+    /** The IDs with these numbers that a column has, if an index can tell. */
+    public List<StoredId> lookUp(IdColumn column, List<Long> numbers) {
+        ColumnReader reader = readerOf(column);
+        List<StoredId> found = new ArrayList<>();
+        if (reader != null && reader.facts().access() == Access.INDEXED && !numbers.isEmpty()) {
+            reader.lookUp(numbers, found::add);
+        }
+        return found;
+    }
+
     /** Whether a look-up has found the rows ahead, though the search may have failed after that. */
     public boolean sawRowsAhead() {
         return sawRowsAhead;

@@ -14,6 +14,7 @@ import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The starter's own generator of a tag: what all strategies do alike once they have numbers. */
@@ -49,6 +50,22 @@ public abstract class Issuer implements IdGenerator {
     public long reach(long number) {
         return RowSearch.reachWithin(tag.capacity().highest()).applyAsLong(number);
     }
+
+    /**
+     * The next few numbers of each counter that stands below the tag's highest, as this node last saw them. Only a tag
+     * with shards has any.
+     */
+    public List<Long> pendingBelowHighest() {
+        return List.of();
+    }
+
+    /** The number above which this node issues, if its clock decides that and not the tag's highest counter. */
+    public OptionalLong clockFloor() {
+        return OptionalLong.empty();
+    }
+
+    /** Lets this node go on above an ID that lies beyond its {@link #clockFloor}. */
+    public void skipPast(long number) {}
 
     /** A number above all that may have been issued since a backup that has this one. */
     public long afterRestore(long number) {

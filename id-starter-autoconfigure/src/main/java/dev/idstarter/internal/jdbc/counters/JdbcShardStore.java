@@ -36,12 +36,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -268,10 +268,14 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     }
 
     @Override
-    public String resumeSteps(CounterKey key, int shards) {
+    public String resumeSteps(CounterKey key, List<ShardRow> unused) {
         String increment = table().quoted("increment");
-        String names = IntStream.range(0, shards)
-                .mapToObj(shard -> Sql.literal(schema.dialect, key.tag() + "_" + shard))
+        Function<ShardRow, String> name = row -> Sql.literal(schema.dialect, key.tag() + "_" + row.shard());
+        String names = unused.stream().map(name).collect(Collectors.joining(", "));
+        String rows = unused.stream()
+                .map(row -> "(" + name.apply(row) + ", " + row.current() + ", " + row.increment() + ", " + row.first()
+                        + ", " + row.digits() + ", "
+                        + Sql.literal(schema.dialect, Objects.requireNonNullElse(row.prefix(), "")) + ")")
                 .collect(Collectors.joining(", "));
         String first = "COALESCE(default_value, CAST(REPLACE(name, " + Sql.literal(schema.dialect, key.tag() + "_")
                 + ", '') AS decimal) + 1)";
@@ -282,6 +286,9 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
         return "UPDATE " + table().name() + " SET current_value = " + first + " + " + increment
                 + " * GREATEST(0, FLOOR((<N> * 1.0 - " + first + ") / " + increment + ")), cur_date = '" + key.period()
                 + "' WHERE name IN (" + names + ")" + notLater + "; " + states.clearMark(key.tag())
-                + " If a row is lost, first insert it again like the others, with its own default_value.";
+                + " If a row is lost, first insert it again like the others, with its own default_value."
+                + " If every row is lost, begin with: INSERT INTO " + table().name() + " (name, current_value, "
+                + increment
+                + ", default_value, seq_len, prefix) VALUES " + rows + ";";
     }
 }

@@ -12,6 +12,7 @@ import dev.idstarter.internal.engine.store.Reading;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.engine.tag.TagClock;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,11 +67,17 @@ final class SeriesWatch implements Watch<Map<CounterKey, Long>> {
                     !highestSeen().isEmpty(),
                     "its rows in " + counters.store().table() + " are missing");
         }
-        for (Map.Entry<CounterKey, Long> earlier : before.entrySet()) {
+        // The mark holds one counter, and the current period's is the one that will be used next.
+        LocalDate current = clock.period();
+        List<Map.Entry<CounterKey, Long>> currentFirst = before.entrySet().stream()
+                .sorted(Comparator.comparing(
+                        earlier -> !earlier.getKey().period().equals(current)))
+                .toList();
+        for (Map.Entry<CounterKey, Long> earlier : currentFirst) {
             CounterKey key = earlier.getKey();
             long now = reading.counters().getOrDefault(key, SeriesStore.NONE);
             // Old rows may be purged. If such a counter is used again, its reservation notices.
-            boolean purged = now == SeriesStore.NONE && !inUse && key.period().isBefore(clock.period());
+            boolean purged = now == SeriesStore.NONE && !inUse && key.period().isBefore(current);
             boolean named = record.withPeriodsOf(known).hasOpened(key.period()) && record.mayReserveIn(key.period());
             if (!purged && (now < earlier.getValue() || (now == SeriesStore.NONE && named))) {
                 return loss(key, now, earlier.getValue() > now);

@@ -3,6 +3,7 @@ package dev.idstarter.internal.strategy.sharded;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
@@ -100,6 +101,18 @@ final class SeenRows {
                 .mapToLong(ShardRow::current)
                 .max()
                 .orElse(0);
+    }
+
+    /** Up to {@code each} of every row's next numbers, as far as another row has passed them. */
+    synchronized List<Long> pendingBelowHighest(LocalDate today, int each) {
+        long highest = highestIn(reset.periodOf(today));
+        List<Long> pending = new ArrayList<>();
+        for (ShardRow row : rows.values()) {
+            for (long step = 1; step <= Math.min(each, row.room(today, reset, highest)); step++) {
+                pending.add(row.base(today, reset) + step * row.increment());
+            }
+        }
+        return pending;
     }
 
     /** At most how many numbers the rows have left. */

@@ -62,13 +62,8 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
         if (record == null) {
             throw Records.declined(settings.tag());
         }
-        int count = record.settings().shards();
-        String prefix = settings.prefix() != null ? settings.prefix() : FormatHistory.prefixOf(record);
-        ShardRow model = found.counters().stream()
-                .findFirst()
-                .orElse(new ShardRow(
-                        0, 0, count, null, settings.start(), record.settings().digits(), prefix));
-        List<ShardRow> lost = IntStream.range(0, count)
+        ShardRow model = (found.counters().isEmpty() ? unusedRows(record) : found.counters()).get(0);
+        List<ShardRow> lost = IntStream.range(0, record.settings().shards())
                 .filter(shard -> found.counters().stream().noneMatch(row -> row.shard() == shard))
                 .mapToObj(shard -> model.sibling(shard).above(floor, day, settings.reset()))
                 .toList();
@@ -77,6 +72,17 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
                 lost.isEmpty() ? null : record,
                 (expected, next) -> counterStore.create(expected, next, lost),
                 found.counters());
+    }
+
+    /** The rows with which a tag of this record begins. */
+    List<ShardRow> unusedRows(TagRecord record) {
+        String prefix = settings.prefix() != null ? settings.prefix() : FormatHistory.prefixOf(record);
+        return unusedRows(record.settings().shards(), record.settings().digits(), prefix);
+    }
+
+    private List<ShardRow> unusedRows(int count, int digits, @Nullable String prefix) {
+        ShardRow first = new ShardRow(0, settings.start(), count, null, settings.start(), digits, prefix);
+        return IntStream.range(0, count).mapToObj(first::sibling).toList();
     }
 
     /** Refuses existing rows that could repeat a number, and returns no new ones. */
@@ -113,12 +119,7 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
                     "Lower " + property(settings.tag(), "start") + " or raise "
                             + format.names().width() + ".");
         }
-        List<ShardRow> rows = IntStream.range(0, count)
-                .mapToObj(shard -> {
-                    long first = settings.start() + shard;
-                    return new ShardRow(shard, first, count, null, first, format.digits(), format.prefix());
-                })
-                .toList();
+        List<ShardRow> rows = unusedRows(count, format.digits(), format.prefix());
         counterStore.requireRoom(settings.tag(), rows);
         return rows;
     }

@@ -42,6 +42,10 @@ public interface ShardStore extends CounterStore<List<ShardRow>> {
     /** Throws if the table can't hold these new rows. */
     void requireRoom(String tag, List<ShardRow> rows);
 
-    /** The commands that raise a stopped tag's rows to N and clear its mark. Does no I/O. */
-    String resumeSteps(CounterKey key, int shards);
+    /**
+     * The commands that raise a stopped tag's rows to N and clear its mark. Does no I/O.
+     *
+     * @param unused all the tag's rows as they were before their first use
+     */
+    String resumeSteps(CounterKey key, List<ShardRow> unused);
 }

@@ -179,6 +179,6 @@ final class ShardedCounters implements Setup<List<ShardRow>>, Watch<List<ShardRo
 
     @Override
     public String resumeSteps(TagRecord record, StopMark mark, String findN) {
-        return findN + " Run: " + counterStore.resumeSteps(settings.key(mark.period()), seen.shards());
+        return findN + " Run: " + counterStore.resumeSteps(settings.key(mark.period()), planner.unusedRows(record));
     }
 }

@@ -16,6 +16,9 @@ final class ShardedIssuer extends Issuer implements BulkIds.Source {
     /** A second transaction hides the first one's commit; more would take the threads that other tags need. */
     private static final int TRANSACTIONS = 2;
 
+    /** How many numbers the data check looks up, in one statement. */
+    private static final int MOST_PENDING = 500;
+
     private final TagContext tag;
     private final ShardReserver shards;
     private final SeenRows seen;
@@ -52,6 +55,11 @@ final class ShardedIssuer extends Issuer implements BulkIds.Source {
             tag.reservations().reachable();
         }
         shards.retryFailedRows();
+    }
+
+    @Override
+    public List<Long> pendingBelowHighest() {
+        return seen.pendingBelowHighest(tag.clock().today(), Math.max(1, MOST_PENDING / seen.shards()));
     }
 
     @Override

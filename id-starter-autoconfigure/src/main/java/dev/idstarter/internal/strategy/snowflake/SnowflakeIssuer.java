@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** A snowflake tag's generator. The hot path is one clock read and one increment. */
 final class SnowflakeIssuer extends Issuer {
@@ -94,6 +95,16 @@ final class SnowflakeIssuer extends Issuer {
     @Override
     public long reach(long number) {
         return Math.max(number, layout.highestAt(counters.latestPlausibleTick()));
+    }
+
+    @Override
+    public OptionalLong clockFloor() {
+        return OptionalLong.of(layout.highestAt(counters.clock.millis() - 1));
+    }
+
+    @Override
+    public void skipPast(long number) {
+        keeper.skipPast(layout.tickOf(number));
     }
 
     @Override

@@ -239,13 +239,24 @@ final class WorkerClaimKeeper {
     private void takeUp(WorkerClaim next) {
         WorkerRow row = next.row();
         if (claim == null) {
-            issuedBefore += ticks.drawn();
-            ticks = new Ticks(layout, clock, row.worker(), Math.max(ticks.tick(), next.after()));
+            beginAfter(next.after(), row.worker());
             executor.notices().info("Tag " + quote(tag.name()) + " has the worker number " + row.worker() + ".");
         }
         claim = next;
         counters.accept(new WorkerRows(WorkerRows.NO_FLOOR, Map.of(row.worker(), row)));
         wake();
+    }
+
+    /** Uses no tick up to this one, and keeps the claim. */
+    synchronized void skipPast(long tick) {
+        WorkerClaim held = claim;
+        ticks.end();
+        beginAfter(tick, held == null ? 0 : held.row().worker());
+    }
+
+    private void beginAfter(long tick, int worker) {
+        issuedBefore += ticks.drawn();
+        ticks = new Ticks(layout, clock, worker, Math.max(ticks.tick(), tick));
     }
 
     /** The number is not released: a copy of this process may have used more of its time. */

@@ -1,0 +1,6 @@
+package dev.idstarter.simulation;
+
+import java.time.LocalDate;
+
+/** One run of numbers. The scope is empty if the tag has none. */
+record Counter(Place place, String scope, LocalDate period) {}

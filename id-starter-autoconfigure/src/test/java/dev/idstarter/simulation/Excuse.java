@@ -1,0 +1,66 @@
+package dev.idstarter.simulation;
+
+import java.util.stream.Stream;
+
+/**
+ * The whole list of what {@code docs/guarantees.md} puts beyond the starter, in its words. Each is asked about one pair of
+ * equal IDs, unless a {@link Lift} has ruled their repeat out.
+ */
+enum Excuse {
+
+    /** A store forgot one of the two reservations, and no running node that had seen it checked before another wrote. */
+    UNWITNESSED_LOSS("A store forgets, and nothing shows it") {
+        @Override
+        boolean covers(Issue first, Issue second, Ledger ledger) {
+            return ledger.losses.stream()
+                    .anyMatch(loss -> loss.hides(first)
+                            || loss.hides(second)
+                            || loss.repeatsSkip(first, second)
+                            || loss.hidesSharedWorker(first, ledger.instances));
+        }
+    },
+
+    /** A store forgot a move, and an old node that had run through it all reserved before a new one could fence it again. */
+    FORGOTTEN_FENCE("A store forgets a move while an old node is running") {
+        @Override
+        boolean covers(Issue first, Issue second, Ledger ledger) {
+            return ledger.losses.stream()
+                    .anyMatch(loss -> Stream.of(first, second)
+                            .anyMatch(
+                                    issue -> loss.unfenced.contains(issue.tag().place())
+                                            && issue.node().started < loss.time
+                                            && issue.time() > loss.time));
+        }
+    },
+
+    /** The operator said {@code moved-from.store: none} of one of two tags that do overlap. */
+    DECLARED_NEW("You set `moved-from.store: none` on a tag that overlaps another") {
+        @Override
+        boolean covers(Issue first, Issue second, Ledger ledger) {
+            return !first.tag().place().equals(second.tag().place())
+                    && (ledger.wasDeclaredNew(first.tag()) || ledger.wasDeclaredNew(second.tag()));
+        }
+    },
+
+    /** Two unrelated tags, one with no prefix: they are bare numbers, their templates differ, or one node lists both. */
+    NO_PREFIX("Two tags print the same ID, and one has no prefix") {
+        @Override
+        boolean covers(Issue first, Issue second, Ledger ledger) {
+            Tag one = first.tag();
+            Tag other = second.tag();
+            return (one.prefix().isEmpty() || other.prefix().isEmpty())
+                    && !ledger.areRelated(one, other)
+                    && (one.isBareNumber()
+                            || !one.format().equals(other.format())
+                            || ledger.wereListedTogether(one, other));
+        }
+    };
+
+    final String event;
+
+    Excuse(String event) {
+        this.event = event;
+    }
+
+    abstract boolean covers(Issue first, Issue second, Ledger ledger);
+}

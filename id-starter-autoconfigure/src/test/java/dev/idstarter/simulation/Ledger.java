@@ -1,0 +1,162 @@
+package dev.idstarter.simulation;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All that has happened in one history, and the first check: no ID comes twice without an {@link Excuse}. */
+final class Ledger {
+
+    final List<Issue> issues = new ArrayList<>();
+    final List<Loss> losses = new ArrayList<>();
+    final Set<Excuse> excused = EnumSet.noneOf(Excuse.class);
+
+    /** Every instance that has tried to start, since one that was killed may have written. */
+    final List<Instance> instances = new ArrayList<>();
+
+    /** Those that were not refused. */
+    final List<Instance> admitted = new ArrayList<>();
+
+    private final Map<String, List<Issue>> byId = new HashMap<>();
+    private final List<Lift> lifts = new ArrayList<>();
+    private int time;
+
+    int tick() {
+        return ++time;
+    }
+
+    void admitted(Instance node) {
+        admitted.add(node);
+    }
+
+    void lifted(Lift lift) {
+        lifts.add(lift);
+    }
+
+    boolean hasLossAfter(int moment) {
+        return losses.stream().anyMatch(loss -> loss.time > moment);
+    }
+
+    void issued(Issue issue) {
+        List<Issue> equal = byId.computeIfAbsent(issue.id(), first -> new ArrayList<>());
+        for (Issue earlier : equal) {
+            if (lifts.stream().anyMatch(lift -> !hasLossAfter(lift.time()) && lift.rulesOut(earlier, issue))) {
+                throw repeat(earlier, issue, "Repeat despite rows or label in ");
+            }
+            excused.add(Stream.of(Excuse.values())
+                    .filter(excuse -> excuse.covers(earlier, issue, this))
+                    .findFirst()
+                    .orElseThrow(() -> repeat(earlier, issue, "Repeat in ")));
+        }
+        equal.add(issue);
+        issues.add(issue);
+    }
+
+    private Fault repeat(Issue first, Issue second, String what) {
+        Tag one = first.tag();
+        Tag other = second.tag();
+        String relation = one.place().equals(other.place())
+                ? "one tag"
+                : (areRelated(one, other) ? "related" : "unrelated") + " tags"
+                        + (one.place().store().equals(other.place().store()) ? "" : " in two stores");
+        return new Fault(
+                what + relation + ", " + other.strategy() + (other.isScoped() ? " with scope" : "")
+                        + (one.format().equals(other.format()) ? "" : ", two formats")
+                        + (second.node().isClient() ? ", remote" : "")
+                        + (losses.isEmpty() ? "" : ", after a loss"),
+                first.id() + " came from " + first + ", and again from " + second + ".");
+    }
+
+    /** The store has gone back to how it was at that time, with whatever it had forgotten by then. */
+    void restored(String store, int from) {
+        int now = tick();
+        List<Loss> earlier = losses.stream()
+                .filter(loss -> loss.store.equals(store) && loss.time < from)
+                .toList();
+        Predicate<Issue> since = issue ->
+                (issue.tag().place().store().equals(store) || issue.node().isClient())
+                        && issue.time() > from
+                        && issue.reservedFrom() < now;
+        Loss loss = new Loss(
+                store,
+                from,
+                now,
+                since.or(issue -> earlier.stream().anyMatch(before -> before.hasForgotten(issue))),
+                issues,
+                instances);
+        tags().filter(tag -> tag.movedFrom() != null && tag.movedFrom().store().equals(store))
+                .forEach(tag -> loss.unfenced.add(tag.movedFrom()));
+        losses.add(loss);
+    }
+
+    /** The store has lost the only evidence of these IDs. */
+    void forgot(String store, Predicate<Issue> forgotten) {
+        int now = tick();
+        losses.add(new Loss(store, 0, now, forgotten.and(issue -> issue.reservedFrom() < now), issues, instances));
+    }
+
+    /** Runs something in which the node compares these counters with what it has seen, unless it throws. */
+    void comparing(Instance node, Predicate<Counter> counters, Runnable comparison) {
+        Map<Loss, Set<Instance>> writers = new HashMap<>();
+        losses.forEach(loss -> writers.put(loss, writers(loss, any -> true)));
+        comparison.run();
+        writers.forEach((loss, before) -> {
+            // A refill in the background may have come first.
+            before.addAll(writers(loss, other -> other.tags.values().stream().anyMatch(other::holdsNumbersOf)));
+            loss.compared(node, counters, before);
+        });
+    }
+
+    private Set<Instance> writers(Loss loss, Predicate<Instance> among) {
+        return instances.stream()
+                .filter(among)
+                .filter(loss::hasWrittenSince)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private Stream<Tag> tags() {
+        return admitted.stream().map(node -> node.tags.values()).flatMap(Collection::stream);
+    }
+
+    /** Of the tag, or of one that it continues. */
+    boolean wasDeclaredNew(Tag tag) {
+        Set<Place> line = lineOf(tag.place());
+        return tags().anyMatch(other -> other.isDeclaredNew() && line.contains(other.place()));
+    }
+
+    /** Whether they have one name, or one continues the other through any number of moves. */
+    boolean areRelated(Tag one, Tag other) {
+        return one.name().equals(other.name())
+                || lineOf(one.place()).contains(other.place())
+                || lineOf(other.place()).contains(one.place());
+    }
+
+    private Set<Place> lineOf(Place place) {
+        Set<Place> line = new HashSet<>(Set.of(place));
+        List<Place> more;
+        do {
+            more = tags().filter(tag -> tag.movedFrom() != null && line.contains(tag.place()))
+                    .map(Tag::movedFrom)
+                    .toList();
+        } while (line.addAll(more));
+        return line;
+    }
+
+    /** Also where a node lists the tags that they continue. */
+    boolean wereListedTogether(Tag one, Tag other) {
+        Set<Place> first = lineOf(one.place());
+        Set<Place> second = lineOf(other.place());
+        return admitted.stream()
+                .map(node -> node.tags.values().stream().map(Tag::place).toList())
+                .anyMatch(listed -> listed.stream().anyMatch(first::contains)
+                        && listed.stream().anyMatch(second::contains));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.idstarter.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.core.io.ClassPathResource;
+
+/** No ID comes twice in the life of a tag, and every message leads to a working tag. {@code scripts/simulate} runs more seeds. */
+class SimulationTest {
+
+    private static Simulation simulation;
+
+    @BeforeAll
+    static void startStores() {
+        simulation = new Simulation();
+    }
+
+    @AfterAll
+    static void stopStores() {
+        if (simulation != null) {
+            simulation.close();
+        }
+    }
+
+    @Test
+    void randomHistoriesKeepBothPromises() {
+        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 300));
+        System.out.println(simulation.summary());
+
+        List<String> reports = simulation.reports();
+        assertThat(reports).withFailMessage(() -> String.join("\n", reports)).isEmpty();
+    }
+
+    /** Each paragraph of the file is a name and a history. */
+    @TestFactory
+    Stream<DynamicTest> historiesThatOnceFailedKeepBothPromises() throws IOException {
+        String file = new ClassPathResource("simulation/histories.txt").getContentAsString(StandardCharsets.UTF_8);
+        return Stream.of(file.split("\\R\\R", -1))
+                .map(paragraph -> paragraph.split("\\R", 2))
+                .map(history -> DynamicTest.dynamicTest(history[0], () -> {
+                    Life.Outcome outcome = simulation.play(Step.parseAll(history[1]));
+
+                    assertThat(outcome.fault())
+                            .as(String.join("\n", outcome.trace()))
+                            .isNull();
+                    assertThat(outcome.excused())
+                            .as(String.join("\n", outcome.trace()))
+                            .isEmpty();
+                }));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachExcuseIsNeeded(Excuse excuse) {
+        String history = switch (excuse) {
+            case UNWITNESSED_LOSS -> "deploy; backup; issue; stop; restore";
+            case FORGOTTEN_FENCE ->
+                "deploy; backup; deploy store=redis moved rolling; issue n=3; restore; issue node=1 n=3";
+            case DECLARED_NEW -> "deploy; issue; deploy name=sales choice=23";
+            case NO_PREFIX -> "deploy prefix=; issue; deploy name=sales";
+        };
+
+        Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
+
+        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+        assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).containsExactly(excuse);
+    }
+
+    @Test
+    void theManualListsExactlyTheExcuses() throws IOException {
+        List<String> events = Files.readAllLines(Path.of("../docs/guarantees.md")).stream()
+                .dropWhile(line -> !line.equals("## When an ID can repeat"))
+                .skip(1)
+                .takeWhile(line -> !line.startsWith("#"))
+                .filter(line -> line.startsWith("| "))
+                .skip(1)
+                .map(row -> row.split("\\|", -1)[1].strip())
+                .toList();
+
+        assertThat(events)
+                .isEqualTo(
+                        Stream.of(Excuse.values()).map(excuse -> excuse.event).toList());
+    }
+}

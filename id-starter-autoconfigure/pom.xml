@@ -18,6 +18,7 @@
     <state-table>id_tag_state</state-table>
     <detail-table>id_tag_detail</detail-table>
     <series-table>id_series</series-table>
+    <series-format-table>id_series_format</series-format-table>
     <worker-table>id_worker</worker-table>
     <description-column>desc</description-column>
     <unused-max-id>0</unused-max-id>

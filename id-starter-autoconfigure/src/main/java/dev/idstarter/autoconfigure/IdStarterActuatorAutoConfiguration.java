@@ -42,8 +42,13 @@ public final class IdStarterActuatorAutoConfiguration {
     static final class Endpoint {
 
         @Bean
-        IdsEndpoint idStarterEndpoint(OpenTags tags) {
-            return new IdsEndpoint(tags);
+        IdsEndpoint idStarterEndpoint(OpenTags tags, ObjectProvider<Issuers> issuers) {
+            return new IdsEndpoint(tags, tag -> issuers.getObject().registry().get(tag));
+        }
+
+        @Bean
+        IdsEndpoint.WebExtension idStarterEndpointWebExtension(IdsEndpoint endpoint) {
+            return new IdsEndpoint.WebExtension(endpoint);
         }
 
         @Bean

@@ -27,5 +27,5 @@ public interface TagCatalog {
     Series checkSeries(String tag, List<String> scope, boolean dated, String member);
 
     /** What an entity must know of a series. */
-    record Series(ZoneId zone, boolean gapless) {}
+    record Series(ZoneId zone, boolean gapless, boolean scopeFormats) {}
 }

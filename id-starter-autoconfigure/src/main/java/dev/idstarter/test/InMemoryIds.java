@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * IdGenerator orders = InMemoryIds.of("NO{yyyyMMdd}{number:8}", clock);
  * }</pre>
  *
- * <p>It behaves as a tag named {@code in-memory} with {@code strategy: series} that is not gapless. Each stand-in has its
+ * <p>It behaves as a tag named {@code in-memory} with {@code strategy: series} that is not gapless. Its scopes may
+ * choose formats, as with {@code scope-formats}, and those that have not still give longs. Each stand-in has its
  * own counters, which begin at 1, so two of them issue the same IDs. Threads may share one, and it needs no closing.
  */
 public final class InMemoryIds {
@@ -80,6 +81,6 @@ public final class InMemoryIds {
                 new ScheduledThreadPoolExecutor(0),
                 false);
         TagContext tag = TagContext.of(TagSettings.found(format, false, false, zone), format, executor, Ceiling.NONE);
-        return new SeriesIssuer(tag, new MemoryNumbers(tag));
+        return SeriesIssuer.standIn(tag, new MemoryNumbers(tag));
     }
 }

@@ -12,6 +12,7 @@ import dev.idstarter.CounterRewoundException;
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdSeries;
 import dev.idstarter.SequenceExhaustedException;
+import dev.idstarter.SeriesFormat;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.entity.GeneratedSequence;
 import dev.idstarter.faults.FaultSite.Store;
@@ -61,6 +62,7 @@ class StrategyContractTest {
                 "date-pattern=none"),
         SERIES("id_series", "last_number", "series-table", "strategy=series"),
         SCOPED("id_series", "last_number", "series-table", "strategy=series", "scope=shop"),
+        CHOSEN("id_series", "last_number", "series-table", "strategy=series", "scope=shop", "scope-formats=true"),
         GAPLESS("id_series", "last_number", "series-table", "strategy=series", "gapless=true"),
         SNOWFLAKE("id_worker", "reserved_until", "worker-table", "strategy=snowflake");
 
@@ -116,7 +118,9 @@ class StrategyContractTest {
     }
 
     private IdGenerator ids(Node node, String tag) {
-        return counting == Counting.SCOPED ? ((IdSeries) node.tag(tag)).in("a") : node.tag(tag);
+        return counting == Counting.SCOPED || counting == Counting.CHOSEN
+                ? ((IdSeries) node.tag(tag)).in("a")
+                : node.tag(tag);
     }
 
     private <T> T call(Node node, Supplier<T> call) {
@@ -128,7 +132,15 @@ class StrategyContractTest {
     }
 
     private long take(Node node, String tag) {
-        return call(node, ids(node, tag)::nextLong);
+        if (counting == Counting.CHOSEN) {
+            ((IdSeries) ids(node, tag)).useFormat(SeriesFormat.of("C{number}"));
+        }
+        return call(node, () -> number(ids(node, tag)));
+    }
+
+    /** A tag whose scopes choose their formats has no longs. */
+    private long number(IdGenerator ids) {
+        return counting == Counting.CHOSEN ? Long.parseLong(ids.nextString().substring(1)) : ids.nextLong();
     }
 
     private void run(String message, String statements) {
@@ -359,15 +371,20 @@ class StrategyContractTest {
                 .with("timeout=" + timeout)
                 .start();
         IdGenerator ids = ids(node, "t");
-        eventually(() -> assertThat(catchThrowable(ids::nextLong)).isNull());
+        eventually(() -> assertThat(catchThrowable(ids::nextString)).isNull());
         String before = ids.nextString();
-        List<Runnable> methods = new ArrayList<>(
-                List.of(ids::nextLong, ids::nextString, () -> ids.nextLongs(3), () -> ids.nextStrings(3)));
+        List<Runnable> methods = new ArrayList<>(List.of(ids::nextString, () -> ids.nextStrings(3)));
+        methods.addAll(
+                counting == Counting.CHOSEN
+                        ? List.of(
+                                () -> ids.parse(before), () -> ((IdSeries) ids).useFormat(SeriesFormat.of("C{number}")))
+                        : List.of(ids::nextLong, () -> ids.nextLongs(3)));
         if (ids instanceof IdSeries series) {
-            methods.addAll(List.of(series::peek, () -> series.continueAfter(1)));
+            methods.addAll(
+                    List.of(series::peek, series::last, () -> series.counters(null, 1), () -> series.continueAfter(1)));
         }
         site.server.freeze();
-        eventually(() -> assertThatThrownBy(ids::nextLong).isInstanceOf(StoreUnavailableException.class));
+        eventually(() -> assertThatThrownBy(ids::nextString).isInstanceOf(StoreUnavailableException.class));
         long waits = node.status("t").waits();
 
         List<Duration> took = together(200, caller -> {
@@ -379,9 +396,11 @@ class StrategyContractTest {
         assertThat(Collections.max(took)).isLessThan(timeout.plus(Calls.SLACK));
         // Sixteen or so at a time. A busy machine may let a second and third lot in.
         assertThat(node.status("t").waits() - waits).isLessThan(60);
-        assertThat(ids.read(before)).isEqualTo(ids.parse(before));
+        if (counting != Counting.CHOSEN) {
+            assertThat(ids.read(before)).isEqualTo(ids.parse(before));
+        }
         site.server.thaw();
-        eventually(() -> assertThat(catchThrowable(ids::nextLong)).isNull());
-        assertThat(ids.nextLong()).isGreaterThan(ids.parse(before).number());
+        eventually(() -> assertThat(catchThrowable(ids::nextString)).isNull());
+        assertThat(number(ids)).isGreaterThan(ids.parse(before).number());
     }
 }

@@ -157,7 +157,7 @@ class FormatsTest {
         assertThat(refusal).hasMessageContaining(cause);
         assertThat(Throwables.getStackTrace(refusal)
                         + log.getAll()
-                        + new IdsEndpoint(node.context().getBean(OpenTags.class)).ids()
+                        + new IdsEndpoint(node.context().getBean(OpenTags.class), node::tag).ids()
                         + node.context().getBean("idStarterSettings")
                         + store.sql().queryForList("SCRIPT"))
                 .contains("254d4a227f83dfcb")

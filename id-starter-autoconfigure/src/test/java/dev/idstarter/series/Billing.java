@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -114,7 +115,7 @@ final class Billing implements AutoCloseable {
                         context.register(IdStarterAutoConfiguration.class, GeneratedSequenceAutoConfiguration.class);
                         context.registerBean(
                                 LocalContainerEntityManagerFactoryBean.class,
-                                () -> entityManagers(context.getBean(DataSource.class)));
+                                () -> entityManagers(context.getBean(DataSource.class), Note.class, Bill.class));
                     }
                     context.registerBean(
                             PlatformTransactionManager.class,
@@ -131,11 +132,12 @@ final class Billing implements AutoCloseable {
         nested = template(TransactionDefinition.PROPAGATION_NESTED);
     }
 
-    private static LocalContainerEntityManagerFactoryBean entityManagers(DataSource source) {
+    static LocalContainerEntityManagerFactoryBean entityManagers(DataSource source, Class<?>... entities) {
         LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
         factory.setDataSource(source);
         factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
-        factory.setManagedTypes(PersistenceManagedTypes.of(Note.class.getName(), Bill.class.getName()));
+        factory.setManagedTypes(PersistenceManagedTypes.of(
+                Stream.of(entities).map(Class::getName).toArray(String[]::new)));
         factory.setJpaPropertyMap(Map.of("jakarta.persistence.validation.mode", "none"));
         return factory;
     }

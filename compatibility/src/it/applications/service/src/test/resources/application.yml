@@ -2,7 +2,7 @@ server.address: 127.0.0.1
 id-starter:
   web:
     enabled: true
-    tags: user, serial, dashed, tiny, counted, down, stopped, broken, replaced, quoted, 订单, invoice, pickup, audited, message
+    tags: user, serial, dashed, tiny, counted, down, stopped, broken, replaced, quoted, 订单, invoice, pickup, audited, quote, message
   tags:
     user: {store: custom}
     serial: {store: custom, prefix: "NO", date-pattern: yyyyMMdd, digits: 10}
@@ -19,6 +19,7 @@ id-starter:
     invoice: {strategy: series, scope: [tenant, branch], format: "{yy}/{branch}/{number:4}"}
     pickup: {strategy: series, scope: [shop], digits: 2}
     audited: {strategy: series, gapless: true}
+    quote: {strategy: series, scope: [tenant], scope-formats: true, format: "Q{number}"}
     message: {strategy: snowflake}
     "[订单]": {store: custom, prefix: "单"}
 management:

@@ -29,6 +29,9 @@ public final class SqlColumn implements IdColumn {
     private static final Set<DatabaseDriver> WITH_LIMIT =
             Set.of(DatabaseDriver.MYSQL, DatabaseDriver.MARIADB, DatabaseDriver.POSTGRESQL, DatabaseDriver.H2);
 
+    /** MySQL's errors for comparing a column with text outside its character set, which no row can have. */
+    private static final Set<Integer> FOREIGN_TEXT = Set.of(1267, 1270, 1271, 3854, 3988);
+
     private final MappedColumn mapped;
     private final DataSource source;
     private volatile @Nullable TableFacts table;
@@ -113,7 +116,8 @@ public final class SqlColumn implements IdColumn {
                         reader.accept(new Row(String.valueOf(Queries.text(row, 1)), values));
                     });
         } catch (SQLException e) {
-            if (!isWithoutTenant(e)) {
+            boolean mySql = known.driver() == DatabaseDriver.MYSQL || known.driver() == DatabaseDriver.MARIADB;
+            if (!isWithoutTenant(e) && !(mySql && FOREIGN_TEXT.contains(e.getErrorCode()))) {
                 throw unread(e);
             }
         }

@@ -69,13 +69,16 @@ public final class ConfiguredCatalog implements TagCatalog {
                     "In the annotation's scope, name one property for each part of " + property(tag, "scope")
                             + ", in that order.");
         }
-        if (dated && !format.hasDate() && format.reset().equals(Reset.NEVER)) {
+        if (dated
+                && !series.scopeFormats()
+                && !format.hasDate()
+                && format.reset().equals(Reset.NEVER)) {
             throw new SetupException(
                     member + " has a date, but tag " + quote(tag) + " neither prints one nor resets.",
                     "Remove it from the annotation, or put a date into "
                             + format.names().date() + ".");
         }
-        return new Series(spec.settings().zone(), series.gapless());
+        return new Series(spec.settings().zone(), series.gapless(), series.scopeFormats());
     }
 
     /** Whether an annotated member is known to name the tag. */
@@ -98,7 +101,7 @@ public final class ConfiguredCatalog implements TagCatalog {
         if (use.type() == Integer.class && spec.strategy().name().equals(SnowflakeStrategy.NAME)) {
             throw new SetupException(problem, "A snowflake ID needs more than 32 bits. Make it a Long or a String.");
         }
-        String whyNot = format.whyNotLong();
+        String whyNot = spec.strategy().scopeFormats() ? SeriesStrategy.whyNotLong(spec.tag()) : format.whyNotLong();
         if (whyNot != null) {
             throw new SetupException(problem, whyNot);
         }

@@ -57,6 +57,7 @@ public record IdStarterProperties(
      * @param stateTable Table of the tags' state records.
      * @param detailTable Table of the records' details. Defaults to id_tag_detail, beside the state table.
      * @param seriesTable Table of series counters. Defaults to id_series, beside the state table.
+     * @param seriesFormatTable Table of the formats that scopes choose. Defaults to id_series_format, beside the state table.
      * @param workerTable Table of snowflake worker numbers. Defaults to id_worker, beside the state table.
      */
     public record Jdbc(
@@ -67,6 +68,7 @@ public record IdStarterProperties(
             @DefaultValue("id_tag_state") String stateTable,
             @Nullable String detailTable,
             @Nullable String seriesTable,
+            @Nullable String seriesFormatTable,
             @Nullable String workerTable) {}
 
     /**

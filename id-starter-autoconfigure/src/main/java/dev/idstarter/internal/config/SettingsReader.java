@@ -156,6 +156,8 @@ public final class SettingsReader {
                 jdbc.stateTable(),
                 TableKind.SERIES,
                 Objects.requireNonNullElse(jdbc.seriesTable(), namedAfter(jdbc.stateTable(), "id_series")),
+                TableKind.SERIES_FORMAT,
+                Objects.requireNonNullElse(jdbc.seriesFormatTable(), namedAfter(jdbc.stateTable(), "id_series_format")),
                 TableKind.WORKER,
                 Objects.requireNonNullElse(jdbc.workerTable(), namedAfter(jdbc.stateTable(), "id_worker")),
                 TableKind.DETAIL,

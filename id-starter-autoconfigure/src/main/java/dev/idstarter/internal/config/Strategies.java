@@ -32,7 +32,7 @@ public final class Strategies {
             TagProperties.Strategy.SEGMENT,
                     counting("floor-query", "step", "headroom", "max-buffer", "prefill", "ordering"),
             TagProperties.Strategy.SHARDED_STEP, counting("floor-query", "shards"),
-            TagProperties.Strategy.SERIES, counting("floor-query", "scope", "gapless"),
+            TagProperties.Strategy.SERIES, counting("floor-query", "scope", "gapless", "scope-formats"),
             TagProperties.Strategy.SNOWFLAKE,
                     List.of("floor-query", "epoch", "worker-bits", "sequence-bits", "workers", "headroom"));
 
@@ -52,7 +52,7 @@ public final class Strategies {
                         tag.prefill(),
                         tag.ordering() == TagProperties.Ordering.THREAD);
             case SHARDED_STEP -> new ShardedStrategy(tag.shards());
-            case SERIES -> new SeriesStrategy(tag.gapless());
+            case SERIES -> new SeriesStrategy(tag.gapless(), tag.scopeFormats());
             case SNOWFLAKE ->
                 new SnowflakeStrategy(tag.epoch(), tag.workerBits(), tag.sequenceBits(), tag.workers(), tag.headroom());
         };
@@ -60,7 +60,7 @@ public final class Strategies {
 
     /** For a tag that only its store describes; null if its record is not enough to go by. */
     public static @Nullable Strategy found(String name) {
-        return Stream.of(SegmentStrategy.FOUND, new ShardedStrategy(null), new SeriesStrategy(false))
+        return Stream.of(SegmentStrategy.FOUND, new ShardedStrategy(null), new SeriesStrategy(false, false))
                 .filter(strategy -> strategy.name().equals(name))
                 .findFirst()
                 .orElse(null);

@@ -42,6 +42,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param shards Number of rows, 1 to 256 (sharded-step). Defaults to the existing rows' count, or to 5.
  * @param scope Names of the parts by which numbers are counted apart, such as tenant and branch (series).
  * @param gapless Whether a number is part of the caller's transaction, so that a rollback gives it back (series).
+ * @param scopeFormats Whether each scope may choose a format of its own, through IdSeries.useFormat (series).
  * @param epoch Instant from which the IDs count their milliseconds, such as 2020-01-01T00:00:00Z (snowflake).
  * @param workerBits Bits of the worker number (snowflake).
  * @param sequenceBits Bits of the sequence within one millisecond (snowflake).
@@ -73,6 +74,7 @@ public record TagProperties(
         @Nullable Integer shards,
         @Nullable List<String> scope,
         @DefaultValue("false") boolean gapless,
+        @DefaultValue("false") boolean scopeFormats,
         @DefaultValue("2010-11-04T01:42:54.657Z") Instant epoch,
         @DefaultValue("10") int workerBits,
         @DefaultValue("12") int sequenceBits,

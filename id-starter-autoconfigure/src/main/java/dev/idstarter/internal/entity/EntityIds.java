@@ -123,7 +123,8 @@ public final class EntityIds {
         Object id = member.takeFrom(
                 member.paths().isEmpty()
                         ? generators.obtain().get(member.tag())
-                        : member.paths().select(generators.obtain().series(member.tag()), paths));
+                        : member.paths()
+                                .select(generators.obtain().series(member.tag()), series, entity, session, paths));
         UncommittedNumbers numbers = series.gapless() ? UncommittedNumbers.open(revoked) : null;
         if (numbers != null) {
             numbers.add(member, entity, id, paths, session, due);

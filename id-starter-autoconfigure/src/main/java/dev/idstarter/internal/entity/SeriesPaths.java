@@ -4,6 +4,7 @@ import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.IdSeries;
 import dev.idstarter.entity.GeneratedSequence;
+import dev.idstarter.internal.TagCatalog.Series;
 import dev.idstarter.internal.columns.MappedColumn;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -115,14 +116,23 @@ final class SeriesPaths {
                 : LocalDate.ofInstant(Instant.from(time), zone);
     }
 
-    /** The view of the series for the values that {@link #read} gave. */
-    IdSeries select(IdSeries series, List<@Nullable Object> values) {
+    /** The view of the series for the values that {@link #read} gave. A scope's own zone decides the day of an instant. */
+    IdSeries select(IdSeries series, Series tag, Object entity, OrmSession session, List<@Nullable Object> values) {
         String[] parts = new String[scope.size()];
         for (int i = 0; i < parts.length; i++) {
             parts[i] = (String) require(values.get(i), "scope", scope.get(i));
         }
         IdSeries scoped = scope.isEmpty() ? series : series.in(parts);
-        return date == null ? scoped : scoped.on((LocalDate) require(values.get(parts.length), "date", date));
+        if (date == null) {
+            return scoped;
+        }
+        LocalDate day = (LocalDate) require(values.get(parts.length), "date", date);
+        if (tag.scopeFormats()
+                && INSTANT_TYPES.contains(date.type())
+                && date.read(entity, session) instanceof TemporalAccessor time) {
+            day = dayOf(time, scoped.currentFormat().zone().orElse(tag.zone()));
+        }
+        return scoped.on(day);
     }
 
     private Object require(@Nullable Object value, String attribute, PropertyPath path) {

@@ -56,7 +56,10 @@ record AmbiguityCheck(IdFormat format) {
                         days.get(0) + " and " + days.get(1) + ", which have their own counters as it resets " + reset
                                 + (fiscal ? " by the fiscal year," : ","),
                         print(days.get(0), sampleScope(), numberOne())),
-                fix + (names.notation() == Notation.ARGUMENTS ? "." : ", or set " + names.of("reset") + " to never."));
+                fix
+                        + (names.notation() == Notation.ARGUMENTS || names.isChosen()
+                                ? "."
+                                : ", or set " + names.of("reset") + " to never."));
     }
 
     private SetupException scopesTouch(ScopeField first, ScopeField second) {
@@ -123,8 +126,8 @@ record AmbiguityCheck(IdFormat format) {
     }
 
     private String problem(String both, String id) {
-        return "Tag " + quote(format.tag()) + " (" + format.shape() + ") could repeat IDs: " + both
-                + " would both give " + quote(id) + ".";
+        return format.names().subject() + " (" + format.shape() + ") could repeat IDs: " + both + " would both give "
+                + quote(id) + ".";
     }
 
     private String separate(TemplatePart one, TemplatePart other) {

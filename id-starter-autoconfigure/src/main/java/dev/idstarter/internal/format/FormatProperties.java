@@ -29,8 +29,9 @@ final class FormatProperties {
         if (!template.shortForm()) {
             values.put("format", template.written(TemplatePart.NUMBER.written()));
         }
-        if (template.dates().yearStarts() != Month.JANUARY || template.dates().hasFiscalField()) {
-            values.put("fiscal-year-starts", value(template.dates().yearStarts()));
+        Month fiscal = format.fiscalYearStarts();
+        if (fiscal != null) {
+            values.put("fiscal-year-starts", value(fiscal));
         }
         if (!format.scope().isEmpty()) {
             values.put("scope", String.join(",", format.scope()));
@@ -45,10 +46,12 @@ final class FormatProperties {
     }
 
     static IdFormat read(String tag, Map<String, String> values) {
+        return read(tag, values, values.containsKey("format") ? Notation.TEMPLATE : Notation.EITHER);
+    }
+
+    static IdFormat read(String tag, Map<String, String> values, Notation notation) {
         try {
-            return settings(tag, values)
-                    .compile(values.containsKey("format") ? Notation.TEMPLATE : Notation.EITHER)
-                    .withPrefix(values.getOrDefault("prefix", ""));
+            return settings(tag, values).compile(notation).withPrefix(values.getOrDefault("prefix", ""));
         } catch (IllegalArgumentException e) {
             throw damaged(tag, String.valueOf(e.getMessage()), e);
         } catch (SetupException e) {

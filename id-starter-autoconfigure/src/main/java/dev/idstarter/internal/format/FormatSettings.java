@@ -82,13 +82,13 @@ public record FormatSettings(
         String setting = names.of("fiscal-year-starts");
         if (fiscalYearStarts == null && dates.hasFiscalField()) {
             throw new SetupException(
-                    "Tag " + quote(tag) + " prints a fiscal year, but does not say when that starts.",
+                    names.subject() + " prints a fiscal year, but does not say when that starts.",
                     "Set " + setting + " to a month, such as April.");
         }
         if (fiscalYearStarts != null && !dates.hasFiscalField() && period != Reset.yearlyFrom(fiscalYearStarts)) {
             throw new SetupException(
-                    "Tag " + quote(tag)
-                            + " has fiscal-year-starts, but neither prints a fiscal year nor resets yearly.",
+                    names.subject() + " has " + (names.isChosen() ? "a fiscal year" : "fiscal-year-starts")
+                            + ", but neither prints a fiscal year nor resets yearly.",
                     (template != null
                                     ? "Add {fiscal:yyyy} to " + names.of("format")
                                     : "Replace prefix, date-pattern and digits with a format that has {fiscal:yyyy}")

@@ -173,6 +173,9 @@ public record IdFormat(
 
     /** What to do when the numbers run out, as a sentence. */
     public String howToWiden() {
+        if (names.isChosen()) {
+            return "Choose a format with a wider {number}.";
+        }
         if (hasFixedWidth()) {
             return "Its width can't change, so go on with a new tag that has another prefix.";
         }
@@ -273,6 +276,26 @@ public record IdFormat(
     /** Whether some text has the form of an ID of both formats. */
     public boolean overlaps(IdFormat other) {
         return OverlapCheck.exists(this, other);
+    }
+
+    /**
+     * A text that has the form of an ID of both formats in one scope; null if there is none.
+     *
+     * @param day the date that the text should show, as far as it can
+     */
+    public @Nullable String sharedId(IdFormat other, LocalDate day, List<String> values) {
+        return OverlapCheck.example(this, other, day, values);
+    }
+
+    /** Null if the format knows only the calendar year. */
+    public @Nullable Month fiscalYearStarts() {
+        DateFields dates = template.dates();
+        return dates.yearStarts() != Month.JANUARY || dates.hasFiscalField() ? dates.yearStarts() : null;
+    }
+
+    /** The prefix and the template, as the property {@code format} takes them. */
+    public String written() {
+        return prefix + template.written(digits() == 0 ? "{number}" : "{number:" + digits() + "}");
     }
 
     /** The format for people: {@code NO{yyyyMMdd}{8 digits}}. */

@@ -40,7 +40,7 @@ record NumberStyle(
         int least = scrambler == null ? 0 : leastScrambledWidth();
         if (digits < least || digits > alphabet.widest) {
             throw new SetupException(
-                    "Tag " + quote(names.tag()) + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits)
+                    names.subject() + " has " + (digits == 0 ? "no fixed width" : "a width of " + digits)
                             + ", but "
                             + (digits < least
                                     ? "scramble-key needs a width with at least a million values."

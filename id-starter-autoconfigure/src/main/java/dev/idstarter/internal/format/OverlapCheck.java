@@ -2,11 +2,13 @@ package dev.idstarter.internal.format;
 
 import dev.idstarter.internal.format.TemplatePart.Literal;
 import dev.idstarter.internal.format.TemplatePart.ScopeField;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for a text that could be an ID of two formats, at any width that each has had, by comparing them position by
@@ -14,10 +16,32 @@ import java.util.stream.IntStream;
  */
 final class OverlapCheck {
 
-    /** A position in an ID and the characters that may stand there. If {@code characters} is empty, any may. */
-    private record Position(String characters, boolean optional, boolean repeats) {
+    /**
+     * A position in an ID and the characters that may stand there. If {@code characters} is empty, any may.
+     *
+     * @param usual the character to show there in an example; empty for no preference
+     */
+    private record Position(String characters, boolean optional, boolean repeats, String usual) {
+
+        Position(String characters, boolean optional, boolean repeats) {
+            this(characters, optional, repeats, "");
+        }
+
         static Position of(String characters) {
             return new Position(characters, false, false);
+        }
+
+        boolean allows(int character) {
+            return characters.isEmpty() || characters.indexOf(character) >= 0;
+        }
+
+        /** Only if the two share one. A number can't be all zeros, so 1 comes before the other digits. */
+        char characterSharedWith(Position other) {
+            return (char) (usual + other.usual + "1" + characters + other.characters)
+                    .chars()
+                    .filter(character -> allows(character) && other.allows(character))
+                    .findFirst()
+                    .orElseThrow();
         }
 
         boolean sharesACharacterWith(Position other) {
@@ -34,13 +58,22 @@ final class OverlapCheck {
     private final List<Position> theirs;
     private final BitSet tried = new BitSet();
 
-    private OverlapCheck(IdFormat one, IdFormat other) {
-        this.mine = positions(one);
-        this.theirs = positions(other);
+    /** The text that fills both, once one has been found. It grows from its end. */
+    private final StringBuilder shared = new StringBuilder();
+
+    private OverlapCheck(IdFormat one, IdFormat other, LocalDate day, List<String> scope) {
+        this.mine = positions(one, day, scope);
+        this.theirs = positions(other, day, scope);
     }
 
     static boolean exists(IdFormat one, IdFormat other) {
-        return new OverlapCheck(one, other).bothEndFrom(0, 0);
+        return example(one, other, LocalDate.EPOCH, List.of()) != null;
+    }
+
+    /** As {@link IdFormat#sharedId}. With no values, a field of the scope may print any text. */
+    static @Nullable String example(IdFormat one, IdFormat other, LocalDate day, List<String> scope) {
+        OverlapCheck check = new OverlapCheck(one, other, day, scope);
+        return check.bothEndFrom(0, 0) ? check.shared.toString() : null;
     }
 
     /** For formats that can be longs. A long has no leading zeros, so the two are compared from their last digits. */
@@ -72,15 +105,21 @@ final class OverlapCheck {
         return positions;
     }
 
-    private static List<Position> positions(IdFormat format) {
+    private static List<Position> positions(IdFormat format, LocalDate day, List<String> scope) {
         List<TemplatePart> parts = new ArrayList<>(format.template().parts());
         parts.add(0, new Literal(format.prefix()));
+        parts.replaceAll(
+                part -> part instanceof ScopeField field && !scope.isEmpty() ? new Literal(field.of(scope)) : part);
         List<Position> positions = new ArrayList<>();
         for (TemplatePart part : parts) {
             if (part instanceof Literal) {
                 part.written().chars().forEach(character -> positions.add(Position.of(Character.toString(character))));
             } else if (part instanceof DateField field) {
-                positions.addAll(positions(field, DIGITS));
+                List<Position> digits = positions(field, DIGITS);
+                String usual = field.print(day, format.template().dates().yearStarts());
+                for (int at = 0; at < digits.size(); at++) {
+                    positions.add(new Position(digits.get(at).characters(), false, false, usual.substring(at, at + 1)));
+                }
             } else if (part instanceof ScopeField) {
                 positions.addAll(List.of(Position.of(""), new Position("", true, true)));
             } else {
@@ -112,7 +151,11 @@ final class OverlapCheck {
         if (!more || !moreOfTheirs) {
             return more == moreOfTheirs;
         }
-        return mine.get(i).sharesACharacterWith(theirs.get(j))
+        boolean found = mine.get(i).sharesACharacterWith(theirs.get(j))
                 && bothEndFrom(mine.get(i).repeats() ? i : i + 1, theirs.get(j).repeats() ? j : j + 1);
+        if (found) {
+            shared.insert(0, mine.get(i).characterSharedWith(theirs.get(j)));
+        }
+        return found;
     }
 }

@@ -83,6 +83,11 @@ final class ScopeValues {
     }
 
     private static IllegalArgumentException refused(IdFormat format, int index, String reason, String fix) {
+        if (format.names().isChosen()) {
+            String name = format.scope().get(index);
+            return new IllegalArgumentException(ChosenTemplate.unusable(format.written(), "the " + name + " " + reason)
+                    + " Change the text around {" + name + "}, or leave that field out.");
+        }
         return new IllegalArgumentException("Tag " + quote(format.tag()) + " has the scope " + format.scope()
                 + ", and the " + format.scope().get(index) + " " + reason + ". " + fix + ".");
     }

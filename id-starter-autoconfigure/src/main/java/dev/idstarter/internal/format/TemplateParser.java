@@ -109,7 +109,9 @@ final class TemplateParser {
         if (text.matches("\".*\"|'.*'") || text.contains("${")) {
             throw refused(
                     "that would put quotes or an unresolved placeholder into each ID",
-                    "Define what a placeholder names, and leave out quotes that are not syntax,");
+                    names.isChosen()
+                            ? "Leave out the quotes, and any $ before a field,"
+                            : "Define what a placeholder names, and leave out quotes that are not syntax,");
         }
     }
 
@@ -214,7 +216,9 @@ final class TemplateParser {
 
     private SetupException refused(String reason, String fix) {
         return new SetupException(
-                "Tag " + quote(names.tag()) + " has the format " + quote(text) + ", but " + reason + ".",
+                names.isChosen()
+                        ? ChosenTemplate.unusable(text, reason)
+                        : "Tag " + quote(names.tag()) + " has the format " + quote(text) + ", but " + reason + ".",
                 fix + " in " + names.of("format") + ".");
     }
 }

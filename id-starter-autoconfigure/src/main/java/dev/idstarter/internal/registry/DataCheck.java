@@ -319,10 +319,14 @@ public final class DataCheck {
         if (facts == null || facts.access() == Access.BY_HAND) {
             return;
         }
-        if (!facts.tellScopeOf(tag.format())) {
+        boolean scopeFormats = spec.strategy().scopeFormats();
+        if (!facts.tellScopeOf(tag.format(), scopeFormats)) {
             LOG.warn("Tag " + quote(tag.name()) + " is not compared with " + column.name()
-                    + ", since its IDs don't print "
-                    + tag.format().unprintedScope() + ", and that table has no plain column for it. Set "
+                    + (scopeFormats
+                            ? " wherever its IDs leave out a part of "
+                                    + tag.format().scope()
+                            : ", since its IDs don't print " + tag.format().unprintedScope())
+                    + ", and that table has no plain column for it. Set "
                     + property(tag.name(), "floor-query") + " to check by hand.");
         } else if (facts.uniqueUnder() == null) {
             LOG.warn("The column " + column.name() + " holds IDs of tag " + quote(tag.name())

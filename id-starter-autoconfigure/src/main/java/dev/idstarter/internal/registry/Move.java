@@ -143,6 +143,7 @@ final class Move {
             return next.withNote(TagRecord.ROWS, fenced.storedAs().equals(to.tag()) ? null : fenced.storedAs())
                     .withNote(TagRecord.TABLE, fenced.notes().get(TagRecord.TABLE))
                     .withPeriodsOf(fenced)
+                    .withScopeFormatsOf(fenced)
                     .withSinceOf(fenced);
         }
         LocalDate first = floors.firstKey().isAfter(fenced.since()) ? floors.firstKey() : fenced.since();

@@ -183,6 +183,11 @@ final class MovePlan {
     }
 
     private void requireContinuable(TagRecord record) {
+        if (keepsRows && record.hasScopeFormats() && !target.spec().strategy().scopeFormats()) {
+            throw refusal(
+                    "the scopes of that one have formats of their own",
+                    "Set " + property(to.tag(), "scope-formats") + " to true.");
+        }
         if (!keepsRows
                 && !(record.settings().hasOneCounterAPeriod()
                         && target.found().own().hasOneCounterAPeriod())) {

@@ -113,6 +113,11 @@ public final class Resume {
         Guard<?> guard = entry.guard();
         TagContext open = guard.tag();
         ScopeRecovery scopes = guard.recovery().canBeRaised() ? null : guard.scopes();
+        if (highestId != null && scopes != null && scopes.hasScopeFormats()) {
+            throw new IllegalArgumentException(
+                    "Tag " + quote(open.name())
+                            + " has scope-formats, so highestId names no counter. Call continueAfter in that scope, and leave highestId out.");
+        }
         Floor named = highestId == null ? null : parsed(open, highestId);
         TagRecord record = open.lane()
                 .call("check tag " + quote(open.name()), () -> {

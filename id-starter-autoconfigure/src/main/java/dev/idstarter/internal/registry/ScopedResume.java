@@ -34,7 +34,7 @@ record ScopedResume(
         }
         boolean lostAll =
                 tag.lane().call("read the counters of tag " + quote(tag.name()), () -> scopes.hasLostAll(record));
-        if (lostAll && !guard.rows().coverEveryScope(tag.format())) {
+        if (lostAll && !guard.rows().coverEveryScope(tag.format(), scopes.hasScopeFormats())) {
             return "Its counters are lost, and no indexed column with @GeneratedSequence can stand in for them. Do this instead. "
                     + guard.resumeSteps(stop);
         }

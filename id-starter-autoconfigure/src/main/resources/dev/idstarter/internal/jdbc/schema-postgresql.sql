@@ -33,6 +33,15 @@ CREATE TABLE IF NOT EXISTS @series-table@ (
   PRIMARY KEY (tag, scope_key, period_start)
 );
 
+CREATE TABLE IF NOT EXISTS @series-format-table@ (
+  tag        varchar(128) NOT NULL,
+  scope_key  varchar(600) NOT NULL,
+  chosen     text NOT NULL,
+  max_number bigint NOT NULL,
+  printed    text NOT NULL,
+  PRIMARY KEY (tag, scope_key)
+);
+
 CREATE TABLE IF NOT EXISTS @worker-table@ (
   tag            varchar(255) NOT NULL,
   worker         int NOT NULL,

@@ -97,7 +97,7 @@ class MonitoringTest {
                 "rate", 20.0,
                 "capacityUsed", 0.25,
                 "lastError", "Connection refused");
-        assertThat(new IdsEndpoint(tags).ids()).isEqualTo(Map.of("tags", Map.of("order", order)));
+        assertThat(new IdsEndpoint(tags, tag -> null).ids()).isEqualTo(Map.of("tags", Map.of("order", order)));
     }
 
     private double gauge(String name) {

@@ -23,6 +23,7 @@ import dev.idstarter.internal.engine.tag.Gate;
 import dev.idstarter.internal.engine.tag.Gate.Permit;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
 import java.util.List;
 import java.util.Objects;
@@ -148,12 +149,17 @@ public final class Guard<C> {
 
     /** Looks at the counter's column again if that is the limit, since an operator may widen it at any time. */
     public boolean columnHasGrown() {
+        return columnHasGrown(tag.format());
+    }
+
+    /** The same for the numbers of a scope that has this format. */
+    public boolean columnHasGrown(IdFormat format) {
         Capacity capacity = tag.capacity();
-        long before = capacity.highest();
-        if (capacity.isLimitedByColumn()) {
+        long before = capacity.in(format).highest();
+        if (capacity.in(format).isLimitedByColumn()) {
             capacity.update(counterStore.ceiling(true));
         }
-        return capacity.highest() > before;
+        return capacity.in(format).highest() > before;
     }
 
     /** Throws if the tag has been moved away. */

@@ -11,6 +11,9 @@ public interface ScopeRecovery {
     /** Whether the numbers may have no gaps, and the counters lie with the documents. */
     boolean isGapless();
 
+    /** Whether each scope may choose a format of its own. */
+    boolean hasScopeFormats();
+
     /** Whether {@code idsresume} is sure to mend a stop with this mark. Does no I/O. */
     boolean canResume(StopMark mark);
 

@@ -24,6 +24,11 @@ public interface Strategy {
     /** Whether a caller may ask for the ID of another day than today. */
     boolean numbersOtherDays();
 
+    /** Whether each scope may choose a format of its own. */
+    default boolean scopeFormats() {
+        return false;
+    }
+
     /** The narrowest format that a tag can turn out to have, before its store is asked. */
     default IdFormat format(TagSettings settings) {
         return settings.format("", 0);

@@ -31,17 +31,7 @@ public record FormatHistory(String tag, Map<Map<String, String>, Boolean> format
 
     /** Stored formats 1 and 2 name only prefixes, each of which may have had every width of the record. */
     public static FormatHistory of(TagRecord record) {
-        Map<Map<String, String>, Boolean> formats = new LinkedHashMap<>();
-        for (int i = 1; record.notes().containsKey(FORMAT + "." + i); i++) {
-            Map<String, String> properties = new TreeMap<>();
-            for (String property :
-                    record.notes().getOrDefault(FORMAT + "." + i, "").split(SEPARATOR, -1)) {
-                String[] pair = property.split("=", 2);
-                properties.put(pair[0], pair[pair.length - 1]);
-            }
-            boolean continued = properties.remove(CONTINUED) == null;
-            formats.put(properties, continued);
-        }
+        Map<Map<String, String>, Boolean> formats = formatsIn(record, FORMAT);
         RecordedSettings settings = record.settings();
         for (String quoted : record.notesLike(PREFIX).values()) {
             String prefix = unquoted(quoted);
@@ -51,6 +41,54 @@ public record FormatHistory(String tag, Map<Map<String, String>, Boolean> format
             }
         }
         return new FormatHistory(record.tag(), formats);
+    }
+
+    /** Formats that were all printed on the counters that the tag has now, each as a {@link #line}. */
+    public static FormatHistory ofLines(String tag, List<String> lines) {
+        Map<Map<String, String>, Boolean> formats = new LinkedHashMap<>();
+        lines.forEach(line -> formats.put(properties(line), true));
+        return new FormatHistory(tag, formats);
+    }
+
+    /**
+     * The formats in which any scope may have IDs that its own row of formats doesn't tell of. They are those of the nodes
+     * that have run without {@code scope-formats}.
+     */
+    public static FormatHistory ofEveryScope(TagRecord record) {
+        return record.hasScopeFormats()
+                ? new FormatHistory(record.tag(), formatsIn(record, TagRecord.SCOPE_FORMATS))
+                : of(record);
+    }
+
+    /** The record with its scopes' formats in that table, and this history as {@link #ofEveryScope}. */
+    public TagRecord beforeScopeFormats(TagRecord record, String table) {
+        return writtenTo(record.withNote(TagRecord.SCOPE_FORMATS, table), TagRecord.SCOPE_FORMATS);
+    }
+
+    private static Map<Map<String, String>, Boolean> formatsIn(TagRecord record, String note) {
+        Map<Map<String, String>, Boolean> formats = new LinkedHashMap<>();
+        for (int i = 1; record.notes().containsKey(note + "." + i); i++) {
+            Map<String, String> properties = properties(record.notes().getOrDefault(note + "." + i, ""));
+            boolean continued = properties.remove(CONTINUED) == null;
+            formats.put(properties, continued);
+        }
+        return formats;
+    }
+
+    /** Properties as they are stored. Equal ones give equal text. */
+    public static String line(Map<String, String> properties) {
+        return new TreeMap<>(properties)
+                .entrySet().stream().map(Object::toString).collect(joining(SEPARATOR));
+    }
+
+    /** The inverse of {@link #line}. */
+    public static Map<String, String> properties(String line) {
+        Map<String, String> properties = new TreeMap<>();
+        for (String property : line.split(SEPARATOR, -1)) {
+            String[] pair = property.split("=", 2);
+            properties.put(pair[0], pair[pair.length - 1]);
+        }
+        return properties;
     }
 
     /** The history as a node with this format finds it. A record without a prefix is taken to have had the node's. */
@@ -99,13 +137,16 @@ public record FormatHistory(String tag, Map<Map<String, String>, Boolean> format
     }
 
     public TagRecord writtenTo(TagRecord record) {
+        return writtenTo(record, FORMAT);
+    }
+
+    private TagRecord writtenTo(TagRecord record, String note) {
         TagRecord next = record;
         int count = 0;
         for (Map.Entry<Map<String, String>, Boolean> format : formats.entrySet()) {
-            String text = new TreeMap<>(format.getKey())
-                    .entrySet().stream().map(Object::toString).collect(joining(SEPARATOR));
+            String text = line(format.getKey());
             next = next.withNote(
-                    FORMAT + "." + ++count, format.getValue() ? text : text + SEPARATOR + CONTINUED + "=false");
+                    note + "." + ++count, format.getValue() ? text : text + SEPARATOR + CONTINUED + "=false");
         }
         return next;
     }

@@ -5,6 +5,7 @@ import static dev.idstarter.internal.Text.quote;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.Reset;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,13 +25,18 @@ public record FormatRule(IdFormat format, boolean numbersOtherDays) {
 
     /** A format in the tag's own history whose IDs could come again. */
     public Optional<IdFormat> collisionIn(FormatHistory own) {
+        return collisionIn(own, List.of());
+    }
+
+    /** The same among the IDs of one scope, or of any if there are no values. */
+    public Optional<IdFormat> collisionIn(FormatHistory own, List<String> scope) {
         String key = format.properties().get("scramble-key");
         BiPredicate<Map<String, String>, Boolean> sameNumbers =
                 (other, continued) -> continued && Objects.equals(key, other.get("scramble-key"));
         return Stream.concat(
                         own.outlines(sameNumbers).stream().filter(former -> !goesOnAbove(former)),
                         own.outlines(sameNumbers.negate()).stream())
-                .filter(format::overlaps)
+                .filter(former -> format.sharedId(former, LocalDate.EPOCH, scope) != null)
                 .findFirst();
     }
 

@@ -67,6 +67,9 @@ public record TagRecord(
     /** The day and the number from which a restore has skipped, until the application's rows have been compared with it. */
     public static final String RESTORED_FROM = RESTORED + ".from";
 
+    /** The table of the scopes' formats. Once it is set, a node without {@code scope-formats} may not issue. */
+    public static final String SCOPE_FORMATS = "scope-formats";
+
     /** The scope of the stop mark, which has no column. */
     static final String STOP_SCOPE = "stop-scope";
 
@@ -81,7 +84,7 @@ public record TagRecord(
 
     /** The oldest stored format whose releases can do no harm with the tag. */
     public int version() {
-        if (notes.containsKey(ROWS)) {
+        if (notes.containsKey(ROWS) || hasScopeFormats()) {
             return 3;
         }
         return settings.fixed().isEmpty() && !isFenced() && !notes.containsKey(MOVED_FROM) ? 1 : 2;
@@ -154,6 +157,15 @@ public record TagRecord(
     /** With nothing left that waits for the data check. */
     public TagRecord withRowsChecked() {
         return withNote(ROWS_UNCHECKED, null).withNote(RESTORED_FROM, null);
+    }
+
+    public boolean hasScopeFormats() {
+        return notes.containsKey(SCOPE_FORMATS);
+    }
+
+    /** With the scopes' formats of a record whose rows this one takes over. */
+    public TagRecord withScopeFormatsOf(TagRecord other) {
+        return withNotes(all -> all.putAll(other.notesLike(SCOPE_FORMATS)));
     }
 
     public boolean mayReserveIn(LocalDate period) {

@@ -4,7 +4,6 @@ import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
-import dev.idstarter.IdGenerationException;
 import dev.idstarter.internal.engine.rows.IdColumn.Access;
 import dev.idstarter.internal.engine.rows.IdColumn.Facts;
 import dev.idstarter.internal.format.IdFormat;
@@ -33,33 +32,65 @@ public final class ApplicationRows {
     }
 
     /** Whether {@link #lastInNew} reads the whole of every column, and there is one. */
-    public boolean coverEveryScope(IdFormat format) {
+    public boolean coverEveryScope(IdFormat format, boolean scopeFormats) {
         List<Facts> tables =
                 columns.stream().map(IdColumn::facts).filter(Objects::nonNull).toList();
         return !tables.isEmpty()
-                && tables.stream().allMatch(facts -> facts.access() != Access.UNINDEXED && facts.tellScopeOf(format));
+                && tables.stream()
+                        .allMatch(
+                                facts -> facts.access() != Access.UNINDEXED && facts.tellScopeOf(format, scopeFormats));
+    }
+
+    /**
+     * Follows the rows of one series' counter upwards until a wide gap.
+     *
+     * @param printers one for each format in which the counter may have IDs. They may have taken turns
+     * @param ceiling the most that the counter's column can hold
+     */
+    public RowSearch.Found above(long counter, List<IdPrinter> printers, long ceiling, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        StoredId highest = null;
+        StoredId far = null;
+        // Until each format has been searched above the highest ID of all.
+        for (int turn = 0, left = printers.size(); left > 0; turn++, left--) {
+            IdPrinter printer = printers.get(turn % printers.size());
+            long last = highest == null ? counter : highest.number();
+            RowSearch search = new RowSearch(
+                    printer,
+                    RowSearch.reachWithin(Math.min(ceiling, printer.format().maxNumber())),
+                    last,
+                    Duration.ofNanos(deadline - System.nanoTime()));
+            for (IdColumn column : last < printer.format().maxNumber() ? columns : List.<IdColumn>of()) {
+                Facts facts = column.facts();
+                if (facts != null && facts.access() != Access.UNINDEXED) {
+                    search.includeAll(column);
+                }
+            }
+            RowSearch.Found found = search.find(last);
+            if (found.highest() != null) {
+                highest = found.highest();
+                far = null;
+                left = printers.size();
+            }
+            far = StoredId.higher(far, found.far());
+        }
+        return new RowSearch.Found(highest, far);
     }
 
     /**
      * The number after which a series' new counter goes on: that of the last row of its scope and period.
      *
+     * @param printers as for {@link #above}, the present one first
      * @param unused the result if there is no such row
-     * @param highest the most that the counter can hold
      */
-    public long lastInNew(IdPrinter printer, long unused, long highest, Duration limit) {
-        RowSearch search = new RowSearch(printer, RowSearch.reachWithin(highest), unused, limit);
-        for (IdColumn column : columns) {
-            Facts facts = column.facts();
-            if (facts != null && facts.access() != Access.UNINDEXED) {
-                search.includeAll(column);
-            }
-        }
-        RowSearch.Found found = search.find(unused);
+    public long lastInNew(List<IdPrinter> printers, long unused, long ceiling, Duration limit) {
+        IdPrinter printer = printers.get(0);
+        RowSearch.Found found = above(unused, printers, ceiling, limit);
         long last = found.highest() == null
                 ? unused
-                : Math.min(highest, found.highest().number());
+                : Math.min(ceiling, found.highest().number());
         if (found.far() != null) {
-            throw new IdGenerationException(whyNotBegun(printer, last, found.far())
+            throw new FarRowException(whyNotBegun(printer, last, found.far())
                     + " If that row is a document of this series, call continueAfter("
                     + found.far().number()
                     + ") for that scope and date. If not, correct the row, or set "

@@ -149,9 +149,12 @@ record ColumnReader(IdColumn column, Facts facts, IdPrinter printer, long deadli
         });
     }
 
-    /** Null if the value is no ID of the format. From a floor query, such a value is a mistake. */
+    /**
+     * Null if the value is no ID of the format. From a floor query, such a value is a mistake, unless the
+     * format is one of several that a scope has had.
+     */
     static @Nullable ParsedId parse(IdFormat format, Facts facts, String value, List<String> scope) {
-        boolean byHand = facts.access() == Access.BY_HAND;
+        boolean byHand = facts.access() == Access.BY_HAND && !format.names().isChosen();
         try {
             return byHand
                     ? format.parseEitherForm(value)

@@ -24,6 +24,11 @@ public interface IdColumn {
             @Nullable String uniqueUnder,
             List<Boolean> scope) {
 
+        /** With {@code scopeFormats}, a scope may choose a format that prints no part of it. */
+        public boolean tellScopeOf(IdFormat format, boolean scopeFormats) {
+            return scopeFormats ? !scope.contains(false) : tellScopeOf(format);
+        }
+
         /** Whether a row's scope can be told, from its ID or its other columns. */
         public boolean tellScopeOf(IdFormat format) {
             return format.unprintedScope().stream()

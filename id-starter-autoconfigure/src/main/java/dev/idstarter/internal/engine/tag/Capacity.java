@@ -29,6 +29,11 @@ public final class Capacity {
         this.ceiling = ceiling;
     }
 
+    /** That of one of the tag's scopes, as it stands now. */
+    public Capacity in(IdFormat ofScope) {
+        return ofScope.names().isChosen() ? new Capacity(ofScope, start, ceiling, notices) : this;
+    }
+
     public long highest() {
         return Math.min(widthMax, ceiling.highest());
     }

@@ -30,9 +30,14 @@ public abstract class Issuer implements IdGenerator {
     public record Figures(LocalDate period, long issued, long buffered, double rate, long counter, boolean full) {}
 
     protected Issuer(TagContext tag, String strategy) {
+        this(tag, strategy, tag.format().whyNotLong());
+    }
+
+    /** For a tag whose format alone does not say whether its IDs can be longs. */
+    protected Issuer(TagContext tag, String strategy, @Nullable String whyNotLong) {
         this.tag = tag;
         this.strategy = strategy;
-        this.whyNotLong = tag.format().whyNotLong();
+        this.whyNotLong = whyNotLong;
     }
 
     /** Takes exactly {@code count} numbers, or throws. */

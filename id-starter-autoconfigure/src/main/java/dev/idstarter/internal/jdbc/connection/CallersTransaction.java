@@ -26,9 +26,9 @@ public final class CallersTransaction {
         }
     }
 
-    /** A write to a counter, which returns a number. */
-    public interface Write {
-        long on(Connection connection) throws SQLException;
+    /** A write to a series' rows, or the read that leads to one. */
+    public interface Write<T> {
+        T on(Connection connection) throws SQLException;
     }
 
     /** How long after a statement's own limit its connection is given up. */
@@ -66,7 +66,7 @@ public final class CallersTransaction {
      * @param seconds the limit of the write's statements. A driver needs a second connection to cancel one, so the
      *     socket gets a limit too, for a server that has no connection left or does not answer
      */
-    public long write(ConnectionHolder holder, String tag, int seconds, Write write) throws SQLException {
+    public <T> T write(ConnectionHolder holder, String tag, int seconds, Write<T> write) throws SQLException {
         WatchedTransaction known = WatchedTransaction.of(holder);
         WatchedTransaction watched = known != null ? known : WatchedTransaction.begin(holder, false);
         Connection connection = holder.getConnection();

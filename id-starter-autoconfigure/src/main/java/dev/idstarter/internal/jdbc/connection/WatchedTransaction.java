@@ -68,7 +68,7 @@ final class WatchedTransaction implements TransactionSynchronization {
         return ENDED.get().contains(holder);
     }
 
-    long write(String writer, CallersTransaction.Write write) throws SQLException {
+    <T> T write(String writer, CallersTransaction.Write<T> write) throws SQLException {
         Connection connection = holder.getConnection();
         if (mark == null) {
             mark = new TransactionMark(connection);
@@ -77,7 +77,7 @@ final class WatchedTransaction implements TransactionSynchronization {
             tag = writer;
             checkedAfterFlush = checkedAfterFlush || JpaTransactions.runAfterFlush(connection, this::requireIntact);
         }
-        long result = write.on(connection);
+        T result = write.on(connection);
         mark.afterWrite();
         return result;
     }

@@ -9,6 +9,7 @@ import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.Ceiling;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.jdbc.connection.CallersTransaction;
 import dev.idstarter.internal.jdbc.connection.Connections.Session;
 import dev.idstarter.internal.jdbc.connection.Database;
@@ -31,11 +32,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -147,12 +150,53 @@ public record JdbcSeriesStore(
     }
 
     @Override
-    public boolean skipEverywhere(TagRecord expected, TagRecord next, CounterKey marker, long most, long highest) {
-        // Without the remainder, the division is exact in every dialect's arithmetic.
-        String left = "(" + highest + " - last_number)";
-        String sql = "UPDATE " + table() + " SET last_number = last_number + LEAST(" + most + ", (" + left + " - MOD("
-                + left + ", 10)) / 10) WHERE tag = ? AND scope_key <> ? AND last_number < " + highest;
+    public boolean skipEverywhere(
+            TagRecord expected, TagRecord next, CounterKey marker, long most, Capacity capacity, boolean scopeFormats) {
+        SkipStatement skip = new SkipStatement(table(), most, capacity);
+        String sql = scopeFormats ? skip.byFormatsIn(formatTable()) : skip.byFormatOfTag();
         return states.replace(expected, next, session -> session.jdbc.update(sql, marker.storedAs(), marker.scope()));
+    }
+
+    @Override
+    public String formatTable() {
+        return formats().name();
+    }
+
+    private Table formats() {
+        return schema.table(TableKind.SERIES_FORMAT);
+    }
+
+    @Override
+    public void requireFormatTable(String neededBy) {
+        schema.require(TableKind.SERIES_FORMAT, neededBy);
+        formats().requireUsable(List.of("tag", "scope_key", "chosen", "max_number", "printed"));
+    }
+
+    @Override
+    public FormatRow format(CounterKey scope, boolean beforeWrite) {
+        List<FormatRow> rows = formats().exists()
+                ? database.query(
+                        FormatRows.select(formatTable()),
+                        (row, i) -> FormatRows.map(row),
+                        scope.storedAs(),
+                        scope.scope())
+                : List.of();
+        return rows.isEmpty() ? FormatRow.EMPTY : rows.get(0);
+    }
+
+    @Override
+    public FormatRow changeFormat(CounterKey scope, UnaryOperator<FormatRow> change) {
+        return database.transact(session -> Objects.requireNonNull(session.jdbc.execute((ConnectionCallback<FormatRow>)
+                connection -> new FormatRows(schema.dialect, formatTable(), connection, 0).change(scope, change))));
+    }
+
+    @Override
+    public List<CounterRow> counters(CounterKey tag, List<String> scopes, @Nullable CounterRow after, int most) {
+        CounterQuery query = CounterQuery.of(table(), tag, scopes, after, most);
+        return series().exists()
+                ? database.query(
+                        query.sql(), CounterQuery.ROW, query.arguments().toArray())
+                : List.of();
     }
 
     @Override
@@ -184,9 +228,12 @@ public record JdbcSeriesStore(
     }
 
     @Override
-    public void requireExactScopes(String tag) {
+    public void requireExactScopes(String tag, boolean scopeFormats) {
         database.transact(session -> {
             ScopeColumn.requireExact(session, series(), tag);
+            if (scopeFormats) {
+                ScopeColumn.requireExact(session, formats(), tag);
+            }
             return true;
         });
     }
@@ -207,7 +254,7 @@ public record JdbcSeriesStore(
                             + " but there is none, or several and no primary one.",
                     "Mark the DataSource of the documents as @Primary, or remove " + property(tag, "gapless") + ".");
         }
-        return new TransactionRows(new CallersTransaction(documents), table(), timeout);
+        return new TransactionRows(new CallersTransaction(documents), table(), formatTable(), timeout);
     }
 
     @Override

@@ -62,7 +62,8 @@ final class NumbersAhead implements TransactionSynchronization {
     /** As {@link SeriesStore.CallersRows#add}. */
     long add(CounterKey key, int count, long unused, long highest) {
         Counter known = counters.get(key);
-        if (known != null && known.stored() - known.issued() >= count) {
+        // The scope may have chosen a narrower format since the surplus was taken.
+        if (known != null && Math.min(known.stored(), highest) - known.issued() >= count) {
             counters.put(key, new Counter(known.writes(), known.issued() + count, known.stored()));
             return known.issued() + count;
         }

@@ -11,7 +11,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 
 /**
@@ -44,10 +43,10 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
     private record Written(int rows, long number) {}
 
     private static final String COLUMNS = " (tag, scope_key, period_start, last_number) VALUES (?, ?, ?, ";
-    private static final String DUPLICATE_KEY = "23505";
+    static final String DUPLICATE_KEY = "23505";
 
     /** PostgreSQL fails a prepared statement whose result changes its type, as when the column is widened. */
-    private static final String NUMBER = "CAST(last_number AS DECIMAL(19))";
+    static final String NUMBER = "CAST(last_number AS DECIMAL(19))";
 
     static String select(String table) {
         return "SELECT " + NUMBER + " FROM " + table + KEY;
@@ -174,24 +173,14 @@ record SeriesRows(Dialect dialect, String table, Connection connection, int seco
             throws SQLException {
         String update = "UPDATE " + table + " SET last_number = " + change.replace("?", "?4")
                 + " WHERE tag = ?1 AND scope_key = ?2 AND period_start = ?3" + condition;
-        try (Statement session = connection.createStatement()) {
-            long usual;
-            try (ResultSet limit = session.executeQuery("SELECT LOCK_TIMEOUT()")) {
-                limit.next();
-                usual = limit.getLong(1);
-            }
-            session.execute("SET LOCK_TIMEOUT " + (seconds > 0 ? seconds * 1000L : usual));
-            try {
-                long last = upsert(update, key, argument).number();
-                return last != NONE
-                        ? last
-                        : inserted(key, first)
-                                ? first
-                                : upsert(update, key, argument).number();
-            } finally {
-                session.execute("SET LOCK_TIMEOUT " + usual);
-            }
-        }
+        return LockTimeout.within(dialect, connection, seconds, () -> {
+            long last = upsert(update, key, argument).number();
+            return last != NONE
+                    ? last
+                    : inserted(key, first)
+                            ? first
+                            : upsert(update, key, argument).number();
+        });
     }
 
     private boolean inserted(CounterKey key, long number) throws SQLException {

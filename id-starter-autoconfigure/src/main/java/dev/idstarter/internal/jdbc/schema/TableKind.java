@@ -10,6 +10,7 @@ public enum TableKind {
     SEGMENT,
     SEQUENCE,
     SERIES,
+    SERIES_FORMAT,
     WORKER,
     DETAIL,
     STATE;

@@ -6,11 +6,15 @@ import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.IdPrinter;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
+import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,40 +27,55 @@ import org.jspecify.annotations.Nullable;
 final class CommittedNumbers implements SeriesNumbers {
 
     private final class Queue implements GroupCommit.Source {
-        private final CounterKey key;
-        private final IdPrinter printer;
+        /** Equal for the callers that share the queue. */
+        private final Object name;
+
+        /** Runs on a store thread. Null sends the callers back with no number. */
+        private final Supplier<@Nullable Counter> counter;
+
+        private final String scope;
         private final GroupCommit commits = new GroupCommit(tag, this, 1);
         private int callers;
 
         /** Where the counter begins if it has no row; null until a caller has looked. */
         private volatile @Nullable Long beginsAfter;
 
-        Queue(CounterKey key, IdPrinter printer) {
-            this.key = key;
-            this.printer = printer;
+        Queue(Object name, String scope, Supplier<@Nullable Counter> counter) {
+            this.name = name;
+            this.scope = scope;
+            this.counter = counter;
         }
 
         @Override
         public Run takeSome(int most) {
-            return run(reserver.reserve(key, 1, most, beginsAfter), most);
+            return reserve(1, most);
         }
 
         @Override
         public List<Run> takeAll(int count) {
-            return List.of(run(reserver.reserve(key, count, count, beginsAfter), count));
+            return List.of(reserve(count, count));
         }
 
-        private Run run(CounterChange change, int asked) {
+        private Run reserve(int least, int most) {
+            Counter ready = counter.get();
+            if (ready == null) {
+                return new Run(
+                        tag.format().printer(tag.clock().today(), StoredScope.values(scope)),
+                        SeriesStore.NONE,
+                        0,
+                        most);
+            }
+            CounterChange change = reserver.reserve(ready, least, most, beginsAfter);
             return change.after() == SeriesStore.NONE
-                    ? new Run(printer, SeriesStore.NONE, 0, asked)
-                    : new Run(printer, change.before() + 1, 1, (int) (change.after() - change.before()));
+                    ? new Run(ready.printer(), SeriesStore.NONE, 0, most)
+                    : new Run(ready.printer(), change.before() + 1, 1, (int) (change.after() - change.before()));
         }
     }
 
     private final TagContext tag;
 
     private final SeriesReserver reserver;
-    private final Map<CounterKey, Queue> queues = new HashMap<>();
+    private final Map<Object, Queue> queues = new HashMap<>();
 
     CommittedNumbers(SeriesReserver reserver) {
         this.tag = reserver.guard().tag();
@@ -70,16 +89,15 @@ final class CommittedNumbers implements SeriesNumbers {
 
     /** Returns a number only: the callers of one period may each have another day to print. */
     @Override
-    public long take(CounterKey key, IdPrinter printer, int count) {
-        Queue queue;
-        synchronized (this) {
-            queue = queues.computeIfAbsent(key, same -> new Queue(key, printer));
-            queue.callers++;
-        }
+    public long take(Counter counter, int count) {
+        Queue queue = join(
+                List.of(counter.key(), counter.format().maxNumber()),
+                counter.key().scope(),
+                () -> counter);
         try {
             long first = queue.commits.take(count).get(0).first();
             while (first == SeriesStore.NONE) {
-                queue.beginsAfter = reserver.newCounters().lastBefore(printer);
+                queue.beginsAfter = reserver.newCounters().lastBefore(counter);
                 first = queue.commits.take(count).get(0).first();
             }
             return first;
@@ -88,30 +106,75 @@ final class CommittedNumbers implements SeriesNumbers {
         }
     }
 
+    /** The callers of one transaction share its reading of the format, which is made after each of them has arrived. */
+    @Override
+    public @Nullable Run takeInFormat(
+            CounterKey scope, @Nullable LocalDate date, Function<FormatRow, @Nullable Counter> ready, int count) {
+        Queue queue = join(
+                Arrays.asList(scope, date),
+                scope.scope(),
+                () -> ready.apply(store().format(reserver.stored(scope), true)));
+        try {
+            Run run = queue.commits.take(count).get(0);
+            return run.first() == SeriesStore.NONE ? null : run;
+        } finally {
+            leave(queue);
+        }
+    }
+
+    private synchronized Queue join(Object name, String scope, Supplier<@Nullable Counter> counter) {
+        Queue queue = queues.computeIfAbsent(name, same -> new Queue(name, scope, counter));
+        queue.callers++;
+        return queue;
+    }
+
     private synchronized void leave(Queue queue) {
         if (--queue.callers == 0) {
-            queues.remove(queue.key);
+            queues.remove(queue.name);
         }
     }
 
     @Override
-    public long last(CounterKey key, IdPrinter printer) {
+    public long last(Counter counter) {
         tag.gate().permit().requireOpen();
         reserver.guard().requireInPlace();
-        long last = tag.lane().call("read a counter of tag " + quote(tag.name()), () -> reserver.last(key));
-        return last != SeriesStore.NONE ? last : reserver.newCounters().lastBefore(printer);
+        long last = call("read a counter", () -> reserver.last(counter.key()));
+        return last != SeriesStore.NONE ? last : reserver.newCounters().lastBefore(counter);
     }
 
-    /** It works on a stopped tag too, whose scopes an application can so mend from its own data. */
     @Override
     public void raise(CounterKey key, long number) {
-        if (reserver.guard().stop() == null) {
-            tag.gate().permit().requireOpen();
-        }
-        tag.lane().call("raise a counter of tag " + quote(tag.name()), () -> {
+        call("raise a counter", () -> {
             reserver.raise(key, number);
             return number;
         });
+    }
+
+    @Override
+    public FormatRow format(CounterKey scope, boolean beforeWrite) {
+        return call("read a format", () -> store().format(reserver.stored(scope), beforeWrite));
+    }
+
+    @Override
+    public FormatRow changeFormat(CounterKey scope, UnaryOperator<FormatRow> change) {
+        return call("change a format", () -> store().changeFormat(reserver.stored(scope), change));
+    }
+
+    @Override
+    public List<CounterRow> counters(CounterKey key, List<String> scopes, @Nullable CounterRow after, int most) {
+        return call("list the counters", () -> store().counters(reserver.stored(key), scopes, after, most));
+    }
+
+    private SeriesStore store() {
+        return reserver.counters().store();
+    }
+
+    /** It works on a stopped tag too, whose scopes an application can so mend from its own data. */
+    private <T> T call(String purpose, Supplier<T> work) {
+        if (reserver.guard().stop() == null) {
+            tag.gate().permit().requireOpen();
+        }
+        return tag.lane().call(purpose + " of tag " + quote(tag.name()), work);
     }
 
     @Override

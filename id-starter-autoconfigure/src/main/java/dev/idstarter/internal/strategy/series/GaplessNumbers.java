@@ -8,8 +8,10 @@ import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.store.Reservations;
 import dev.idstarter.internal.engine.store.StoreExecutor.Outcome;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.IdPrinter;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers that are part of the caller's transaction. The row stays locked until that ends, so nobody takes a later number
@@ -20,26 +22,31 @@ record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows,
         implements SeriesNumbers {
 
     @Override
-    public long take(CounterKey key, IdPrinter printer, int count) {
+    public long take(Counter counter, int count) {
+        CounterKey key = counter.key();
         TagContext tag = guard.tag();
         tag.gate().permit().requireOpen();
         do {
-            long highest = tag.capacity().highest();
+            long highest = tag.capacity().in(counter.format()).highest();
             long last = count > highest - counters.unused ? SeriesStore.NONE : add(stored(key), count, highest);
             if (last != SeriesStore.NONE) {
-                return (last == counters.unused + count ? begin(key, printer, count) : last) - count + 1;
+                return (last == counters.unused + count ? begin(counter, count) : last) - count + 1;
             }
-        } while (tag.capacity().isLimitedByColumn()
-                && tag.lane().call("look at the column of tag " + quote(tag.name()), guard::columnHasGrown));
-        throw SeriesIssuer.exhausted(tag, key, count, last(key, printer));
+        } while (tag.capacity().in(counter.format()).isLimitedByColumn()
+                && tag.lane()
+                        .call(
+                                "look at the column of tag " + quote(tag.name()),
+                                () -> guard.columnHasGrown(counter.format())));
+        throw SeriesIssuer.exhausted(tag, counter, count, last(counter));
     }
 
     /** Moves a counter that has just given its first numbers above the application's rows, and returns its new value. */
-    private long begin(CounterKey key, IdPrinter printer, int count) {
+    private long begin(Counter counter, int count) {
+        CounterKey key = counter.key();
         try {
-            long last = newCounters.lastBefore(printer);
-            if (last > guard.tag().capacity().highest() - count) {
-                throw SeriesIssuer.exhausted(guard.tag(), key, count, last);
+            long last = newCounters.lastBefore(counter);
+            if (last > guard.tag().capacity().in(counter.format()).highest() - count) {
+                throw SeriesIssuer.exhausted(guard.tag(), counter, count, last);
             }
             if (last > counters.unused) {
                 rows.raise(stored(key), last + count);
@@ -68,22 +75,42 @@ record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows,
     }
 
     @Override
-    public long last(CounterKey key, IdPrinter printer) {
+    public long last(Counter counter) {
         guard.tag().gate().permit().requireOpen();
-        long last = rows.last(stored(key));
-        return last == SeriesStore.NONE || last == counters.unused ? newCounters.lastBefore(printer) : last;
+        long last = rows.last(stored(counter.key()));
+        return last == SeriesStore.NONE || last == counters.unused ? newCounters.lastBefore(counter) : last;
     }
 
-    /** It works on a stopped tag too, which an application can so mend from its own data. */
     @Override
     public void raise(CounterKey key, long number) {
+        rowsToMend().raise(stored(key), Math.max(counters.unused, number));
+    }
+
+    @Override
+    public FormatRow format(CounterKey scope, boolean beforeWrite) {
+        return rowsToMend().format(stored(scope), beforeWrite);
+    }
+
+    @Override
+    public FormatRow changeFormat(CounterKey scope, UnaryOperator<FormatRow> change) {
+        return rowsToMend().changeFormat(stored(scope), change);
+    }
+
+    @Override
+    public List<CounterRow> counters(CounterKey tag, List<String> scopes, @Nullable CounterRow after, int most) {
+        return rowsToMend().counters(stored(tag), scopes, after, most);
+    }
+
+    /** They can be had on a stopped tag too, which an application can so mend from its own data. */
+    private CallersRows rowsToMend() {
         if (guard.stop() == null) {
             guard.tag().gate().permit().requireOpen();
         }
-        rows.raise(stored(key), Math.max(counters.unused, number));
+        return rows;
     }
 
     private CounterKey stored(CounterKey key) {
-        return counters.key(guard.known(), key.period(), key.scope());
+        return new CounterKey(
+                key.tag(), key.reset(), key.period(), key.scope(), guard.known().storedAs());
     }
 }

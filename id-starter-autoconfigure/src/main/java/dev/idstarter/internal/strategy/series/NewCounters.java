@@ -4,8 +4,11 @@ import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,33 +16,42 @@ import org.jspecify.annotations.Nullable;
  * what a restore may have lost. It is asked on the caller's thread, whose connection leads to the caller's own tenant and
  * sees what its transaction has imported.
  */
-record NewCounters(Guard<?> guard, boolean gapless) {
+record NewCounters(Guard<?> guard, boolean gapless, boolean scopeFormats) {
 
     /** False if every new counter begins at {@code start}, so that nobody needs to ask. */
     boolean mayBeginHigher() {
         return !guard.rows().isEmpty() || restoredOn() != null;
     }
 
-    /** The number after which the printer's scope and period go on. */
-    long lastBefore(IdPrinter printer) {
+    /** The number after which the counter goes on. A scope may go back to a former format, so its rows count too. */
+    long lastBefore(Counter counter) {
         TagContext tag = guard.tag();
-        long highest =
-                Math.min(printer.format().maxNumber(), tag.capacity().ceiling().highest());
-        long last = guard.rows()
-                .lastInNew(
-                        printer,
-                        tag.capacity().unused(),
-                        highest,
-                        tag.executor().timeout());
+        Capacity capacity = tag.capacity().in(counter.format());
+        long last = guard.rows().isEmpty()
+                ? capacity.unused()
+                : guard.rows()
+                        .lastInNew(
+                                Stream.concat(Stream.of(counter.printer()), counter.former().get().stream())
+                                        .toList(),
+                                capacity.unused(),
+                                capacity.ceiling().highest(),
+                                tag.executor().timeout());
         LocalDate restored = restoredOn();
-        return restored == null
-                        || printer.format().reset().periodOf(printer.day()).isAfter(restored)
+        return restored == null || counter.key().period().isAfter(restored)
                 ? last
-                : Capacity.afterRestore(last, highest);
+                : Capacity.afterRestore(last, capacity.highest());
     }
 
+    /** The last day that may have had numbers before the latest restore. A scope's zone may be ahead of the tag's. */
     private @Nullable LocalDate restoredOn() {
-        String day = guard.known().notes().get(TagRecord.RESTORED_ON);
-        return day == null || gapless ? null : LocalDate.parse(day);
+        String note = guard.known().notes().get(TagRecord.RESTORED_ON);
+        if (note == null || gapless) {
+            return null;
+        }
+        LocalDate day = LocalDate.parse(note);
+        return scopeFormats
+                ? LocalDate.ofInstant(
+                        Instant.ofEpochMilli(guard.tag().clock().startOf(day.plusDays(1)) - 1), ZoneOffset.MAX)
+                : day;
     }
 }

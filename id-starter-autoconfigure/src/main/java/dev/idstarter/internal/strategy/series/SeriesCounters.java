@@ -1,5 +1,7 @@
 package dev.idstarter.internal.strategy.series;
 
+import static dev.idstarter.internal.strategy.series.SeriesStore.MARKER_SCOPE;
+
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Recovery;
 import dev.idstarter.internal.engine.guard.Setup;
@@ -13,7 +15,9 @@ import dev.idstarter.internal.engine.store.OpenStore;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.store.Reading;
 import dev.idstarter.internal.engine.tag.TagClock;
+import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.format.Reset;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
 import java.time.LocalDate;
 import java.util.List;
@@ -31,14 +35,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
 
-    /** No scope is stored as this, since a tilde in a value is doubled. */
-    static final String MARKER_SCOPE = "~";
-
     /** So late that no purge of past periods deletes the marker. */
     private static final LocalDate MARKER_PERIOD = LocalDate.of(9999, 12, 31);
 
     /** The value of a counter that has given out nothing. */
     final long unused;
+
+    final FormatTableClaim formats;
 
     private final TagSettings settings;
     private final OpenStore store;
@@ -46,13 +49,19 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
     private final @Nullable CallersRows gapless;
     private final TagClock clock;
 
-    SeriesCounters(TagSettings settings, OpenStore store, SeriesStore counterStore, @Nullable CallersRows gapless) {
+    SeriesCounters(
+            TagSettings settings,
+            OpenStore store,
+            SeriesStore counterStore,
+            @Nullable CallersRows gapless,
+            boolean scopeFormats) {
         this.settings = settings;
         this.store = store;
         this.counterStore = counterStore;
         this.gapless = gapless;
         this.clock = TagClock.of(settings, store.executor());
         this.unused = settings.start() - 1;
+        this.formats = new FormatTableClaim(scopeFormats, counterStore, store.records());
     }
 
     @Override
@@ -78,6 +87,12 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         return record.hasOpened(period) ? List.of(key(record, period, "")) : List.of();
     }
 
+    /** Whether the counter's period has ended, so that its row may have been purged. */
+    boolean isPast(CounterKey key) {
+        Reset reset = StoredScope.resetOf(key.scope(), key.period(), settings.reset());
+        return !reset.after(key.period()).isAfter(clock.today());
+    }
+
     /** Whether the record should name this period before its counter is used. A document may be dated far ahead. */
     boolean isUnnamed(TagRecord record, LocalDate period) {
         return canBeRaised() && !record.withPeriod(period).equals(record) && !period.isAfter(clock.period());
@@ -96,7 +111,7 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         RecordedSettings own = RecordedSettings.of(SeriesStrategy.NAME, format, 0)
                 .fixing(Map.of("gapless", String.valueOf(gapless != null)));
         if (!format.scope().isEmpty()) {
-            counterStore.requireExactScopes(settings.tag());
+            counterStore.requireExactScopes(settings.tag(), formats.wanted());
         }
         TagRecord stored = found.record();
         if (stored == null) {
@@ -104,6 +119,7 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
             settings.requireCreatable(store.name());
         }
         TagRecord record = stored != null ? stored.requireSameCounting(own) : TagRecord.of(settings.tag(), own);
+        formats.requireAdmitted(record);
         String recorded = record.notes().get(TagRecord.TABLE);
         if (period == null || record.isFenced() || counterStore.table().equals(recorded)) {
             return new Plan(format, own, record, store.records()::replace);
@@ -111,8 +127,12 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         if (recorded != null && !exists(marker(record))) {
             throw record.inAnotherTable(counterStore.table(), "series-table");
         }
-        return new Plan(format, own, record.withNote(TagRecord.TABLE, counterStore.table()), (expected, next) -> {
+        TagRecord planned = stored == null ? formats.inNewRecord(record, format) : record;
+        return new Plan(format, own, planned.withNote(TagRecord.TABLE, counterStore.table()), (expected, next) -> {
             counterStore.raise(marker(next), 0);
+            if (expected == null && next.hasScopeFormats()) {
+                formats.writeMarker(next);
+            }
             return store.records().replace(expected, next);
         });
     }
@@ -132,12 +152,17 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
     @Override
     public Opened<Map<CounterKey, Long>> open(Guard<Map<CounterKey, Long>> guard, Map<CounterKey, Long> found) {
         SeriesWatch watch = new SeriesWatch(this, clock);
-        NewCounters newCounters = new NewCounters(guard, gapless != null);
+        NewCounters newCounters = new NewCounters(guard, gapless != null, formats.wanted());
         SeriesNumbers numbers = gapless != null
                 ? new GaplessNumbers(guard, this, gapless, newCounters)
                 : new CommittedNumbers(new SeriesReserver(this, watch, guard, newCounters));
+        TagContext tag = guard.tag();
+        ScopeFormats ofScopes =
+                formats.wanted() ? new ScopeFormats(tag, numbers, guard::known, () -> formats.claim(tag)) : null;
         return new Opened<>(
-                new SeriesIssuer(guard.tag(), numbers), watch, new SeriesRecovery(this, watch, guard, gapless));
+                new SeriesIssuer(tag, numbers, ofScopes, guard.rows()),
+                watch,
+                new SeriesRecovery(this, watch, guard, gapless));
     }
 
     /** A reservation looks at the record once it has locked its row, so waiting for the locks seals the counters. */
@@ -192,7 +217,10 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
     @Override
     public String resumeSteps(TagRecord record, StopMark mark, String findN) {
         String continueEach =
-                "call continueAfter with the highest number in your own data, for each scope and period that is still in use. It works while the tag is stopped.";
+                "call continueAfter with the highest number in your own data, for each scope and period that is still in use. It works while the tag is stopped."
+                        + (formats.wanted()
+                                ? " Where a scope has lost its format too, call useFormat before that."
+                                : "");
         if (mark.scope().equals(MARKER_SCOPE)) {
             return "First " + continueEach + " Then run: " + counterStore.restoreSteps(marker(record));
         }

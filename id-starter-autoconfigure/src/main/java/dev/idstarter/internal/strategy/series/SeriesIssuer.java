@@ -1,29 +1,30 @@
 package dev.idstarter.internal.strategy.series;
 
-import static dev.idstarter.internal.Text.grouped;
 import static dev.idstarter.internal.Text.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.idstarter.IdSeries;
 import dev.idstarter.ParsedId;
 import dev.idstarter.SequenceExhaustedException;
-import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.SeriesAudit;
+import dev.idstarter.SeriesFormat;
+import dev.idstarter.SeriesPage;
+import dev.idstarter.internal.engine.record.RecordedSettings;
 import dev.idstarter.internal.engine.record.StopMark;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.rows.ApplicationRows;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.CountsAhead;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.Rate;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A series' generator. It is itself the view without a scope and for today. */
@@ -31,33 +32,54 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
 
     private final TagContext tag;
     private final SeriesNumbers numbers;
-    private final View whole = new View(List.of(), "", null);
+    private final boolean scopeFormats;
+    private final SeriesView whole;
     private final LongAdder issued = new LongAdder();
     private final Rate rate;
 
     /** The highest number that this node has issued in the current period, in any scope. */
     private final AtomicReference<StopMark> fullest = new AtomicReference<>(new StopMark(LocalDate.MIN, 0));
 
-    public SeriesIssuer(TagContext tag, SeriesNumbers numbers) {
-        super(tag, SeriesStrategy.NAME);
+    SeriesIssuer(TagContext tag, SeriesNumbers numbers, @Nullable ScopeFormats formats, ApplicationRows rows) {
+        this(
+                tag,
+                numbers,
+                formats,
+                rows,
+                formats == null ? tag.format().whyNotLong() : SeriesStrategy.whyNotLong(tag.name()));
+    }
+
+    private SeriesIssuer(
+            TagContext tag,
+            SeriesNumbers numbers,
+            @Nullable ScopeFormats formats,
+            ApplicationRows rows,
+            @Nullable String whyNotLong) {
+        super(tag, SeriesStrategy.NAME, whyNotLong);
         this.tag = tag;
         this.numbers = numbers;
+        this.scopeFormats = formats != null;
+        this.whole = new SeriesView(
+                this, new SeriesScope(tag, numbers, formats, new NewFormats(tag, rows, numbers), List.of(), null));
         this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 
-    /** The values are stored with slashes between them. A tilde marks a slash or a tilde within one. */
-    static String storedScope(List<String> values) {
-        return values.stream()
-                .map(value -> value.replace("~", "~~").replace("/", "~/"))
-                .collect(joining("/"));
+    /** For a tag that has no store. Its scopes may choose formats, and those that have not may have longs. */
+    public static SeriesIssuer standIn(TagContext tag, SeriesNumbers numbers) {
+        TagRecord record = TagRecord.of(tag.name(), RecordedSettings.of(SeriesStrategy.NAME, tag.format(), 0));
+        ScopeFormats formats = new ScopeFormats(tag, numbers, () -> record, () -> record);
+        return new SeriesIssuer(
+                tag, numbers, formats, new ApplicationRows(), tag.format().whyNotLong());
     }
 
-    public static SequenceExhaustedException exhausted(TagContext tag, CounterKey key, int asked, long last) {
+    public static SequenceExhaustedException exhausted(TagContext tag, Counter counter, int asked, long last) {
+        Capacity capacity = tag.capacity().in(counter.format());
         SequenceExhaustedException exhausted =
-                tag.capacity().exhausted(key.period(), asked, tag.capacity().highest() - last);
-        return key.scope().isEmpty()
+                capacity.exhausted(counter.key().period(), asked, capacity.highest() - last);
+        String scope = StoredScope.of(counter.printer().scope());
+        return scope.isEmpty()
                 ? exhausted
-                : new SequenceExhaustedException(exhausted.getMessage() + " The scope is " + quote(key.scope()) + ".");
+                : new SequenceExhaustedException(exhausted.getMessage() + " The scope is " + quote(scope) + ".");
     }
 
     @Override
@@ -78,6 +100,64 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
     @Override
     public void continueAfter(long number) {
         whole.continueAfter(number);
+    }
+
+    @Override
+    public OptionalLong last() {
+        return whole.last();
+    }
+
+    @Override
+    public SeriesAudit audit(Iterable<String> ids) {
+        return whole.audit(ids);
+    }
+
+    @Override
+    public SeriesPage counters(@Nullable String after, int size) {
+        return whole.counters(after, size);
+    }
+
+    @Override
+    public void useFormat(SeriesFormat format) {
+        whole.useFormat(format);
+    }
+
+    @Override
+    public String preview(SeriesFormat format) {
+        return whole.preview(format);
+    }
+
+    @Override
+    public SeriesFormat currentFormat() {
+        return whole.currentFormat();
+    }
+
+    @Override
+    public ParsedId parse(String id) {
+        return whole.parse(id);
+    }
+
+    @Override
+    public ParsedId read(String text) {
+        return whole.read(text);
+    }
+
+    @Override
+    public long nextLong() {
+        return whole.nextLong();
+    }
+
+    @Override
+    public long[] nextLongs(int count) {
+        return whole.nextLongs(count);
+    }
+
+    void requireLongs() {
+        requireLong();
+    }
+
+    int batch(int count) {
+        return checked(count);
     }
 
     @Override
@@ -107,14 +187,20 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
         }
     }
 
-    private void took(CounterKey key, int count, long last) {
-        issued.add(count);
+    /** A scope with a format of its own has another width and period, so it does not count towards the tag's capacity. */
+    void took(Run run) {
+        issued.add(run.count());
+        if (run.printer().format().names().isChosen()) {
+            return;
+        }
+        LocalDate period = format().reset().periodOf(run.printer().day());
+        long last = run.number(run.count() - 1);
         StopMark known = Objects.requireNonNull(fullest.get());
-        if ((last > known.number() || !key.period().equals(known.period()))
-                && key.period().equals(tag.clock().period())) {
-            fullest.updateAndGet(now ->
-                    now.period().equals(key.period()) && now.number() > last ? now : new StopMark(key.period(), last));
-            tag.capacity().reached(key.period(), last);
+        if ((last > known.number() || !period.equals(known.period()))
+                && period.equals(tag.clock().period())) {
+            fullest.updateAndGet(
+                    now -> now.period().equals(period) && now.number() > last ? now : new StopMark(period, last));
+            tag.capacity().reached(period, last);
         }
     }
 
@@ -133,137 +219,11 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
 
     @Override
     public String toString() {
-        List<String> unprinted = format().unprintedScope();
+        List<String> unprinted = scopeFormats ? format().scope() : format().unprintedScope();
         return super.toString()
                 + (needsTransaction() ? ", gapless" : "")
+                + (scopeFormats ? ", scope-formats" : "")
                 + (format().scope().isEmpty() ? "" : ", scope " + format().scope())
                 + (unprinted.isEmpty() ? "" : ". An ID is unique only within its " + String.join(" and ", unprinted));
-    }
-
-    private final class View implements IdSeries {
-
-        private final List<String> values;
-        private final String stored;
-        private final @Nullable LocalDate date;
-
-        View(List<String> values, String stored, @Nullable LocalDate date) {
-            this.values = values;
-            this.stored = stored;
-            this.date = date;
-        }
-
-        @Override
-        public IdSeries in(String... scope) {
-            List<String> given = scope == null ? Collections.singletonList(null) : Arrays.asList(scope.clone());
-            format().requireScope(given);
-            String joined = storedScope(given);
-            if (joined.length() > SeriesStore.LONGEST_SCOPE) {
-                throw new IllegalArgumentException("Tag " + quote(tag()) + " has the scope " + format().scope()
-                        + ", whose values together take " + joined.length() + " characters to store. The most is "
-                        + SeriesStore.LONGEST_SCOPE + ". Use shorter values.");
-            }
-            return new View(given, joined, date);
-        }
-
-        @Override
-        public IdSeries on(LocalDate day) {
-            if (day == null) {
-                throw new IllegalArgumentException("Tag " + quote(tag())
-                        + " was given null as a document's date. Set the date, or leave out on(...) for today.");
-            }
-            return new View(values, stored, day);
-        }
-
-        private LocalDate day() {
-            return date != null ? date : tag.clock().today();
-        }
-
-        private CounterKey key(LocalDate day) {
-            return new CounterKey(tag(), format().reset(), format().reset().periodOf(day), stored);
-        }
-
-        /** The printer comes first, so that a scope or date which is refused uses no number. */
-        Run take(int count) {
-            IdPrinter printer = format().printer(day(), values);
-            CounterKey key = key(printer.day());
-            long first = numbers.take(key, printer, count);
-            took(key, count, first + count - 1);
-            return new Run(printer, first, 1, count);
-        }
-
-        @Override
-        public String peek() {
-            IdPrinter printer = format().printer(day(), values);
-            CounterKey key = key(printer.day());
-            long last = numbers.last(key, printer);
-            if (last >= tag.capacity().highest()) {
-                throw exhausted(tag, key, 1, last);
-            }
-            return printer.toText(last + 1);
-        }
-
-        @Override
-        public void continueAfter(long number) {
-            CounterKey key = key(format().printer(day(), values).day());
-            if (number < 0 || number > tag.capacity().highest()) {
-                throw new IllegalArgumentException("Tag " + quote(tag()) + " can't continue after " + grouped(number)
-                        + ": its numbers are 1 to " + grouped(tag.capacity().highest())
-                        + ". Give the number alone, as parse(id).number() returns it.");
-            }
-            numbers.raise(key, number);
-        }
-
-        @Override
-        public String tag() {
-            return tag.name();
-        }
-
-        @Override
-        public long nextLong() {
-            requireLong();
-            Run run = take(1);
-            return run.printer().toLong(run.first());
-        }
-
-        @Override
-        public String nextString() {
-            Run run = take(1);
-            return run.printer().toText(run.first());
-        }
-
-        @Override
-        public long[] nextLongs(int count) {
-            requireLong();
-            Run run = take(checked(count));
-            return LongStream.range(0, count)
-                    .map(i -> run.printer().toLong(run.first() + i))
-                    .toArray();
-        }
-
-        @Override
-        public List<String> nextStrings(int count) {
-            Run run = take(checked(count));
-            List<String> ids = new ArrayList<>(count);
-            for (int i = 0; i < count; i++) {
-                ids.add(run.printer().toText(run.number(i)));
-            }
-            return ids;
-        }
-
-        @Override
-        public ParsedId parse(String id) {
-            return format().parse(id, values);
-        }
-
-        @Override
-        public ParsedId read(String text) {
-            return format().read(text, values);
-        }
-
-        @Override
-        public String toString() {
-            return "Tag " + quote(tag()) + (stored.isEmpty() ? "" : " in scope " + quote(stored))
-                    + (date == null ? "" : " on " + date);
-        }
     }
 }

@@ -8,8 +8,8 @@ import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.ScopeRows.FormatRow;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,26 +28,41 @@ record SeriesRecovery(
 
     @Override
     public boolean canResume(StopMark mark) {
-        return gapless == null && !mark.scope().equals(SeriesCounters.MARKER_SCOPE);
+        return gapless == null && !mark.scope().equals(SeriesStore.MARKER_SCOPE);
     }
 
     @Override
     public void raise(IdPrinter printer, long number) {
         CounterKey key = counters.key(
-                guard.known(),
-                printer.format().reset().periodOf(printer.day()),
-                SeriesIssuer.storedScope(printer.scope()));
+                guard.known(), printer.format().reset().periodOf(printer.day()), StoredScope.of(printer.scope()));
         if (gapless != null) {
-            gapless.raiseAlone(key, number);
+            gapless.inOwnTransaction(() -> {
+                enterFormatOfTag(gapless, key);
+                gapless.raise(key, number);
+            });
         } else {
+            enterFormatOfTag(counters.store(), key);
             counters.confirm(key, number);
         }
+    }
+
+    /** A scope that has chosen no format has its IDs in the tag's, and its row must say so before it has a counter. */
+    private void enterFormatOfTag(ScopeRows rows, CounterKey key) {
+        if (hasScopeFormats()) {
+            String line = ScopeFormat.read(guard.tag(), FormatRow.EMPTY).line();
+            rows.changeFormat(key, row -> row.chosen().isEmpty() ? row.withPrinted(line) : row);
+        }
+    }
+
+    @Override
+    public boolean hasScopeFormats() {
+        return counters.formats.wanted();
     }
 
     @Override
     public void raiseToKnown(@Nullable StopMark mark) {
         Map<CounterKey, Long> known = watch.seen.remembered();
-        LocalDate current = guard.tag().clock().period();
+
         List<CounterKey> keys = List.copyOf(known.keySet());
         for (int from = 0; from < keys.size(); from += SeenCounters.WATCHED) {
             List<CounterKey> some = keys.subList(from, Math.min(keys.size(), from + SeenCounters.WATCHED));
@@ -57,7 +72,7 @@ record SeriesRecovery(
                     .counters();
             for (CounterKey key : some) {
                 long seen = known.getOrDefault(key, 0L);
-                boolean purged = !stored.containsKey(key) && key.period().isBefore(current);
+                boolean purged = !stored.containsKey(key) && counters.isPast(key);
                 if (!purged && stored.getOrDefault(key, SeriesStore.NONE) < seen) {
                     counters.store().raise(key, seen);
                 }
@@ -66,7 +81,7 @@ record SeriesRecovery(
         // A mark for a lost record has no scope, and names no counter of a tag that has one.
         boolean namesCounter = mark != null
                 && mark.scope().isEmpty() == guard.tag().format().scope().isEmpty();
-        if (mark != null && namesCounter && gapless == null && !mark.scope().equals(SeriesCounters.MARKER_SCOPE)) {
+        if (mark != null && namesCounter && gapless == null && !mark.scope().equals(SeriesStore.MARKER_SCOPE)) {
             counters.store()
                     .raise(
                             counters.key(guard.known(), mark.period(), mark.scope()),
@@ -88,10 +103,6 @@ record SeriesRecovery(
     public boolean skipEverywhere(TagRecord expected, TagRecord next, long most) {
         return counters.store()
                 .skipEverywhere(
-                        expected,
-                        next,
-                        counters.marker(next),
-                        most,
-                        guard.tag().capacity().highest());
+                        expected, next, counters.marker(next), most, guard.tag().capacity(), hasScopeFormats());
     }
 }

@@ -8,6 +8,8 @@ import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Step;
 import dev.idstarter.internal.engine.guard.Step.Terms;
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.time.LocalDate;
 import java.util.Map;
@@ -29,17 +31,23 @@ record SeriesReserver(
      * @param beginsAfter the value of the counter if its row has to be created. If that is needed and null, the result has
      *     {@link SeriesStore#NONE}
      */
-    CounterChange reserve(CounterKey asked, int least, int most, @Nullable Long beginsAfter) {
+    CounterChange reserve(Counter counter, int least, int most, @Nullable Long beginsAfter) {
+        CounterKey asked = counter.key();
         return guard.reserve(stored(asked), new Step<Map<CounterKey, Long>, CounterChange>() {
             @Override
             public Attempt<CounterChange> attempt(Terms<Map<CounterKey, Long>> terms) {
                 return change(
-                        counters.key(terms.record(), asked.period(), asked.scope()), least, most, beginsAfter, terms);
+                        counters.key(terms.record(), asked.period(), asked.scope()),
+                        counter.format(),
+                        least,
+                        most,
+                        beginsAfter,
+                        terms);
             }
 
             @Override
             public CounterChange whenFull(long last) {
-                throw SeriesIssuer.exhausted(guard.tag(), asked, least, last);
+                throw SeriesIssuer.exhausted(guard.tag(), counter, least, last);
             }
 
             @Override
@@ -50,12 +58,17 @@ record SeriesReserver(
     }
 
     private Attempt<CounterChange> change(
-            CounterKey key, int least, int most, @Nullable Long beginsAfter, Step.Terms<Map<CounterKey, Long>> terms) {
+            CounterKey key,
+            IdFormat format,
+            int least,
+            int most,
+            @Nullable Long beginsAfter,
+            Step.Terms<Map<CounterKey, Long>> terms) {
         if (counters.isUnnamed(terms.record(), key.period())) {
             return missing(key, counters.store().last(key) == SeriesStore.NONE ? beginsAfter : (Long) counters.unused);
         }
         long seen = watch.seen.highest(key);
-        long highest = terms.highest();
+        long highest = guard.tag().capacity().in(format).highest();
         CounterChange change = counters.store()
                 .change(
                         key,
@@ -69,7 +82,9 @@ record SeriesReserver(
             return missing(key, beginsAfter);
         }
         if (change.after() == change.before() && change.before() >= seen) {
-            return new Attempt.Full<>(change.before());
+            // The loop looks at the column only where that is the limit of the tag's own format.
+            boolean grown = format.names().isChosen() && guard.columnHasGrown(format);
+            return grown ? new Attempt.Declined<>() : new Attempt.Full<>(change.before());
         }
         // Also for a counter that is behind, which the checks must watch from now on.
         watch.seen.saw(key, change.after());
@@ -86,7 +101,7 @@ record SeriesReserver(
         return new Attempt.Missing<>(checked -> counters.create(key, last, checked));
     }
 
-    private CounterKey stored(CounterKey key) {
+    CounterKey stored(CounterKey key) {
         return counters.key(guard.known(), key.period(), key.scope());
     }
 

@@ -4,6 +4,7 @@ import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.CountsAhead;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import java.time.LocalDate;
@@ -16,7 +17,7 @@ import java.util.function.LongUnaryOperator;
  * The atomic, durable steps that a series needs of a store. A counter is the last number that it has given out. A reading
  * has those of the asked counters that exist.
  */
-public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
+public interface SeriesStore extends CounterStore<Map<CounterKey, Long>>, ScopeRows {
 
     /** In place of a counter that has no row. It is lower than any that has. */
     long NONE = SeenCounters.NOTHING;
@@ -24,10 +25,13 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
     /** The most characters that a scope has as it is stored. */
     int LONGEST_SCOPE = 600;
 
+    /** That of the row which shows that a table is the tag's. No scope is stored as this, since a tilde in a value is doubled. */
+    String MARKER_SCOPE = "~";
+
     record CounterChange(long before, long after) {}
 
     /** The counters as the calling thread's transaction sees them. All methods run on that thread. */
-    interface CallersRows extends CountsAhead {
+    interface CallersRows extends ScopeRows, CountsAhead {
 
         /**
          * Adds to a counter, and leaves it locked.
@@ -40,8 +44,8 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
         /** Creates the counter if need be, and never lowers it. */
         void raise(CounterKey key, long number);
 
-        /** As {@link #raise}, in a transaction of its own, for a thread that has none. */
-        void raiseAlone(CounterKey key, long number);
+        /** Gives a thread that has no transaction one for this work. */
+        void inOwnTransaction(Runnable work);
 
         /** Marks the transaction for rollback. */
         void forbidCommit();
@@ -65,8 +69,10 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
      * As {@link ScopeRecovery#skipEverywhere}.
      *
      * @param marker the one row of the tag that is no counter
+     * @param scopeFormats whether a scope's own format decides what its counters have left
      */
-    boolean skipEverywhere(TagRecord expected, TagRecord next, CounterKey marker, long most, long highest);
+    boolean skipEverywhere(
+            TagRecord expected, TagRecord next, CounterKey marker, long most, Capacity capacity, boolean scopeFormats);
 
     /** Takes no lock, so a copy that lags may answer. */
     long last(CounterKey key);
@@ -78,7 +84,13 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>> {
     void inspect(String tag);
 
     /** Throws if the store could take two scopes of this tag for one. */
-    void requireExactScopes(String tag);
+    void requireExactScopes(String tag, boolean scopeFormats);
+
+    /** Refuses a table of formats that it can't work on. Does no I/O. */
+    void requireFormatTable(String neededBy);
+
+    /** The name of the table that holds the scopes' formats. */
+    String formatTable();
 
     /** Throws if the application has no transactions to join. Does no I/O. */
     CallersRows callersRows(String tag);

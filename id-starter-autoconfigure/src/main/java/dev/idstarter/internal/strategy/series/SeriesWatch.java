@@ -56,6 +56,7 @@ final class SeriesWatch implements Watch<Map<CounterKey, Long>> {
             Map<CounterKey, Long> before,
             boolean inUse) {
         TagRecord record = Objects.requireNonNullElse(reading.record(), known);
+        counters.formats.requireWantedIfClaimed(record);
         StopMark mark = record.mark();
         if (mark != null) {
             return new Loss(markOf(counters.key(known, mark.period(), mark.scope())), true, "");
@@ -77,7 +78,7 @@ final class SeriesWatch implements Watch<Map<CounterKey, Long>> {
             CounterKey key = earlier.getKey();
             long now = reading.counters().getOrDefault(key, SeriesStore.NONE);
             // Old rows may be purged. If such a counter is used again, its reservation notices.
-            boolean purged = now == SeriesStore.NONE && !inUse && key.period().isBefore(current);
+            boolean purged = now == SeriesStore.NONE && !inUse && counters.isPast(key);
             boolean named = record.withPeriodsOf(known).hasOpened(key.period()) && record.mayReserveIn(key.period());
             if (!purged && (now < earlier.getValue() || (now == SeriesStore.NONE && named))) {
                 return loss(key, now, earlier.getValue() > now);
@@ -96,7 +97,7 @@ final class SeriesWatch implements Watch<Map<CounterKey, Long>> {
 
     /** The marker stands for all the scopes. */
     private StopMark markOf(CounterKey key) {
-        long highest = key.scope().equals(SeriesCounters.MARKER_SCOPE)
+        long highest = key.scope().equals(SeriesStore.MARKER_SCOPE)
                 ? highestSeen().getOrDefault(key.period(), 0L)
                 : seen.highest(key);
         return new StopMark(key.period(), Math.max(0, highest), key.scope());

@@ -3,12 +3,16 @@ package com.example.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.idstarter.IdGenerators;
+import dev.idstarter.SeriesFormat;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Autowired;
 
 class SeriesTest extends ServiceCaller {
 
@@ -54,6 +58,32 @@ class SeriesTest extends ServiceCaller {
                         Map.of("strategy", "series", "state", "issuing", "issued", 100, "capacityUsed", 1.0));
         assertThat(meters).contains("id_starter_issued_total{strategy=\"series\",tag=\"pickup\"} 100.0");
         assertThat(ids + meters).doesNotContain("harbour", "uptown");
+    }
+
+    @Test
+    void theRouteNumbersEachScopeInItsOwnFormat(@Autowired IdGenerators generators) {
+        generators.series("quote").in("acme").useFormat(SeriesFormat.of("<b>{yy}/{number}"));
+        String quote = SEQUENCE + "quote&date=2026-03-31&scope=";
+
+        assertThat(get(quote + "acme&count=2").body()).isEqualTo("<b>26/1\n<b>26/2");
+        assertThat(get(quote + "acme").headers().firstValue("Content-Type")).hasValue("text/plain;charset=UTF-8");
+        assertThat(get(quote + "globex").body()).isEqualTo("Q1");
+        assertThat(get(quote.replace("2026", "1926") + "acme").statusCode()).isEqualTo(400);
+        assertThat(get("/api/segment/get/quote?scope=globex").statusCode()).isEqualTo(400);
+
+        String first = get("/actuator/ids/quote?size=1").body();
+        String second = get("/actuator/ids/quote?after=" + JsonPath.read(first, "$.next"))
+                .body();
+        assertThat(JsonPath.<List<Object>>read(first, "$.counters"))
+                .containsExactly(
+                        Map.of("scope", List.of("acme"), "reset", "yearly", "period", "2026-01-01", "last", 3));
+        assertThat(second).contains("globex").doesNotContain("acme", "next");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"quote?size=0, 400", "quote?size=x, 400", "quote?after=x, 400", "metered, 404", "unknown, 404"})
+    void theListOfCountersRefusesABadRequest(String path, int status) {
+        assertThat(get("/actuator/ids/" + path).statusCode()).isEqualTo(status);
     }
 
     private int head(String path) {

@@ -1,0 +1,12 @@
+package dev.idstarter.series;
+
+import dev.idstarter.harness.SqlBackend;
+import dev.idstarter.testservers.SqlServer.Kind;
+
+class MariaDbScopeFormatsTest extends ScopeFormatsContract {
+
+    @Override
+    SqlBackend newBackend() {
+        return SqlBackend.on(Kind.MARIADB);
+    }
+}

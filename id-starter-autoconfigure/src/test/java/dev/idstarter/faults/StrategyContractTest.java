@@ -260,7 +260,7 @@ class StrategyContractTest {
 
     static class ScopedRow {
         @GeneratedSequence(value = "t", scope = "shop")
-        Long id;
+        String id;
 
         String shop = "a";
     }
@@ -270,7 +270,8 @@ class StrategyContractTest {
     void bulkInsertsOfTwoNodesRepeatNothingAndLeaveASeriesDense(Counting counting, String name) {
         open(counting, name);
         List<Node> nodes = List.of(node("t").start(), node("t").start());
-        Supplier<Object> row = counting == Counting.SCOPED ? ScopedRow::new : Row::new;
+        Supplier<Object> row = counting == Counting.SCOPED || counting == Counting.CHOSEN ? ScopedRow::new : Row::new;
+        long first = take(nodes.get(0), "t");
 
         List<Long> issued = Threads.flat(together(2, index -> {
             Entities entities = new Entities(nodes.get(index));
@@ -281,16 +282,18 @@ class StrategyContractTest {
                         rows.addAll(entities.persistAtOnce(times(20, row)));
                         entities.flush(rows);
                         return rows.stream()
-                                .map(each -> each instanceof Row plain ? plain.id : ((ScopedRow) each).id)
+                                .map(each -> each instanceof Row plain
+                                        ? plain.id
+                                        : Long.valueOf(((ScopedRow) each).id.substring(1)))
                                 .toList();
                     });
         }));
 
         long next = take(nodes.get(0), "t");
-        assertThat(issued).hasSize(80).doesNotHaveDuplicates().doesNotContain(next);
+        assertThat(issued).hasSize(80).doesNotHaveDuplicates().doesNotContain(first, next);
         if (counting.table.equals("id_series")) {
-            assertThat(issued).allMatch(number -> number >= 1 && number < next);
-            assertThat(next).isEqualTo(81);
+            assertThat(issued).allMatch(number -> number > first && number < next);
+            assertThat(next).isEqualTo(82);
         }
     }
 

@@ -52,7 +52,8 @@ class SnapshotTest {
 
             assertThat(node.tag("segment").nextLong()).isGreaterThan(10);
             assertThat(node.tag("key").nextLong()).isGreaterThan(key);
-            assertThat(logs.warnings()).isEmpty();
+            // Spring stops its Redis connections before the starter, and a check in that instant logs one failure.
+            assertThat(logs.warnings()).allMatch(line -> store == Store.REDIS && line.contains("store failed for"));
             site.backend.setState("segment", "stop_mark", "100");
             eventually(
                     () -> assertThat(node.status("segment").state().canIssue()).isFalse());

@@ -38,7 +38,10 @@ record FormatRows(Dialect dialect, String table, Connection connection, int seco
 
     /** The ending is empty, or {@link Sql#LOCKING}. */
     FormatRow read(CounterKey key, String ending) throws SQLException {
-        try (PreparedStatement select = prepare(select(table) + ending, key.storedAs(), key.scope());
+        // A plain read waits for no row, so the socket's limit is enough, and the driver is spared a timer for each
+        // number.
+        try (PreparedStatement select =
+                        prepare(ending.isEmpty() ? 0 : seconds, select(table) + ending, key.storedAs(), key.scope());
                 ResultSet row = select.executeQuery()) {
             if (!row.next()) {
                 return FormatRow.EMPTY;
@@ -106,15 +109,15 @@ record FormatRows(Dialect dialect, String table, Connection connection, int seco
     }
 
     private void update(String sql, Object... arguments) throws SQLException {
-        try (PreparedStatement statement = prepare(sql, arguments)) {
+        try (PreparedStatement statement = prepare(seconds, sql, arguments)) {
             statement.executeUpdate();
         }
     }
 
-    private PreparedStatement prepare(String sql, Object... arguments) throws SQLException {
+    private PreparedStatement prepare(int limit, String sql, Object... arguments) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
-        if (dialect != Dialect.H2) {
-            statement.setQueryTimeout(seconds);
+        if (dialect != Dialect.H2 && limit > 0) {
+            statement.setQueryTimeout(limit);
         }
         new ArgumentPreparedStatementSetter(arguments).setValues(statement);
         return statement;

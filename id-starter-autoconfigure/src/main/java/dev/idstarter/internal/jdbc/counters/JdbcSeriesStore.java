@@ -36,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -122,23 +123,40 @@ public record JdbcSeriesStore(
 
     @Override
     public Optional<CounterChange> change(CounterKey key, long generation, LongUnaryOperator change) {
-        return database.transact(session -> {
-            long before = lock(session, key);
-            long after = before == NONE ? NONE : change.applyAsLong(before);
-            boolean done = after == before
-                    || session.jdbc.update(
-                                    "UPDATE " + table() + " SET last_number = ?" + SeriesRows.KEY
-                                            + " AND last_number = ? AND " + states.generationWhileClear() + " = ?",
-                                    after,
-                                    key.storedAs(),
-                                    key.scope(),
-                                    key.period().toString(),
-                                    before,
-                                    key.tag(),
-                                    generation)
-                            == 1;
-            return done ? Optional.of(new CounterChange(before, after)) : Optional.<CounterChange>empty();
-        });
+        return database.transact(session -> change(session, key, generation, change));
+    }
+
+    @Override
+    public <T> T inFormat(CounterKey scope, BiFunction<FormatRow, Change, T> work) {
+        return database.transact(session -> work.apply(
+                firstFormat(session.jdbc.query(
+                        FormatRows.select(formatTable()),
+                        (row, i) -> FormatRows.map(row),
+                        scope.storedAs(),
+                        scope.scope())),
+                (key, generation, change) -> change(session, key, generation, change)));
+    }
+
+    private static FormatRow firstFormat(List<FormatRow> rows) {
+        return rows.isEmpty() ? FormatRow.EMPTY : rows.get(0);
+    }
+
+    private Optional<CounterChange> change(Session session, CounterKey key, long generation, LongUnaryOperator change) {
+        long before = lock(session, key);
+        long after = before == NONE ? NONE : change.applyAsLong(before);
+        boolean done = after == before
+                || session.jdbc.update(
+                                "UPDATE " + table() + " SET last_number = ?" + SeriesRows.KEY
+                                        + " AND last_number = ? AND " + states.generationWhileClear() + " = ?",
+                                after,
+                                key.storedAs(),
+                                key.scope(),
+                                key.period().toString(),
+                                before,
+                                key.tag(),
+                                generation)
+                        == 1;
+        return done ? Optional.of(new CounterChange(before, after)) : Optional.empty();
     }
 
     @Override
@@ -181,7 +199,7 @@ public record JdbcSeriesStore(
                         scope.storedAs(),
                         scope.scope())
                 : List.of();
-        return rows.isEmpty() ? FormatRow.EMPTY : rows.get(0);
+        return firstFormat(rows);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.IdPrinter;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -26,49 +27,36 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommittedNumbers implements SeriesNumbers {
 
+    /** One transaction for a queue's callers, on a store thread. A run from {@link SeriesStore#NONE} gives them no number. */
+    private interface Reservation {
+        Run make(int least, int most, @Nullable Long beginsAfter);
+    }
+
     private final class Queue implements GroupCommit.Source {
+
         /** Equal for the callers that share the queue. */
         private final Object name;
 
-        /** Runs on a store thread. Null sends the callers back with no number. */
-        private final Supplier<@Nullable Counter> counter;
-
-        private final String scope;
+        private final Reservation reservation;
         private final GroupCommit commits = new GroupCommit(tag, this, 1);
         private int callers;
 
         /** Where the counter begins if it has no row; null until a caller has looked. */
         private volatile @Nullable Long beginsAfter;
 
-        Queue(Object name, String scope, Supplier<@Nullable Counter> counter) {
+        Queue(Object name, Reservation reservation) {
             this.name = name;
-            this.scope = scope;
-            this.counter = counter;
+            this.reservation = reservation;
         }
 
         @Override
         public Run takeSome(int most) {
-            return reserve(1, most);
+            return reservation.make(1, most, beginsAfter);
         }
 
         @Override
         public List<Run> takeAll(int count) {
-            return List.of(reserve(count, count));
-        }
-
-        private Run reserve(int least, int most) {
-            Counter ready = counter.get();
-            if (ready == null) {
-                return new Run(
-                        tag.format().printer(tag.clock().today(), StoredScope.values(scope)),
-                        SeriesStore.NONE,
-                        0,
-                        most);
-            }
-            CounterChange change = reserver.reserve(ready, least, most, beginsAfter);
-            return change.after() == SeriesStore.NONE
-                    ? new Run(ready.printer(), SeriesStore.NONE, 0, most)
-                    : new Run(ready.printer(), change.before() + 1, 1, (int) (change.after() - change.before()));
+            return List.of(reservation.make(count, count, beginsAfter));
         }
     }
 
@@ -90,10 +78,12 @@ final class CommittedNumbers implements SeriesNumbers {
     /** Returns a number only: the callers of one period may each have another day to print. */
     @Override
     public long take(Counter counter, int count) {
-        Queue queue = join(
-                List.of(counter.key(), counter.format().maxNumber()),
-                counter.key().scope(),
-                () -> counter);
+        Queue queue = join(List.of(counter.key(), counter.format().maxNumber()), (least, most, beginsAfter) -> {
+            CounterChange change = reserver.reserve(counter, least, most, beginsAfter);
+            return change.after() == SeriesStore.NONE
+                    ? none(counter.printer(), most)
+                    : change.printedBy(counter.printer());
+        });
         try {
             long first = queue.commits.take(count).get(0).first();
             while (first == SeriesStore.NONE) {
@@ -112,8 +102,9 @@ final class CommittedNumbers implements SeriesNumbers {
             CounterKey scope, @Nullable LocalDate date, Function<FormatRow, @Nullable Counter> ready, int count) {
         Queue queue = join(
                 Arrays.asList(scope, date),
-                scope.scope(),
-                () -> ready.apply(store().format(reserver.stored(scope), true)));
+                (least, most, beginsAfter) -> reserver.reserveInFormat(scope, ready, least, most)
+                        .orElseGet(() -> none(
+                                tag.format().printer(tag.clock().today(), StoredScope.values(scope.scope())), most)));
         try {
             Run run = queue.commits.take(count).get(0);
             return run.first() == SeriesStore.NONE ? null : run;
@@ -122,8 +113,12 @@ final class CommittedNumbers implements SeriesNumbers {
         }
     }
 
-    private synchronized Queue join(Object name, String scope, Supplier<@Nullable Counter> counter) {
-        Queue queue = queues.computeIfAbsent(name, same -> new Queue(name, scope, counter));
+    private static Run none(IdPrinter any, int callers) {
+        return new Run(any, SeriesStore.NONE, 0, callers);
+    }
+
+    private synchronized Queue join(Object name, Reservation reservation) {
+        Queue queue = queues.computeIfAbsent(name, same -> new Queue(name, reservation));
         queue.callers++;
         return queue;
     }

@@ -8,12 +8,18 @@ import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Step;
 import dev.idstarter.internal.engine.guard.Step.Terms;
 import dev.idstarter.internal.engine.record.CounterKey;
+import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.format.IdFormat;
+import dev.idstarter.internal.strategy.series.ScopeRows.FormatRow;
 import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,10 +76,7 @@ record SeriesReserver(
         long seen = watch.seen.highest(key);
         long highest = guard.tag().capacity().in(format).highest();
         CounterChange change = counters.store()
-                .change(
-                        key,
-                        terms.record().generation(),
-                        last -> last < seen || highest - last < least ? last : last + Math.min(most, highest - last))
+                .change(key, terms.record().generation(), advance(seen, highest, least, most))
                 .orElse(null);
         if (change == null) {
             return new Attempt.Declined<>();
@@ -91,6 +94,52 @@ record SeriesReserver(
         return change.before() < seen
                 ? new Attempt.Behind<>(watch.loss(key, change.before(), true))
                 : new Attempt.Done<>(change);
+    }
+
+    /** Leaves a counter as it is if it is behind, or has too few numbers left. */
+    private static LongUnaryOperator advance(long seen, long highest, int least, int most) {
+        return last -> last < seen || highest - last < least ? last : last + Math.min(most, highest - last);
+    }
+
+    /**
+     * As {@link #reserve}, from the counter that the scope's format names, in the transaction that reads the format. It makes
+     * one try. If anything is unusual, it changes nothing, and leaves that to {@link #reserve}.
+     */
+    Optional<Run> reserveInFormat(CounterKey scope, Function<FormatRow, @Nullable Counter> ready, int least, int most) {
+        return guard.reserve(stored(scope), new Step<Map<CounterKey, Long>, Optional<Run>>() {
+            @Override
+            public Attempt<Optional<Run>> attempt(Terms<Map<CounterKey, Long>> terms) {
+                Optional<Taken> taken = counters.store()
+                        .inFormat(
+                                stored(scope),
+                                (row, change) -> Optional.ofNullable(ready.apply(row))
+                                        .flatMap(counter -> take(counter, change, least, most, terms.record())));
+                taken.ifPresent(committed -> watch.seen.saw(
+                        committed.key(), committed.run().number(committed.run().count() - 1)));
+                return new Attempt.Done<>(taken.map(Taken::run));
+            }
+
+            @Override
+            public Optional<Run> whenFull(long last) {
+                return Optional.empty();
+            }
+
+            @Override
+            public Optional<Run> whenPassed(LocalDate later) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    private record Taken(CounterKey key, Run run) {}
+
+    private Optional<Taken> take(Counter counter, SeriesStore.Change change, int least, int most, TagRecord record) {
+        CounterKey key =
+                counters.key(record, counter.key().period(), counter.key().scope());
+        long highest = guard.tag().capacity().in(counter.format()).highest();
+        return change.of(key, record.generation(), advance(watch.seen.highest(key), highest, least, most))
+                .filter(moved -> moved.after() > moved.before())
+                .map(moved -> new Taken(key, moved.printedBy(counter.printer())));
     }
 
     private Attempt<CounterChange> missing(CounterKey key, @Nullable Long beginsAfter) {

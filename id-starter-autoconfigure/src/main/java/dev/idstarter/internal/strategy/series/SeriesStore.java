@@ -6,11 +6,14 @@ import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.store.CounterStore;
 import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.CountsAhead;
+import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.SeenCounters;
+import dev.idstarter.internal.format.IdPrinter;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -28,7 +31,12 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>>, ScopeR
     /** That of the row which shows that a table is the tag's. No scope is stored as this, since a tilde in a value is doubled. */
     String MARKER_SCOPE = "~";
 
-    record CounterChange(long before, long after) {}
+    record CounterChange(long before, long after) {
+
+        Run printedBy(IdPrinter printer) {
+            return new Run(printer, before + 1, 1, (int) (after - before));
+        }
+    }
 
     /** The counters as the calling thread's transaction sees them. All methods run on that thread. */
     interface CallersRows extends ScopeRows, CountsAhead {
@@ -61,6 +69,14 @@ public interface SeriesStore extends CounterStore<Map<CounterKey, Long>>, ScopeR
      * @return empty if nothing was done, because the record is not as expected
      */
     Optional<CounterChange> change(CounterKey key, long generation, LongUnaryOperator change);
+
+    /** {@link SeriesStore#change} within a transaction that is open. */
+    interface Change {
+        Optional<CounterChange> of(CounterKey key, long generation, LongUnaryOperator change);
+    }
+
+    /** Reads a scope's row of formats, and commits what the work then changes, in one transaction. */
+    <T> T inFormat(CounterKey scope, BiFunction<FormatRow, Change, T> work);
 
     /** Creates the counter if need be, and never lowers it. */
     void raise(CounterKey key, long number);

@@ -15,7 +15,8 @@ public final class Benchmarks {
         StringBuilder report = new StringBuilder("\n");
         // The binary log is on, as in a MySQL 8.4 that nobody has tuned.
         try (SqlServer mysql = SqlServer.start(SqlServer.Kind.MYSQL, "--log-bin=binlog")) {
-            if (!Set.of("bulk", "latency", "remote", "rows", "scale", "series").contains(only)) {
+            if (!Set.of("bulk", "latency", "remote", "rows", "scale", "scope-memory", "scope-speed", "series")
+                    .contains(only)) {
                 report.append(Throughput.measure(mysql.newDatabase(), only, Integer.parseInt(args[1])));
             }
             if ("bulk".matches(only)) {
@@ -35,6 +36,12 @@ public final class Benchmarks {
             }
             if ("scale".matches(only)) {
                 report.append(Scale.measure(mysql));
+            }
+            if ("scope-memory".matches(only)) {
+                ScopeFormatMeasurements.memory(mysql);
+            }
+            if ("scope-speed".matches(only)) {
+                ScopeFormatMeasurements.speed(mysql, Integer.parseInt(args[1]));
             }
             if ("series".matches(only)) {
                 SeriesMeasurements.print(mysql);

@@ -30,7 +30,7 @@ final class SeriesMeasurements {
     private static final Duration CHECKS = Duration.ofSeconds(1);
 
     /** Calls a second, and the spread of their ratio over the rounds. */
-    private record Race(double first, double second, DoubleSummaryStatistics ratios) {}
+    record Race(double first, double second, DoubleSummaryStatistics ratios) {}
 
     private SeriesMeasurements() {}
 
@@ -160,7 +160,7 @@ final class SeriesMeasurements {
         }
     }
 
-    private static long heap() {
+    static long heap() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
@@ -179,14 +179,18 @@ final class SeriesMeasurements {
                         scopes);
     }
 
-    private static String anyOf(int scopes) {
+    static String anyOf(int scopes) {
         return String.valueOf(1_000_000 + ThreadLocalRandom.current().nextInt(scopes));
     }
 
     private static Race race(int callers, Runnable first, Runnable second) {
+        return race(ROUNDS, callers, first, second);
+    }
+
+    static Race race(int rounds, int callers, Runnable first, Runnable second) {
         double[] sums = new double[2];
         DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             double[] rates = new double[2];
             for (int side : new int[] {round % 2, 1 - round % 2}) {
                 rates[side] = rate(callers, side == 0 ? first : second);
@@ -194,7 +198,7 @@ final class SeriesMeasurements {
             }
             ratios.accept(rates[0] / rates[1]);
         }
-        return new Race(sums[0] / ROUNDS, sums[1] / ROUNDS, ratios);
+        return new Race(sums[0] / rounds, sums[1] / rounds, ratios);
     }
 
     private static double rate(int callers, Runnable call) {

@@ -225,6 +225,7 @@ class ApplicationsDatabaseTest {
     }
 
     /** The handshakes that began in the silence are never answered. */
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"hikari", "hikari on an object", "dbcp2"})
     void connectsThatAreStuckForEverHoldNoStoreThread(String kind) {

@@ -55,6 +55,7 @@ class ContainmentTest {
     @RegisterExtension
     final Logs logs = new Logs();
 
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void whileOneShardRowIsLockedTheOthersServe(Store store) throws SQLException {

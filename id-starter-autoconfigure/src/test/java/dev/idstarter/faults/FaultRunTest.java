@@ -110,6 +110,7 @@ class FaultRunTest {
     }
 
     /** The servers' clocks race too, each wrong by its own amount. */
+    @Tag("slow")
     @Test
     @DisabledIfSystemProperty(named = "faults.stores", matches = ".*")
     void noIdRepeatsAndNoCallFailsWhileOneOfTwoRangeServersIsUp() {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,6 +71,7 @@ class OutageTest {
         assertThat(together(100, i -> node.tag(tag(i)).nextLong())).doesNotHaveDuplicates();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource
     void aKilledStoreIsRetriedWithBackOffAndServesWithinThreeSecondsOfItsRestart(Store store) {
@@ -95,6 +97,7 @@ class OutageTest {
     }
 
     /** With default settings. Connections that were opened during the fault stay dead too, in mid-handshake. */
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL", "REDIS"})
     void connectionsThatFallSilentForEverAreReplacedWithinThreeSeconds(Store store) {

@@ -91,6 +91,7 @@ class RedisClusterTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void aFrozenReplicaDoesNotKeepANodeFromStarting() {
         try (RedisBackend backend = RedisBackend.on(cluster)) {

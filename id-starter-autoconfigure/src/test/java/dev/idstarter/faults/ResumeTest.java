@@ -32,6 +32,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -150,6 +151,7 @@ class ResumeTest {
         assertThat(node.tag("rows").nextStrings(5)).startsWith("R202612270013").endsWith("R202612270017");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "REDIS"})
     void oneCallResumesThirtyTagsAfterARestoredBackup(Store kind) {

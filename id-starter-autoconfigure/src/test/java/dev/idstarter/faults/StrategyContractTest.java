@@ -194,10 +194,11 @@ class StrategyContractTest {
                                 + 120_000)
                         << 22
                 : 41;
-        sql().execute("CREATE TABLE document (shop varchar(9), no bigint UNIQUE)");
-        sql().update("INSERT INTO document VALUES ('a', ?)", row);
+        boolean text = counting == Counting.CHOSEN;
+        sql().execute("CREATE TABLE document (shop varchar(9), no " + (text ? "varchar(9)" : "bigint") + " UNIQUE)");
+        sql().update("INSERT INTO document VALUES ('a', ?)", text ? "C" + row : row);
         List<ScopeField> scope =
-                counting == Counting.SCOPED ? List.of(new ScopeField("shop", String.class)) : List.of();
+                counting.settings.contains("scope=") ? List.of(new ScopeField("shop", String.class)) : List.of();
 
         Node node = node("t")
                 .customize(Columns.mapped("t", "document.no", true, scope))

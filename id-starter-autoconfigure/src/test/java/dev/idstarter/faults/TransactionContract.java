@@ -34,6 +34,7 @@ import javax.sql.DataSource;
 import org.apache.tomcat.jdbc.pool.PoolProperties;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -283,6 +284,7 @@ abstract class TransactionContract {
     }
 
     /** The server sees open connections that say nothing more, as when a node freezes or loses its network. */
+    @Tag("slow")
     @Test
     void nodesThatFallSilentInATransactionLoseTheirLocks() throws InterruptedException {
         TappedDataSource own = new TappedDataSource(site.database);

@@ -3,6 +3,9 @@ package dev.idstarter.harness;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import dev.idstarter.internal.Text;
+import dev.idstarter.internal.engine.record.FormatHistory;
+import dev.idstarter.internal.engine.record.RecordedSettings;
+import dev.idstarter.internal.engine.record.TagRecord;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -38,6 +41,14 @@ public final class Interleavings {
                 .minimizeFailedScenario(false)
                 // The JDK's locale data can't be loaded under the checker.
                 .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Text.class.getName())
+                        .allMethods()
+                        .ignore())
+                // Immutable values have no races. The checker is slow in them, and takes a set's iterator for a
+                // livelock.
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(
+                                RecordedSettings.class.getName(),
+                                FormatHistory.class.getName(),
+                                TagRecord.class.getName())
                         .allMethods()
                         .ignore())
                 .verifier(EpsilonVerifier.class);

@@ -31,6 +31,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -254,6 +255,7 @@ class SnowflakeStoresTest {
     }
 
     /** Their rows are ahead of the store's clock, which so can't tell that their owners have gone. */
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"H2, true", "REDIS, false"})
     void aFifthNodeStartsAfterFourThatRanAheadHaveCrashed(String store, boolean afterAResume) {

@@ -33,8 +33,8 @@ public final class TemplatePostProcessor extends AbstractAdvisingBeanPostProcess
             Framework framework,
             Supplier<MappedClasses> mapped,
             MethodInterceptor interceptor) {
-        needed = bean -> mapping.apply(template.cast(bean)).getManagedTypes().stream()
-                        .anyMatch(type -> !SequenceMember.in(type.getType()).isEmpty())
+        needed = bean -> mapping.apply(template.cast(bean)).getPersistentEntities().stream()
+                        .anyMatch(entity -> !SequenceMember.in(entity.getType()).isEmpty())
                 || mapped.get().mayBeUsedBy(framework);
         StaticMethodMatcherPointcutAdvisor writes = new StaticMethodMatcherPointcutAdvisor(interceptor) {
             @Override

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ThreadFactory;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
@@ -166,6 +167,7 @@ class ThreadOrderingTest extends SegmentFixture {
         assertThat(taken).doesNotHaveDuplicates().isSorted();
     }
 
+    @Tag("slow")
     @Test
     void shortLivedThreadsNeitherBurnABlockEachNorStayInMemory() throws InterruptedException {
         ThreadFactory threads = Runtime.version().feature() >= 21

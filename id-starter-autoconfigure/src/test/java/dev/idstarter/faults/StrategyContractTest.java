@@ -201,7 +201,7 @@ class StrategyContractTest {
                 counting.settings.contains("scope=") ? List.of(new ScopeField("shop", String.class)) : List.of();
 
         Node node = node("t")
-                .customize(Columns.mapped("t", "document.no", true, scope))
+                .customize(Columns.mapped("t", "document.no", !text, scope))
                 .start();
 
         assertThat(take(node, "t")).isGreaterThan(row);

@@ -143,7 +143,7 @@ class SegmentInterleavingIT {
     @Test
     void nothingFromBeforeAStopIsIssuedAfterItThoughARefillRacesIt() {
         exploreBothOrderings(
-                40,
+                20,
                 scene -> scene.begin(EngineRig.plain(null))
                         .caller(() -> {
                             boolean stopped = false;

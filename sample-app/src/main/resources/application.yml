@@ -23,6 +23,7 @@ id-starter:
       strategy: series
       gapless: true
       scope: [shop]
+      scope-formats: true
       format: "INV-{shop}-{yyyy}-{number:4}"
 
 spring:

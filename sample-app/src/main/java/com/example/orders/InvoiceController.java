@@ -1,6 +1,5 @@
 package com.example.orders;
 
-import static org.springframework.http.HttpStatus.BAD_REQUEST;
 import static org.springframework.http.HttpStatus.CONFLICT;
 import static org.springframework.http.HttpStatus.INTERNAL_SERVER_ERROR;
 import static org.springframework.http.HttpStatus.NOT_FOUND;
@@ -8,7 +7,6 @@ import static org.springframework.http.HttpStatus.NOT_FOUND;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.IdSeries;
 import dev.idstarter.web.PublicId;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -19,8 +17,6 @@ import org.springframework.web.server.ResponseStatusException;
 
 @RestController
 class InvoiceController {
-
-    private static final List<String> SHOPS = List.of("LON", "NYC");
 
     record NewInvoice(@Nullable String shop, @Nullable Boolean fail) {}
 
@@ -36,10 +32,7 @@ class InvoiceController {
     @PostMapping("/orders/{id}/invoice")
     @Transactional
     OrderView invoice(@PathVariable @PublicId("ord") long id, @RequestBody NewInvoice request) {
-        String shop = request.shop();
-        if (shop == null || !SHOPS.contains(shop)) {
-            throw new ResponseStatusException(BAD_REQUEST, "The shop must be " + String.join(" or ", SHOPS) + ".");
-        }
+        String shop = Shops.known(request.shop());
         // Without the lock, two requests could each take a number for this order, and one would be overwritten.
         PurchaseOrder order = orders.findLockedById(id)
                 .orElseThrow(() -> new ResponseStatusException(NOT_FOUND, "No order has that ID."));

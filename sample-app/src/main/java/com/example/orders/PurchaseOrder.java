@@ -4,9 +4,13 @@ import dev.idstarter.entity.GeneratedSequence;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import jakarta.persistence.UniqueConstraint;
 import org.jspecify.annotations.Nullable;
 
 @Entity
+// Two shops may choose the same format, so an invoice number is unique only within its shop.
+@Table(uniqueConstraints = @UniqueConstraint(columnNames = {"shop", "invoiceNo"}))
 @SuppressWarnings("NullAway.Init") // Hibernate and the starter fill the fields.
 class PurchaseOrder {
 
@@ -35,8 +39,7 @@ class PurchaseOrder {
 
     private @Nullable String shop;
 
-    /** Not annotated, since it is taken when the order is invoiced and not when it is inserted. */
-    @Column(unique = true)
+    /** Null until {@link InvoiceController} takes a number for the order. */
     private @Nullable String invoiceNo;
 
     protected PurchaseOrder() {}

@@ -109,6 +109,11 @@ final class Browser {
         find("#item").sendKeys(item, Keys.ENTER);
     }
 
+    /** Types over what a field holds. */
+    void replace(String selector, String text) {
+        find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
+    }
+
     void doubleClick(String selector) {
         new Actions(driver, Duration.ZERO).doubleClick(find(selector)).perform();
     }

@@ -7,6 +7,7 @@ import dev.idstarter.testservers.Database;
 import dev.idstarter.testservers.SqlServer;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +96,25 @@ class MySqlIT {
 
     @Test
     @Order(3)
+    void auditNamesTheInvoicesThatTheTableHasLostOrDoubled() {
+        Sample.json(sample.useFormat("NYC", "A-{number:2}"));
+        IntStream.range(0, 5).forEach(i -> Sample.json(sample.invoice(sample.order("tea"), "NYC", false)));
+        Sample.json(sample.useFormat("NYC", "B-{number:2}"));
+        database.execute("DELETE FROM purchase_order WHERE invoice_no = 'A-02'");
+        database.execute("UPDATE purchase_order SET invoice_no = 'B-01' WHERE invoice_no = 'A-03'");
+        database.execute("UPDATE purchase_order SET invoice_no = 'typo' WHERE invoice_no = 'A-05'");
+        browser.open(sample.url("/"));
+
+        browser.find("#settings option[value=NYC]").click();
+        browser.find("#audit button").click();
+
+        browser.awaitText("#audit .message", "counted to 5");
+        assertThat(browser.text("#audit .message"))
+                .matches(".* Missing: 2 to 3, 5\\. Repeated: [AB]-01\\. Not of this period: typo\\.");
+    }
+
+    @Test
+    @Order(4)
     void pageSaysWhichTagIsExhausted() {
         database.execute("UPDATE id_sequence SET current_value = 99999995 + default_value WHERE prefix = 'NO'");
         browser.open(sample.url("/"));

@@ -1,5 +1,6 @@
 package com.example.orders;
 
+import static com.example.orders.Sample.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
@@ -133,10 +134,5 @@ class OrdersIT {
 
         assertRefused(sample.get("/orders/tracking?code=" + unused), 404, "No order has the code " + unused);
         assertRefused(sample.get("/orders/tracking?code=" + mistyped), 400, "typing mistake");
-    }
-
-    private static void assertRefused(HttpResponse<String> reply, int status, String reason) {
-        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
-        assertThat(reply.body()).contains(reason);
     }
 }

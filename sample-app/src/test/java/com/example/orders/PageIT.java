@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import tools.jackson.databind.JsonNode;
 
-/** The page in a browser. {@link PlacingIT} has its first card, and {@link MySqlIT} a database that is down. */
+/** The page in a browser. {@link PlacingIT} has its first card, {@link ShopsIT} its last, and {@link MySqlIT} a database that is down. */
 class PageIT {
 
     private static final String NEWEST = "#orders li:first-child ";
@@ -29,7 +29,6 @@ class PageIT {
 
     @Test
     void orderIsPlacedInvoicedWithoutAGapAndFoundAsTyped() throws IOException {
-        sample.invoice(sample.order("Two cups"), "NYC", false);
         sample.order("Teapot");
         browser.open(sample.url("/"));
 
@@ -52,7 +51,12 @@ class PageIT {
         browser.awaitText("#track output", code + " is “Jasmine tea”");
 
         // The manual's picture, without the orders of other tests.
-        browser.run("document.styleSheets[0].insertRule('li:nth-child(n+4) { display: none }')");
+        browser.replace("#template", "{shop}/{yy}/{number:5}");
+        browser.find("[name=preview]").click();
+        browser.awaitText("#format output", "LON/");
+        browser.find("#audit button").click();
+        browser.awaitText("#audit output", "No number is missing");
+        browser.run("document.styleSheets[0].insertRule('li:nth-child(n+3) { display: none }')");
         browser.screenshot("sample.png", Browser.WIDE);
     }
 

@@ -97,9 +97,13 @@ final class Sample extends ServerProcess {
     }
 
     HttpResponse<String> post(String path, String json) {
+        return send("POST", path, json);
+    }
+
+    private HttpResponse<String> send(String method, String path, String json) {
         return send(HttpRequest.newBuilder(URI.create(url(path)))
                 .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(json)));
+                .method(method, HttpRequest.BodyPublishers.ofString(json)));
     }
 
     JsonNode order(String item) {
@@ -110,6 +114,10 @@ final class Sample extends ServerProcess {
         return post(
                 "/orders/" + order.get("id").asString() + "/invoice",
                 "{\"shop\":\"" + shop + "\",\"fail\":" + fail + "}");
+    }
+
+    HttpResponse<String> useFormat(String shop, String template) {
+        return send("PUT", "/shops/" + shop + "/format", "{\"template\":\"" + template + "\"}");
     }
 
     List<String> items() {
@@ -130,6 +138,11 @@ final class Sample extends ServerProcess {
 
     static JsonNode json(HttpResponse<String> reply) {
         return JsonMapper.shared().readTree(bodyOf(reply));
+    }
+
+    static void assertRefused(HttpResponse<String> reply, int status, String reason) {
+        assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
+        assertThat(reply.body()).contains(reason);
     }
 
     private static String bodyOf(HttpResponse<String> reply) {

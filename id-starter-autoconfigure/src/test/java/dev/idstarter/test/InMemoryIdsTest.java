@@ -46,9 +46,10 @@ class InMemoryIdsTest {
 
         assertThat(invoices.in("acme", "MUM").nextString()).isEqualTo("2026/MUM/0042");
 
-        Recipe page = Recipe.in("spring.md", "Unit tests");
         assertThat(Files.readString(Path.of("src/test/java/dev/idstarter/test/InMemoryIdsTest.java")))
-                .containsIgnoringWhitespaces(page.block("java", 0), page.block("java", 1));
+                .containsIgnoringWhitespaces(
+                        Recipe.in("guides/testing.md", "Without Spring").block("java", 0),
+                        Recipe.in("spring.md", "Unit tests").block("java", 0));
     }
 
     @Test

@@ -77,6 +77,19 @@ class RestoreTest {
     }
 
     @Test
+    void aScopeThatTheBackupLacksSkipsThoughItsSetUpRunsAgain() {
+        Node.Builder node = store.node().clock(clock).tag("t", "strategy=series", "scope=shop", "digits=4");
+        node.start().close();
+        IdSeries series = (IdSeries) node.with("restored=a").start().tag("t");
+
+        series.in("low").continueAfter(99);
+        series.in("high").continueAfter(5000);
+
+        assertThat(series.in("low").nextLong()).isEqualTo(1000);
+        assertThat(series.in("high").nextLong()).isEqualTo(5001);
+    }
+
+    @Test
     void aLabelPastItsLimitIsRefused() {
         assertThat(store.node().tag("t").with("restored=" + "x".repeat(101)).refusal())
                 .contains("id-starter.restored", "100");

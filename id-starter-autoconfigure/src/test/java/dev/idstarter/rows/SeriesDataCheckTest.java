@@ -168,6 +168,26 @@ class SeriesDataCheckTest {
     }
 
     @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void continueAfterDoesNotLetANewCounterBeginBelowItsRows(boolean gapless) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node node = invoices(gapless, "{yyyy}/{branch}/{number:4}").start();
+        imported("acme", "A", "2026/A/0041", "2026/A/0045");
+        imported("acme", "B", "2026/B/0001");
+        imported("acme", "C", "2026/C/0007", "2026/C/5041", "2026/C/5042");
+        imported("acme", "D", "2026/D/0007", "2026/D/5041");
+
+        Map<String, Integer> lasts = Map.of("A", 41, "B", 0, "C", 5041, "D", 9);
+        assertThat(Stream.of("A", "B", "C", "D")
+                        .map(branch -> inTransaction(node, () -> {
+                            series(node, "acme", branch).continueAfter(lasts.get(branch));
+                            return series(node, "acme", branch).nextString();
+                        })))
+                .containsExactly("2026/A/0046", "2026/B/0002", "2026/C/5043", "2026/D/0010");
+    }
+
+    @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void scopesThatAUniqueIndexTakesForOneAreNamedWithTheCollation(Tables server) {
         store = server.open();

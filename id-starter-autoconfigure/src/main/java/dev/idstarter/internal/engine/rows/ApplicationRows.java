@@ -12,6 +12,7 @@ import dev.idstarter.internal.format.Reset;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The columns that are known to hold one tag's IDs. More may be added while the application starts. */
@@ -48,6 +49,11 @@ public final class ApplicationRows {
      * @param ceiling the most that the counter's column can hold
      */
     public RowSearch.Found above(long counter, List<IdPrinter> printers, long ceiling, Duration limit) {
+        return above(counter, counter, printers, ceiling, limit);
+    }
+
+    /** No gap below {@code vouched} counts. */
+    private RowSearch.Found above(long counter, long vouched, List<IdPrinter> printers, long ceiling, Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         StoredId highest = null;
         StoredId far = null;
@@ -66,7 +72,7 @@ public final class ApplicationRows {
                     search.includeAll(column);
                 }
             }
-            RowSearch.Found found = search.find(last);
+            RowSearch.Found found = search.find(Math.max(last, vouched));
             if (found.highest() != null) {
                 highest = found.highest();
                 far = null;
@@ -82,14 +88,15 @@ public final class ApplicationRows {
      *
      * @param printers as for {@link #above}, the present one first
      * @param unused the result if there is no such row
+     * @param vouched the number that the application has named as the last, if any. It settles a wide gap on either side
      */
-    public long lastInNew(List<IdPrinter> printers, long unused, long ceiling, Duration limit) {
+    public long lastInNew(List<IdPrinter> printers, long unused, OptionalLong vouched, long ceiling, Duration limit) {
         IdPrinter printer = printers.get(0);
-        RowSearch.Found found = above(unused, printers, ceiling, limit);
+        RowSearch.Found found = above(unused, vouched.orElse(unused), printers, ceiling, limit);
         long last = found.highest() == null
                 ? unused
                 : Math.min(ceiling, found.highest().number());
-        if (found.far() != null) {
+        if (found.far() != null && vouched.isEmpty()) {
             throw new FarRowException(whyNotBegun(printer, last, found.far())
                     + " If that row is a document of this series, call continueAfter("
                     + found.far().number()

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,13 @@ final class CommittedNumbers implements SeriesNumbers {
             reserver.raise(key, number);
             return number;
         });
+    }
+
+    @Override
+    public void continueAfter(Counter counter, long number) {
+        CounterKey key = counter.key();
+        LongSupplier stored = () -> call("read a counter", () -> store().last(reserver.stored(key)));
+        raise(key, reserver.newCounters().continuedAfter(counter, number, stored));
     }
 
     @Override

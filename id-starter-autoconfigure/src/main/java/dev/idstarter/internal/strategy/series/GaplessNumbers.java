@@ -87,6 +87,14 @@ record GaplessNumbers(Guard<?> guard, SeriesCounters counters, CallersRows rows,
     }
 
     @Override
+    public void continueAfter(Counter counter, long number) {
+        CounterKey key = counter.key();
+        raise(
+                key,
+                newCounters.continuedAfter(counter, number, () -> rowsToMend().last(stored(key))));
+    }
+
+    @Override
     public FormatRow format(CounterKey scope, boolean beforeWrite) {
         return rowsToMend().format(stored(scope), beforeWrite);
     }

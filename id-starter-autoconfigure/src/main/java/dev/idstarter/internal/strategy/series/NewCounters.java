@@ -8,6 +8,8 @@ import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,22 @@ record NewCounters(Guard<?> guard, boolean gapless, boolean scopeFormats) {
 
     /** The number after which the counter goes on. A scope may go back to a former format, so its rows count too. */
     long lastBefore(Counter counter) {
+        return lastBefore(counter, OptionalLong.empty());
+    }
+
+    /**
+     * What {@code continueAfter} raises a counter to. One that has given out nothing is not checked after that call, and
+     * must not begin lower than it would have without it.
+     *
+     * @param stored reads the counter
+     */
+    long continuedAfter(Counter counter, long number, LongSupplier stored) {
+        return mayBeginHigher() && stored.getAsLong() <= guard.tag().capacity().unused()
+                ? Math.max(number, lastBefore(counter, OptionalLong.of(number)))
+                : number;
+    }
+
+    private long lastBefore(Counter counter, OptionalLong vouched) {
         TagContext tag = guard.tag();
         Capacity capacity = tag.capacity().in(counter.format());
         long last = guard.rows().isEmpty()
@@ -34,6 +52,7 @@ record NewCounters(Guard<?> guard, boolean gapless, boolean scopeFormats) {
                                 Stream.concat(Stream.of(counter.printer()), counter.former().get().stream())
                                         .toList(),
                                 capacity.unused(),
+                                vouched,
                                 capacity.ceiling().highest(),
                                 tag.executor().timeout());
         LocalDate restored = restoredOn();

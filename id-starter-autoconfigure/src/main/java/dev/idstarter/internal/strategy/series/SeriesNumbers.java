@@ -45,6 +45,11 @@ public interface SeriesNumbers extends ScopeRows {
 
     void raise(CounterKey key, long number);
 
+    /** Raises a counter to the application's number, or to where it would have begun if that is higher. */
+    default void continueAfter(Counter counter, long number) {
+        raise(counter.key(), number);
+    }
+
     /** Whether no caller waits for a store thread. */
     default boolean isIdle() {
         return true;

@@ -125,11 +125,11 @@ record SeriesScope(
             requireRoom(next, number);
             if (format.chosen() != null) {
                 // Before the data check, whose refusal of a far row asks for this very call.
-                numbers.raise(next.key(), number);
+                numbers.continueAfter(next, number);
             }
         });
         requireRoom(counter, number);
-        numbers.raise(counter.key(), number);
+        numbers.continueAfter(counter, number);
     }
 
     private void requireRoom(Counter counter, long number) {

@@ -1,5 +1,8 @@
 package dev.idstarter.internal.columns;
 
+import static dev.idstarter.internal.Text.property;
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.internal.engine.rows.IdColumn;
 import dev.idstarter.internal.registry.DataCheck;
 import dev.idstarter.internal.registry.Registry;
@@ -11,7 +14,9 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,11 +70,44 @@ public final class EntityColumns {
                     DataCheck check = tags.dataCheck(tag);
                     if (check != null) {
                         check.add(columns.stream()
-                                .<IdColumn>map(column ->
-                                        new SqlColumn(column, Objects.requireNonNullElse(column.source(), usual)))
+                                .flatMap(column -> Stream.ofNullable(searched(
+                                        column,
+                                        Objects.requireNonNullElse(column.source(), usual),
+                                        check,
+                                        rivals(column, check, mapped, tags))))
                                 .toList());
                         checked.addAll(columns);
                     }
                 });
+    }
+
+    /** The other tags' mappings of the same column, if their IDs could pass for this tag's. A long has no prefix. */
+    private static List<MappedColumn> rivals(
+            MappedColumn column, DataCheck check, List<MappedColumn> mapped, Registry tags) {
+        return mapped.stream()
+                .filter(other -> !other.tag().equals(column.tag()) && other.isSameColumnAs(column))
+                .filter(other -> {
+                    DataCheck theirs = tags.dataCheck(other.tag());
+                    return theirs != null && (column.longs() || other.longs() || check.mayPrintIdsOf(theirs));
+                })
+                .toList();
+    }
+
+    /** The column without its rivals' rows. Null if those can't be left out, and would leave a gap in a gapless series. */
+    private static @Nullable IdColumn searched(
+            MappedColumn column, DataSource source, DataCheck check, List<MappedColumn> rivals) {
+        List<String> foreignRows = rivals.stream()
+                .map(MappedColumn::ownRows)
+                .filter(Objects::nonNull)
+                .toList();
+        SqlColumn searched = new SqlColumn(column, source, foreignRows, check.hasScopeFormats());
+        if (check.isGapless() && foreignRows.size() < rivals.size()) {
+            LogFactory.getLog(EntityColumns.class)
+                    .warn("Tag " + quote(column.tag()) + " is not compared with " + searched.name()
+                            + ", where the IDs of tag " + quote(rivals.get(0).tag()) + " look like its own. Set "
+                            + property(column.tag(), "floor-query") + " to check by hand.");
+            return null;
+        }
+        return searched;
     }
 }

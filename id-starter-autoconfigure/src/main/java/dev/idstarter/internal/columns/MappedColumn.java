@@ -1,6 +1,7 @@
 package dev.idstarter.internal.columns;
 
 import java.util.List;
+import java.util.Objects;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param source null for the application's primary one
  * @param longs whether the member is a number
  * @param scope for each path of the member's scope, its column in the same table; null for a path that has none
+ * @param ownRows an SQL condition for the rows of the classes that the tag numbers; null if no column tells the classes apart
  */
 public record MappedColumn(
         String tag,
@@ -17,7 +19,28 @@ public record MappedColumn(
         String table,
         String column,
         boolean longs,
-        List<@Nullable ScopeField> scope) {
+        List<@Nullable ScopeField> scope,
+        @Nullable String ownRows) {
+
+    public MappedColumn(
+            String tag,
+            @Nullable DataSource source,
+            String table,
+            String column,
+            boolean longs,
+            List<@Nullable ScopeField> scope) {
+        this(tag, source, table, column, longs, scope, null);
+    }
+
+    public MappedColumn withOwnRows(@Nullable String condition) {
+        return new MappedColumn(tag, source, table, column, longs, scope, condition);
+    }
+
+    boolean isSameColumnAs(MappedColumn other) {
+        return Objects.equals(source, other.source)
+                && table.equalsIgnoreCase(other.table)
+                && column.equalsIgnoreCase(other.column);
+    }
 
     /**
      * The column of one part of a scope.

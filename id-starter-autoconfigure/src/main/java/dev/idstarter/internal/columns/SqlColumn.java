@@ -34,9 +34,23 @@ public final class SqlColumn implements IdColumn {
 
     private final MappedColumn mapped;
     private final DataSource source;
+    private final List<String> foreignRows;
+    private final boolean scopeFormats;
     private volatile @Nullable TableFacts table;
 
     public SqlColumn(MappedColumn mapped, DataSource source) {
+        this(mapped, source, List.of(), false);
+    }
+
+    /**
+     * For a column in which equal text need not be the same ID.
+     *
+     * @param foreignRows SQL conditions for the rows that other tags have numbered
+     * @param scopeFormats whether a scope may choose a format that spells another scope's IDs
+     */
+    SqlColumn(MappedColumn mapped, DataSource source, List<String> foreignRows, boolean scopeFormats) {
+        this.foreignRows = foreignRows;
+        this.scopeFormats = scopeFormats;
         this.mapped = mapped;
         this.source = source;
     }
@@ -85,8 +99,8 @@ public final class SqlColumn implements IdColumn {
         Map<String, List<Object>> conditions = conditions(known, selection);
         for (int i = 0; i < selection.scope().size(); i++) {
             ScopeValue part = scope.get(i);
-            // An ID that prints its scope is the same ID whatever the row's other columns say.
-            if (part != null && (!selection.printed().get(i) || !known.leads())) {
+            // In the tag's one format, an ID that prints its scope is the same ID whatever the row's other columns say.
+            if (part != null && (scopeFormats || !selection.printed().get(i) || !known.leads())) {
                 Object stored = part.stored(selection.scope().get(i));
                 if (stored == null) {
                     return;
@@ -138,6 +152,7 @@ public final class SqlColumn implements IdColumn {
         Function<String, Object> typed = value -> known.isNumeric(0) ? (Object) Long.valueOf(value) : value;
         Map<String, List<Object>> conditions = new LinkedHashMap<>();
         conditions.put(column + " IS NOT NULL", List.of());
+        foreignRows.forEach(rows -> conditions.put("NOT (" + rows + ")", List.of()));
         Optional.ofNullable(selection.from())
                 .ifPresent(from -> conditions.put(column + " >= ?", List.of(typed.apply(from))));
         Optional.ofNullable(selection.to()).ifPresent(to -> conditions.put(column + " <= ?", List.of(typed.apply(to))));

@@ -6,6 +6,8 @@ import dev.idstarter.internal.entity.SequenceMember;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import javax.sql.DataSource;
 import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
@@ -15,6 +17,7 @@ import org.hibernate.metamodel.mapping.Association;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
+import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.ModelPart;
@@ -44,18 +47,46 @@ record HibernateColumns(Map<Class<?>, List<SequenceMember>> members, EntityIds i
                 String table =
                         ownTable ? entity.getMappedTableDetails().getTableName() : part.getContainingTableExpression();
                 columns.add(member.column(source, table, part.getSelectionExpression(), path -> {
-                    BasicValuedModelPart scope = columnAt(entity, path);
-                    return scope != null
-                                    && isPlain(scope)
-                                    && (ownTable
-                                            || scope.getContainingTableExpression()
-                                                    .equals(table))
-                            ? scope.getSelectionExpression()
-                            : null;
-                }));
+                            BasicValuedModelPart scope = columnAt(entity, path);
+                            return scope != null
+                                            && isPlain(scope)
+                                            && (ownTable
+                                                    || scope.getContainingTableExpression()
+                                                            .equals(table))
+                                    ? scope.getSelectionExpression()
+                                    : null;
+                        })
+                        .withOwnRows(ownRows(factory, entity, table, member)));
             }
         }));
         ids.columns().add(() -> columns);
+    }
+
+    /**
+     * The rows of those classes of the entity's hierarchy whose member has the same tag. Null if the table has no
+     * discriminator, or if a class stands for its NULL or for all its other values.
+     */
+    private @Nullable String ownRows(
+            SessionFactoryImplementor factory, EntityMappingType entity, String table, SequenceMember member) {
+        EntityDiscriminatorMapping kind = entity.getDiscriminatorMapping();
+        if (kind == null
+                || !kind.hasPhysicalColumn()
+                || kind.isFormula()
+                || !kind.getContainingTableExpression().equals(table)) {
+            return null;
+        }
+        SortedSet<String> literals = new TreeSet<>();
+        members.forEach((type, annotated) -> {
+            EntityMappingType other = factory.getMappingMetamodel().getEntityDescriptor(type);
+            if (other.getRootEntityDescriptor().equals(entity.getRootEntityDescriptor())
+                    && annotated.stream().anyMatch(each -> each.tag().equals(member.tag()))) {
+                literals.add(String.valueOf(other.getDiscriminatorSQLValue()));
+            }
+        });
+        String column = kind.getSelectionExpression();
+        return literals.contains("null") || literals.contains("not null")
+                ? null
+                : column + " IS NOT NULL AND " + column + " IN (" + String.join(", ", literals) + ")";
     }
 
     /** An attribute converter could store any value, so that a search for the scope's own would find nothing. */

@@ -89,6 +89,20 @@ public final class DataCheck {
         added.forEach(guard.rows()::add);
     }
 
+    public boolean hasScopeFormats() {
+        return spec.strategy().scopeFormats();
+    }
+
+    /** Whether a string could be an ID of both tags. */
+    public boolean mayPrintIdsOf(DataCheck other) {
+        return hasScopeFormats() || other.hasScopeFormats() || tag.format().overlaps(other.tag.format());
+    }
+
+    /** Whether a counter that is raised without need leaves a gap that the tag has promised not to have. */
+    public boolean isGapless() {
+        return guard.issuer().needsTransaction();
+    }
+
     /** Checks the tag's columns as for a tag that is new. */
     public synchronized void again() {
         check(guard.rows().columns(), true);
@@ -319,7 +333,7 @@ public final class DataCheck {
         if (facts == null || facts.access() == Access.BY_HAND) {
             return;
         }
-        boolean scopeFormats = spec.strategy().scopeFormats();
+        boolean scopeFormats = hasScopeFormats();
         if (!facts.tellScopeOf(tag.format(), scopeFormats)) {
             LOG.warn("Tag " + quote(tag.name()) + " is not compared with " + column.name()
                     + (scopeFormats

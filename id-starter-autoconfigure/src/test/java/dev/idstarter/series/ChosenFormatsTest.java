@@ -47,6 +47,7 @@ class ChosenFormatsTest {
             {customer}-{number}             |       | '{customer}' is neither a field
             {YYYY}-{number}                 |       | Write {yyyy}
             {MM}-{number}                   |       | would both give '01-1'
+            {MM}-{number:3}                 |       | ({MM}-{number:3}) could repeat
             {tenant}{number}                |       | Put a separator
             {branch}/{tenant}/{number}      |       | the branch 'N/W' holds '/'
             {fiscal:yyyy}-{number}          |       | does not say when that starts

@@ -241,6 +241,25 @@ class GaplessCommitTest {
     }
 
     @Test
+    void aReplayCannotBringBackANumberWhoseSavepointADeadlockHasTaken() {
+        app = new Billing(Kind.MARIADB, Manager.JDBC);
+        app.issue();
+
+        assertRefused(app.required, status -> {
+            assertThatThrownBy(() -> app.nested.executeWithoutResult(inner -> {
+                        app.take();
+                        catchADeadlock();
+                        inner.setRollbackOnly();
+                    }))
+                    .hasStackTraceContaining("does not exist");
+            app.loseConnection();
+            app.failsQuietly("SELECT 1");
+        });
+
+        assertThat(app.issue()).isEqualTo(2);
+    }
+
+    @Test
     void onH2ATransactionThatHasEndedBehindSpringsBackIsRefused() {
         try (SqlBackend h2 = SqlBackend.h2()) {
             Node node = h2.node()

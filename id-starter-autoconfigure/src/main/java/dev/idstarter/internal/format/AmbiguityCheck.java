@@ -126,8 +126,9 @@ record AmbiguityCheck(IdFormat format) {
     }
 
     private String problem(String both, String id) {
-        return format.names().subject() + " (" + format.shape() + ") could repeat IDs: " + both + " would both give "
-                + quote(id) + ".";
+        SettingNames names = format.names();
+        return names.subject() + " (" + (names.isChosen() ? format.written() : format.shape()) + ") could repeat IDs: "
+                + both + " would both give " + quote(id) + ".";
     }
 
     private String separate(TemplatePart one, TemplatePart other) {

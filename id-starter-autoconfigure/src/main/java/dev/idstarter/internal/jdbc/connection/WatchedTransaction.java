@@ -104,11 +104,15 @@ final class WatchedTransaction implements TransactionSynchronization {
         }
     }
 
+    /**
+     * Spring calls this before the rollback, which fails if a deadlock has ended the transaction. A driver that replays the
+     * transaction would then repeat the write, so a mark that outlasts the savepoint is still checked.
+     */
     @Override
     public void savepointRollback(Object savepoint) {
-        if (!savepointsAfterWrite.contains(savepoint)) {
+        if (!savepointsAfterWrite.contains(savepoint) && !markPrecedesSavepoints) {
             tag = null;
-            mark = markPrecedesSavepoints ? mark : null;
+            mark = null;
         }
     }
 

@@ -64,12 +64,17 @@ record ColumnReader(IdColumn column, Facts facts, IdPrinter printer, long deadli
         for (int limit = FIRST_PAGE; ; limit = (int) Math.min(Integer.MAX_VALUE, limit * 10L)) {
             Clusters found = new Clusters(1);
             int[] rows = {0};
+            // The IDs of a former format may sort above the present one's, whatever their numbers.
+            boolean[] sawPresentFormat = {false};
             read(
                     select(value(above + 1), value(most), like, List.of(), true, limit),
                     above,
-                    id -> found.add(id),
+                    id -> {
+                        found.add(id);
+                        sawPresentFormat[0] |= facts.longs() || id.id().equals(value(id.number()));
+                    },
                     () -> rows[0]++);
-            if (found.count() > 0 || rows[0] < limit) {
+            if (sawPresentFormat[0] || rows[0] < limit) {
                 return found.highestUpTo(most);
             }
         }

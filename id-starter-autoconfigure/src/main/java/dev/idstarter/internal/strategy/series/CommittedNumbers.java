@@ -1,5 +1,6 @@
 package dev.idstarter.internal.strategy.series;
 
+import dev.idstarter.internal.strategy.series.SeriesReserver.Beginning;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.record.CounterKey;
@@ -30,7 +31,7 @@ final class CommittedNumbers implements SeriesNumbers {
 
     /** One transaction for a queue's callers, on a store thread. A run from {@link SeriesStore#NONE} gives them no number. */
     private interface Reservation {
-        Run make(int least, int most, @Nullable Long beginsAfter);
+        Run make(int least, int most, @Nullable Beginning beginning);
     }
 
     private final class Queue implements GroupCommit.Source {
@@ -43,7 +44,7 @@ final class CommittedNumbers implements SeriesNumbers {
         private int callers;
 
         /** Where the counter begins if it has no row; null until a caller has looked. */
-        private volatile @Nullable Long beginsAfter;
+        private volatile @Nullable Beginning beginning;
 
         Queue(Object name, Reservation reservation) {
             this.name = name;
@@ -52,12 +53,12 @@ final class CommittedNumbers implements SeriesNumbers {
 
         @Override
         public Run takeSome(int most) {
-            return reservation.make(1, most, beginsAfter);
+            return reservation.make(1, most, beginning);
         }
 
         @Override
         public List<Run> takeAll(int count) {
-            return List.of(reservation.make(count, count, beginsAfter));
+            return List.of(reservation.make(count, count, beginning));
         }
     }
 
@@ -79,8 +80,8 @@ final class CommittedNumbers implements SeriesNumbers {
     /** Returns a number only: the callers of one period may each have another day to print. */
     @Override
     public long take(Counter counter, int count) {
-        Queue queue = join(List.of(counter.key(), counter.format().maxNumber()), (least, most, beginsAfter) -> {
-            CounterChange change = reserver.reserve(counter, least, most, beginsAfter);
+        Queue queue = join(List.of(counter.key(), counter.format().maxNumber()), (least, most, beginning) -> {
+            CounterChange change = reserver.reserve(counter, least, most, beginning);
             return change.after() == SeriesStore.NONE
                     ? none(counter.printer(), most)
                     : change.printedBy(counter.printer());
@@ -88,7 +89,7 @@ final class CommittedNumbers implements SeriesNumbers {
         try {
             long first = queue.commits.take(count).get(0).first();
             while (first == SeriesStore.NONE) {
-                queue.beginsAfter = reserver.newCounters().lastBefore(counter);
+                queue.beginning = reserver.beginning(counter);
                 first = queue.commits.take(count).get(0).first();
             }
             return first;
@@ -103,7 +104,7 @@ final class CommittedNumbers implements SeriesNumbers {
             CounterKey scope, @Nullable LocalDate date, Function<FormatRow, @Nullable Counter> ready, int count) {
         Queue queue = join(
                 Arrays.asList(scope, date),
-                (least, most, beginsAfter) -> reserver.reserveInFormat(scope, ready, least, most)
+                (least, most, beginning) -> reserver.reserveInFormat(scope, ready, least, most)
                         .orElseGet(() -> none(
                                 tag.format().printer(tag.clock().today(), StoredScope.values(scope.scope())), most)));
         try {

@@ -32,13 +32,25 @@ record SeriesReserver(
         SeriesCounters counters, SeriesWatch watch, Guard<Map<CounterKey, Long>> guard, NewCounters newCounters) {
 
     /**
+     * The value of a counter if its row has to be created.
+     *
+     * @param generation of the record that was known before the value was chosen. A restore since then calls for a skip
+     */
+    record Beginning(long after, long generation) {}
+
+    /** Asks the application's rows, so it runs on the caller's thread. */
+    Beginning beginning(Counter counter) {
+        long generation = guard.known().generation();
+        return new Beginning(newCounters.lastBefore(counter), generation);
+    }
+
+    /**
      * Commits as many numbers as there is room for, from {@code least} to {@code most}.
      *
-     * @param beginsAfter the value of the counter if its row has to be created. If that is needed and null, the result has
-     *     {@link SeriesStore#NONE}
+     * @param beginning if that is needed, and is null or outdated, the result has {@link SeriesStore#NONE}
      */
-    CounterChange reserve(Counter counter, int least, int most, @Nullable Long beginsAfter) {
-        CounterKey asked = counter.key();
+    CounterChange reserve(Counter counter, int least, int most, @Nullable Beginning beginning) {
+ CounterKey asked = counter.key();
         return guard.reserve(stored(asked), new Step<Map<CounterKey, Long>, CounterChange>() {
             @Override
             public Attempt<CounterChange> attempt(Terms<Map<CounterKey, Long>> terms) {
@@ -46,9 +58,7 @@ record SeriesReserver(
                         counters.key(terms.record(), asked.period(), asked.scope()),
                         counter.format(),
                         least,
-                        most,
-                        beginsAfter,
-                        terms);
+                        most, beginning != null && beginning.generation() == terms.record().generation() ? beginning.after() : null, terms);
             }
 
             @Override

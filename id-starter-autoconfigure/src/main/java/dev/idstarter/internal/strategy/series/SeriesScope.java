@@ -72,7 +72,7 @@ record SeriesScope(
         return new Counter(
                 StoredScope.key(printer, tag.format().reset()),
                 printer,
-                () -> formats == null ? List.of() : history(present).beside(printer));
+                () -> history(present).beside(printer));
     }
 
     Run take(int count) {

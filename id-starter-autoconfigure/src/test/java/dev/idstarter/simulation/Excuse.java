@@ -12,11 +12,14 @@ enum Excuse {
     UNWITNESSED_LOSS("A store forgets, and nothing shows it") {
         @Override
         boolean covers(Issue first, Issue second, Ledger ledger) {
-            return ledger.losses.stream()
-                    .anyMatch(loss -> loss.hides(first)
-                            || loss.hides(second)
-                            || loss.repeatsSkip(first, second)
-                            || loss.hidesSharedWorker(first, ledger.instances));
+            return ledger.hasForgottenFormatOf(first, second)
+                    || ledger.losses.stream()
+                            .anyMatch(loss -> loss.hides(first)
+                                    || loss.hides(second)
+                                    || loss.repeatsSkip(first, second)
+                                    || loss.hidesSharedWorker(first, ledger.instances)
+                                    || (!first.tag().place().equals(second.tag().place())
+                                            && (loss.hidesTagOf(first) || loss.hidesTagOf(second))));
         }
     },
 
@@ -37,7 +40,9 @@ enum Excuse {
     DECLARED_NEW("You set `moved-from.store: none` on a tag that overlaps another") {
         @Override
         boolean covers(Issue first, Issue second, Ledger ledger) {
-            return !first.tag().place().equals(second.tag().place())
+            // A client may hold numbers from another server than its present one.
+            boolean remote = first.node().isClient() || second.node().isClient();
+            return (remote || !first.tag().place().equals(second.tag().place()))
                     && (ledger.wasDeclaredNew(first.tag()) || ledger.wasDeclaredNew(second.tag()));
         }
     },
@@ -48,11 +53,23 @@ enum Excuse {
         boolean covers(Issue first, Issue second, Ledger ledger) {
             Tag one = first.tag();
             Tag other = second.tag();
+            // A move between them may have been killed or forgotten, which leaves a tag without moved-from new.
+            boolean undeclared =
+                    !one.name().equals(other.name()) && one.movedFrom() == null && other.movedFrom() == null;
             return (one.prefix().isEmpty() || other.prefix().isEmpty())
-                    && !ledger.areRelated(one, other)
+                    && (undeclared || !ledger.areRelated(one, other))
                     && (one.isBareNumber()
                             || !one.format().equals(other.format())
                             || ledger.wereListedTogether(one, other));
+        }
+    },
+
+    /** A chosen format is held only against the earlier ones of its own scope. */
+    CHOSEN_ELSEWHERE("A scope chooses a format that another scope or tag prints") {
+        @Override
+        boolean covers(Issue first, Issue second, Ledger ledger) {
+            return (first.tag().isChosen() || second.tag().isChosen())
+                    && !(first.scope().equals(second.scope()) && ledger.areRelated(first.tag(), second.tag()));
         }
     };
 

@@ -19,6 +19,7 @@ final class Fleet implements AutoCloseable {
 
     final Stores stores;
     final Ledger ledger = new Ledger();
+    final Tenants tenants = new Tenants(this);
     final MovableClock clock = MovableClock.at("2060-12-30T12:00:00Z");
 
     /** What happened, for a person who reads a failure. */
@@ -27,12 +28,16 @@ final class Fleet implements AutoCloseable {
     /** Oldest first. */
     private final List<Instance> running = new ArrayList<>();
 
+    /** The stores that the application has connections to. */
+    private final List<String> reached;
+
     private RangeAddress address;
     private boolean annotated;
     private Lift.Label label;
 
-    Fleet(Stores stores) {
+    Fleet(Stores stores, List<String> reached) {
         this.stores = stores;
+        this.reached = reached;
         stores.betweenCalls(() -> {
             stores.empty("jdbc");
             stores.empty("redis");
@@ -67,7 +72,7 @@ final class Fleet implements AutoCloseable {
      * @return the node, whose wire is cut if it was killed
      */
     Instance start(Map<Integer, Tag> tags, Instance.Setup setup, Consumer<Instance> before) {
-        Instance node = new Instance(stores, tags, setup, ledger.tick(), annotated, label);
+        Instance node = new Instance(stores, reached, tags, setup, ledger.tick(), annotated, label);
         ledger.instances.add(node);
         trace.add("  " + node + " starts with " + tags.values());
         before.accept(node);
@@ -104,7 +109,7 @@ final class Fleet implements AutoCloseable {
     }
 
     private void noteLiftsAtStart(Instance node, int slot, Tag tag) {
-        Counter counter = new Counter(tag.place(), "", tag.periodOf(today()));
+        Counter counter = tag.counter("", today());
         if (node.readsRows
                 && !tag.isGapless()
                 && !tag.isScoped()
@@ -163,27 +168,24 @@ final class Fleet implements AutoCloseable {
 
     /** Takes IDs of one slot, or throws what the call threw. Only a series heeds the scope and the day. */
     void issue(Instance node, int slot, String scope, LocalDate day, int count) {
-        Tag tag = served(node, node.tags.get(slot));
-        if (tag == null) {
+        Tag configured = served(node, node.tags.get(slot));
+        if (configured == null) {
             return;
         }
-        String used = tag.isScoped() ? scope : "";
-        LocalDate dated = tag.isSeries() ? day : today();
-        Counter counter = new Counter(tag.place(), used, tag.periodOf(dated));
+        String used = configured.isScoped() ? scope : "";
+        LocalDate dated = configured.isSeries() ? day : today();
+        Tag tag = tenants.inFormatOf(node, configured, used, dated);
+        Counter counter = tag.counter(used, dated);
         boolean beginsByRows =
                 tag.isSeries() && node.readsRows && node.setup.wrongTable() == null && !stores.hasSeriesRow(counter);
         AtomicReference<List<String>> ids = new AtomicReference<>();
-        Runnable take = () -> ids.set(node.use(
-                tag,
-                used,
-                dated,
-                generator -> count == 1 ? List.of(generator.nextString()) : generator.nextStrings(count)));
+        Runnable take = () -> ids.set(node.take(tag, used, dated, count));
         Runnable call = node.isClient() ? () -> address.call(take) : take;
         try {
             if (node.holdsNumbersOf(tag)) {
                 call.run();
             } else {
-                ledger.comparing(node, counter::equals, call);
+                ledger.comparing(node, counter::equals, false, call);
             }
         } catch (IdGenerationException e) {
             trace.add("  " + node + " throws: " + e.getMessage());
@@ -214,7 +216,7 @@ final class Fleet implements AutoCloseable {
                     .anyMatch(tag -> tag.place().equals(counter.place())
                             && tag.periodOf(today()).equals(counter.period()));
             try {
-                ledger.comparing(node, current, () -> Checks.run(node.registry()));
+                ledger.comparing(node, current, true, () -> Checks.run(node.registry()));
             } catch (RuntimeException e) {
                 if (!node.isClient()) {
                     throw e;

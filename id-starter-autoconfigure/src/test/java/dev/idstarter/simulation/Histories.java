@@ -25,6 +25,17 @@ final class Histories {
             "{yyyy}/{branch}/#",
             "{yyyy}/{branch}/#");
 
+    private static final List<String> CHOSEN = List.of(
+            "#",
+            "{branch}/#",
+            "{yyyy}-#",
+            "{yyyy}#",
+            "{yyyyMM}#",
+            "{yyyyMMdd}#",
+            "{yyyy}/{branch}/#",
+            "{fiscal:yyyy}-#",
+            "{fiscal:yyyy}/{branch}/#");
+
     private final SplittableRandom random;
     private final List<String> lines = new ArrayList<>();
     private final List<String> strategies;
@@ -40,6 +51,9 @@ final class Histories {
     private final double lateDocuments;
     private final double returns;
     private final double labels;
+
+    /** The bodies that scopes choose; empty if the history has no scope-formats. */
+    private final List<String> chosen = new ArrayList<>();
 
     /** The days on which something has happened, counted from the first. */
     private final List<Integer> pastDays = new ArrayList<>(List.of(-1));
@@ -103,6 +117,12 @@ final class Histories {
         if (secondTag > 0) {
             edits.addAll(List.of(this::prefix, this::prefix));
         }
+        if (lateDocuments > 0 && chance(0.4)) {
+            bodies.add(0, pick("{branch}/#", "{yyyy}/{branch}/#", "{yyyy}/{branch}/#"));
+            chosen.addAll(some(4, CHOSEN));
+            events.addAll(List.of(this::choose, this::choose, this::choose, this::days));
+            edits.add(() -> " formats=" + pick("yes", "yes", "no"));
+        }
     }
 
     static List<Step> of(long seed) {
@@ -125,7 +145,20 @@ final class Histories {
     }
 
     private String wholeTag() {
-        return " strategy=" + pick(strategies) + " prefix=" + prefixes.get(0) + " body=" + bodies.get(0);
+        return " strategy=" + pick(strategies) + " prefix=" + prefixes.get(0) + " body=" + bodies.get(0)
+                + maybe(chosen.isEmpty() ? 0 : 0.8, " formats");
+    }
+
+    private void choose() {
+        String scope = maybe(0.2, " scope=DEL");
+        add("choose" + maybe(0.3, node()) + scope + " prefix=" + pick(prefixes) + " body=" + pick(chosen)
+                + maybe(0.2, " digits=5") + " fiscal=" + pick("1", "2", "4"));
+        if (chance(0.9)) {
+            add("issue" + scope + count());
+        }
+        if (chance(0.5)) {
+            issue();
+        }
     }
 
     private void deploy() {
@@ -263,8 +296,8 @@ final class Histories {
     }
 
     private void delete() {
-        loss("delete what=" + pick("row", "row", "table", "table", "record") + maybe(secondTag, " slot=1")
-                + document());
+        loss("delete what=" + pick("row", "row", "table", "table", "record", chosen.isEmpty() ? "record" : "format")
+                + maybe(secondTag, " slot=1") + document());
     }
 
     private void loss(String line) {

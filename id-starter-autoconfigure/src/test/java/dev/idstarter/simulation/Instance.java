@@ -10,6 +10,7 @@ import dev.idstarter.internal.config.Strategies;
 import dev.idstarter.internal.engine.guard.Strategy;
 import dev.idstarter.internal.engine.rows.IdColumn;
 import dev.idstarter.internal.engine.store.StoreDriver;
+import dev.idstarter.internal.engine.tag.BulkIds;
 import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.jdbc.JdbcStore;
@@ -23,6 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -65,21 +68,32 @@ final class Instance implements RegistryHost, IdGenerators {
     final Lift.Label label;
 
     private final Stores stores;
+    private final List<String> reached;
     private final DataSource dataSource;
+    private final Map<String, BulkIds> bulkInserts = new HashMap<>();
     private Settings settings;
     private Registry registry;
 
     /**
      * What an instance has beside its tags.
      *
-     * @param buffers whether its segment tags hold a few numbers, and refill in the background
+     * @param buffers whether its segment tags hold a few numbers and refill in the background, and its sharded-step tags
+     *     serve one long bulk insert
      * @param wrongTable the word of a table for which it names the twin; null for none
      * @param serverUrl null unless it is a remote client
      */
     record Setup(boolean buffers, String wrongTable, String serverUrl) {}
 
-    Instance(Stores stores, Map<Integer, Tag> tags, Setup setup, int started, boolean annotated, Lift.Label label) {
+    Instance(
+            Stores stores,
+            List<String> reached,
+            Map<Integer, Tag> tags,
+            Setup setup,
+            int started,
+            boolean annotated,
+            Lift.Label label) {
         this.stores = stores;
+        this.reached = reached;
         this.tags = Map.copyOf(tags);
         this.setup = setup;
         this.started = started;
@@ -148,7 +162,7 @@ final class Instance implements RegistryHost, IdGenerators {
 
     /** Whether it can issue an ID of the tag without asking a store. */
     boolean holdsNumbersOf(Tag tag) {
-        return tag.isSnowflake() || (tag.isSegment() && setup.buffers());
+        return tag.isSnowflake() || (!tag.isSeries() && setup.buffers());
     }
 
     /** Gives the work the tag's generator: for a series the view of that scope and day, and if gapless in a transaction. */
@@ -161,6 +175,14 @@ final class Instance implements RegistryHost, IdGenerators {
                 ? new TransactionTemplate(new DataSourceTransactionManager(dataSource))
                         .execute(status -> work.apply(view))
                 : work.apply(view);
+    }
+
+    List<String> take(Tag tag, String scope, LocalDate day, int count) {
+        if (setup.buffers() && get(tag.name()) instanceof BulkIds.Source source) {
+            BulkIds bulk = bulkInserts.computeIfAbsent(tag.name(), name -> source.forBulk());
+            return Stream.generate(bulk::nextString).limit(count).toList();
+        }
+        return use(tag, scope, day, ids -> count == 1 ? List.of(ids.nextString()) : ids.nextStrings(count));
     }
 
     void close() {
@@ -195,7 +217,7 @@ final class Instance implements RegistryHost, IdGenerators {
 
     @Override
     public List<String> stores() {
-        return isClient() ? List.of("remote") : List.of("jdbc", "redis");
+        return isClient() ? List.of("remote") : reached;
     }
 
     @Override

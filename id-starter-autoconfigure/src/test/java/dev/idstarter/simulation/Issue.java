@@ -5,13 +5,13 @@ import java.time.LocalDate;
 /**
  * One ID that has left a node.
  *
- * @param tag for a remote client, its format with the place of its server's tag
+ * @param tag for a remote client, its format with the place of its server's tag; for a scope that has chosen one, with that format
  * @param time on the ledger's count of events
  */
 record Issue(String id, long number, int slot, Tag tag, String scope, LocalDate day, Instance node, int time) {
 
     Counter counter() {
-        return new Counter(tag.place(), scope, tag.periodOf(day));
+        return tag.counter(scope, day);
     }
 
     /** The earliest time at which its number may have been reserved. */

@@ -27,6 +27,8 @@ final class Ledger {
 
     private final Map<String, List<Issue>> byId = new HashMap<>();
     private final List<Lift> lifts = new ArrayList<>();
+    private final Map<String, Integer> latestChoice = new HashMap<>();
+    private final Set<Issue> inForgottenFormats = new HashSet<>();
     private int time;
 
     int tick() {
@@ -39,6 +41,24 @@ final class Ledger {
 
     void lifted(Lift lift) {
         lifts.add(lift);
+    }
+
+    void chose(String scope) {
+        latestChoice.put(scope, tick());
+    }
+
+    /** The store has lost the formats of these IDs, or counters that only their scope's return to that format would use. */
+    void forgotFormats(Predicate<Issue> which) {
+        issues.stream().filter(which).forEach(inForgottenFormats::add);
+    }
+
+    /** No node watches a scope's formats, and a resume mends only the counters of the present one. */
+    boolean hasForgottenFormatOf(Issue first, Issue second) {
+        boolean changed = latestChoice.getOrDefault(first.scope(), 0) > first.time()
+                || ((first.tag().isChosen() || second.tag().isChosen())
+                        && !first.tag().format().equals(second.tag().format()));
+        return changed
+                && (inForgottenFormats.contains(first) || losses.stream().anyMatch(loss -> loss.hasForgotten(first)));
     }
 
     boolean hasLossAfter(int moment) {
@@ -104,7 +124,7 @@ final class Ledger {
     }
 
     /** Runs something in which the node compares these counters with what it has seen, unless it throws. */
-    void comparing(Instance node, Predicate<Counter> counters, Runnable comparison) {
+    void comparing(Instance node, Predicate<Counter> counters, boolean keepsFences, Runnable comparison) {
         Map<Loss, Set<Instance>> writers = new HashMap<>();
         losses.forEach(loss -> writers.put(loss, writers(loss, any -> true)));
         comparison.run();
@@ -112,6 +132,9 @@ final class Ledger {
             // A refill in the background may have come first.
             before.addAll(writers(loss, other -> other.tags.values().stream().anyMatch(other::holdsNumbersOf)));
             loss.compared(node, counters, before);
+            if (keepsFences) {
+                loss.keptFences(node, before);
+            }
         });
     }
 
@@ -134,9 +157,11 @@ final class Ledger {
 
     /** Whether they have one name, or one continues the other through any number of moves. */
     boolean areRelated(Tag one, Tag other) {
-        return one.name().equals(other.name())
-                || lineOf(one.place()).contains(other.place())
-                || lineOf(other.place()).contains(one.place());
+        return one.name().equals(other.name()) || areOfOneLine(one.place(), other.place());
+    }
+
+    private boolean areOfOneLine(Place one, Place other) {
+        return lineOf(one).contains(other) || lineOf(other).contains(one);
     }
 
     private Set<Place> lineOf(Place place) {
@@ -150,13 +175,13 @@ final class Ledger {
         return line;
     }
 
-    /** Also where a node lists the tags that they continue. */
+    /** Also where a node lists a tag that one of them continues, or is continued by. */
     boolean wereListedTogether(Tag one, Tag other) {
-        Set<Place> first = lineOf(one.place());
-        Set<Place> second = lineOf(other.place());
+        Predicate<Place> first = place -> areOfOneLine(place, one.place());
+        Predicate<Place> second = place -> areOfOneLine(place, other.place());
         return admitted.stream()
                 .map(node -> node.tags.values().stream().map(Tag::place).toList())
-                .anyMatch(listed -> listed.stream().anyMatch(first::contains)
-                        && listed.stream().anyMatch(second::contains));
+                .anyMatch(listed ->
+                        listed.stream().anyMatch(first) && listed.stream().anyMatch(second));
     }
 }

@@ -42,7 +42,8 @@ final class Life {
     }
 
     static Outcome play(List<Step> history, Stores stores) {
-        try (Fleet fleet = new Fleet(stores)) {
+        boolean hasRedis = history.stream().anyMatch(step -> step.verb().equals("deploy") && step.has("store"));
+        try (Fleet fleet = new Fleet(stores, hasRedis ? List.of("jdbc", "redis") : List.of("jdbc"))) {
             Fault fault = null;
             try {
                 Life life = new Life(fleet);
@@ -65,6 +66,7 @@ final class Life {
             case "start" -> start(step);
             case "client" -> unattended(() -> fleet.startClient(step.has("buffers")));
             case "issue" -> withNode(step, node -> issue(step, node));
+            case "choose" -> withNode(step, node -> choose(step, node));
             case "check" -> check(step);
             case "stop" -> stop(step);
             case "days" -> fleet.clock.advance(Duration.ofDays(step.number("n", 1)));
@@ -170,6 +172,12 @@ final class Life {
         }
     }
 
+    private void choose(Step step, Instance node) {
+        node.tags.values().stream()
+                .filter(Tag::hasScopeFormats)
+                .forEach(tag -> unattended(() -> fleet.tenants.choose(node, tag, step.text("scope", "MUM"), step)));
+    }
+
     private void check(Step step) {
         if (step.has("node")) {
             withNode(step, fleet::check);
@@ -228,10 +236,17 @@ final class Life {
             return;
         }
         LocalDate period = tag.periodOf(fleet.today().plusDays(step.number("day", 0)));
-        Counter counter = new Counter(tag.place(), tag.isScoped() ? step.text("scope", "MUM") : "", period);
+        Counter counter = tag.counter(step.text("scope", "MUM"), period);
         stores.betweenCalls(() -> {
             switch (step.text("what", "row")) {
-                case "table" -> stores.deleteCounters(tag);
+                case "table" -> {
+                    stores.deleteCounters(tag);
+                    ledger.forgotFormats(issue -> true);
+                }
+                case "format" -> {
+                    stores.deleteFormat(counter);
+                    ledger.forgotFormats(issue -> issue.scope().equals(counter.scope()));
+                }
                 case "record" -> {
                     stores.deleteRecord(tag.place());
                     ledger.forgot(tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));

@@ -21,7 +21,13 @@ record Lift(Instance node, Tag tag, int time, BiPredicate<Issue, Issue> above) {
     /** The data check has compared one counter with these rows. */
     static Lift byRows(Instance node, Tag tag, int time, Counter counter, Set<String> rows) {
         return new Lift(
-                node, tag, time, (first, second) -> second.counter().equals(counter) && rows.contains(first.id()));
+                node,
+                tag,
+                time,
+                (first, second) -> second.counter().equals(counter)
+                        && second.tag().format().equals(tag.format())
+                        && first.scope().equals(second.scope())
+                        && rows.contains(first.id()));
     }
 
     /** The tag has skipped, in every period that had begun. */
@@ -32,7 +38,9 @@ record Lift(Instance node, Tag tag, int time, BiPredicate<Issue, Issue> above) {
                 time,
                 (first, second) -> first.time() < label.time()
                         && !first.day().isAfter(label.day())
-                        && first.tag().format().equals(tag.format())
+                        && first.tag().format().equals(second.tag().format())
+                        && first.scope().equals(second.scope())
+                        && (second.tag().isChosen() || second.tag().format().equals(tag.format()))
                         && first.number() <= LEAST_SKIP);
     }
 
@@ -40,7 +48,6 @@ record Lift(Instance node, Tag tag, int time, BiPredicate<Issue, Issue> above) {
     boolean rulesOut(Issue first, Issue second) {
         return (second.tag().place().equals(tag.place())
                         || (tag.place().equals(second.tag().movedFrom()) && second.node().started > time))
-                && second.tag().format().equals(tag.format())
                 && second.node().setup.wrongTable() == null
                 && (second.node().equals(node) || second.reservedFrom() > time)
                 && above.test(first, second);

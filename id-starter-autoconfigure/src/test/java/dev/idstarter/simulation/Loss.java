@@ -78,14 +78,11 @@ final class Loss {
     }
 
     /**
-     * Whether a label has skipped to where an earlier one did, whose skip the store forgot. It also ends a stop, and the
-     * mark has kept a witness's number for one scope only.
+     * Whether a label has skipped to where an earlier one did, whose skip the store forgot. It also ends a stop, whose
+     * mark has the number of one counter, as far as the nodes that have checked knew it.
      */
     boolean repeatsSkip(Issue first, Issue second) {
-        return forgotten.test(first)
-                && first.tag().isScoped()
-                && first.number() > Lift.LEAST_SKIP
-                && second.node().label != null;
+        return forgotten.test(first) && first.number() > Lift.LEAST_SKIP && second.node().label != null;
     }
 
     /** Whether a node whose claim was forgotten may have freed the worker number, which the issuer had claimed since. */
@@ -100,6 +97,12 @@ final class Loss {
                                 && node.tags.values().stream()
                                         .map(Tag::place)
                                         .anyMatch(issue.tag().place()::equals));
+    }
+
+    /** Whether the store may have forgotten the tag itself, under a node that issues without a look at its record. */
+    boolean hidesTagOf(Issue issue) {
+        int started = issue.node().started;
+        return issue.tag().isGapless() && issue.tag().place().store().equals(store) && from < started && started < time;
     }
 
     boolean hasWrittenSince(Instance node) {
@@ -117,6 +120,10 @@ final class Loss {
                 noticed.add(evidence);
             }
         });
+    }
+
+    /** A node has checked the fences of its moves. The writers are as for {@link #compared}. */
+    void keptFences(Instance node, Set<Instance> writers) {
         if (writers.stream().noneMatch(writer -> writer.started < time && !writer.equals(node))) {
             node.tags.values().stream()
                     .filter(tag -> !node.isClient())

@@ -84,6 +84,7 @@ final class Operator {
                 (tag, words) -> withNewName(tag).continuing(tag.place()));
         on("Continue under a new name|give the tag another name", (tag, words) -> withNewName(tag));
         on("Remove " + PROPERTY + "moved-from|list each counter once", (tag, words) -> tag.continuing(null));
+        on("scope-formats to true", (tag, words) -> tag.with("formats", "yes"));
         on("Make those equal", (tag, words) -> countingLikeItsSource(tag));
         on("no record of such a tag\\. Check the spelling", (tag, words) -> continuingWhatLastRan(tag));
         on(
@@ -238,6 +239,7 @@ final class Operator {
         Map<Integer, Tag> wanted = Map.copyOf(configuration);
         configuration.clear();
         configuration.put(slot, former);
+        deploy(false);
         mend();
         if (configuration.get(slot).place().equals(former.place())) {
             configuration.putAll(wanted);
@@ -251,12 +253,24 @@ final class Operator {
             fleet.stop(call.node);
             return true;
         }
-        return continuesIfAsked(call.node, call.tag, "MUM", fleet.today(), call)
+        boolean acted = continuesIfAsked(call.node, call.tag, "MUM", fleet.today(), call)
                 || recovery.follow(call.node, call.tag, call.getMessage(), choice);
+        if (call.getMessage().contains("Then restart this node")) {
+            fleet.stop(call.node);
+        }
+        return acted;
     }
 
-    /** Returns whether the message asks for {@code continueAfter} on this date, which has then been called. */
+    /** Returns whether the message asks for {@code useFormat} or for {@code continueAfter} on this date, which has then been called. */
     boolean continuesIfAsked(Instance node, Tag tag, String scope, LocalDate day, IdGenerationException refusal) {
+        if (refusal.getMessage().contains("call useFormat in that scope")) {
+            fleet.tenants.choose(node, tag, scope, Step.parse("choose"));
+            return true;
+        }
+        if (refusal.getMessage().contains("Choose a format with a wider")) {
+            fleet.tenants.choose(node, tag, scope, Step.parse("choose digits=8"));
+            return true;
+        }
         boolean asked = refusal.getMessage().contains("Call continueAfter")
                 || refusal.getMessage().contains("call continueAfter(");
         if (asked) {

@@ -46,16 +46,20 @@ final class Recovery {
 
     private boolean byHand(Instance node, Tag tag, String message, MatchResult known) {
         if (message.contains("continueAfter")) {
-            ownData(tag)
-                    .filter(issue -> issue.scope().isEmpty() != tag.isScoped())
-                    .map(issue -> Map.entry(issue.scope(), issue.day()))
-                    .distinct()
-                    .toList()
-                    .forEach(used -> continueAfterOwnData(node, tag, used.getKey(), used.getValue()));
+            continueEveryCounter(node, tag);
         }
         long own = ownData(tag).mapToLong(Issue::number).max().orElse(0);
         long n = Math.max(number(known.group(1)), own) + (known.group(2) == null ? 0 : number(known.group(2)));
         return paste(tag, message, n);
+    }
+
+    private void continueEveryCounter(Instance node, Tag tag) {
+        ownData(tag)
+                .filter(issue -> issue.scope().isEmpty() != tag.isScoped())
+                .map(issue -> Map.entry(issue.scope(), issue.day()))
+                .distinct()
+                .toList()
+                .forEach(used -> continueAfterOwnData(node, tag, used.getKey(), used.getValue()));
     }
 
     private static long number(String grouped) {
@@ -67,15 +71,18 @@ final class Recovery {
     }
 
     private Stream<Issue> ownData(Tag tag, LocalDate day) {
-        return ownData(tag).filter(issue -> tag.periodOf(issue.day()).equals(tag.periodOf(day)));
+        return ownData(tag)
+                .filter(issue ->
+                        tag.hasScopeFormats() || tag.periodOf(issue.day()).equals(tag.periodOf(day)));
     }
 
     void continueAfterOwnData(Instance node, Tag tag, String scope, LocalDate day) {
         long highest = ownData(tag, day).mapToLong(Issue::number).max().orElse(0);
         fleet.trace.add("  the operator calls continueAfter(" + highest + ") for " + scope + " " + day);
         try {
+            int digits = fleet.tenants.inFormatOf(node, tag, scope, day).digits();
             node.use(tag, scope, day, series -> {
-                ((IdSeries) series).continueAfter(Math.min(highest, (long) Math.pow(10, tag.digits()) - 1));
+                ((IdSeries) series).continueAfter(Math.min(highest, (long) Math.pow(10, digits) - 1));
                 return null;
             });
         } catch (IdGenerationException e) {
@@ -93,6 +100,11 @@ final class Recovery {
 
     private boolean callEndpoint(Instance node, Tag tag) {
         Optional<Issue> highest = ownData(tag, fleet.today()).max(Comparator.comparingLong(Issue::number));
+        if (tag.hasScopeFormats()) {
+            // The endpoint takes no ID for such a tag, and asks for this instead.
+            continueEveryCounter(node, tag);
+            highest = Optional.empty();
+        }
         if (highest.isPresent() && !highest.get().tag().format().equals(tag.format())) {
             // The endpoint takes an ID, and the commands a number.
             return false;

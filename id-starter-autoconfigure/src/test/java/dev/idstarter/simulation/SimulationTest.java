@@ -36,7 +36,7 @@ class SimulationTest {
 
     @Test
     void randomHistoriesKeepBothPromises() {
-        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 300));
+        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 450));
         System.out.println(simulation.summary());
 
         List<String> reports = simulation.reports();
@@ -69,6 +69,8 @@ class SimulationTest {
             case FORGOTTEN_FENCE ->
                 "deploy; backup; deploy store=redis moved rolling; issue n=3; restore; issue node=1 n=3";
             case DECLARED_NEW -> "deploy; issue; deploy name=sales choice=23";
+            case CHOSEN_ELSEWHERE ->
+                "deploy strategy=series body={branch}/# formats; choose; choose scope=DEL; issue scope=DEL";
             case NO_PREFIX -> "deploy prefix=; issue; deploy name=sales";
         };
 

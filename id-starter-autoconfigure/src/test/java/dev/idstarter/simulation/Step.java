@@ -38,6 +38,12 @@ record Step(String verb, Map<String, String> options) {
         return has(option) ? Integer.parseInt(options.get(option)) : otherwise;
     }
 
+    Step with(String option, String value) {
+        Map<String, String> more = new LinkedHashMap<>(options);
+        more.put(option, value);
+        return new Step(verb, more);
+    }
+
     Step without(String option) {
         Map<String, String> rest = new LinkedHashMap<>(options);
         rest.remove(option);

@@ -216,6 +216,11 @@ final class Stores implements AutoCloseable {
         }
     }
 
+    void deleteFormat(Counter counter) {
+        sql.update(
+                "DELETE FROM id_series_format WHERE tag = ? AND scope_key = ?", seriesKey(counter)[0], counter.scope());
+    }
+
     boolean hasSeriesRow(Counter counter) {
         return !sql.queryForList(
                         "SELECT tag FROM id_series WHERE tag = ? AND scope_key = ? AND period_start = ?",

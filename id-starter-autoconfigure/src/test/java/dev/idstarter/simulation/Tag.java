@@ -1,8 +1,11 @@
 package dev.idstarter.simulation;
 
+import dev.idstarter.SeriesFormat;
 import java.time.LocalDate;
+import java.time.Month;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,7 +33,7 @@ record Tag(Map<String, String> settings, Place movedFrom) {
 
     /** The options of a step that are settings. In the body, {@code #} stands for the number. The store may be {@code other}. */
     private static final Set<String> SETTINGS =
-            Set.of("name", "store", "strategy", "prefix", "body", "digits", "reset", "check", "short");
+            Set.of("name", "store", "strategy", "prefix", "body", "digits", "reset", "check", "short", "formats");
 
     private static final List<String> RESETS = List.of("never", "yearly", "monthly", "daily");
     private static final Pattern SHORT_FORM = Pattern.compile("(?:\\{(\\w+)})?#");
@@ -45,6 +48,42 @@ record Tag(Map<String, String> settings, Place movedFrom) {
             changed = changed.with("store", settings.get("store").equals("jdbc") ? "redis" : "jdbc");
         }
         return changed.place().equals(place()) ? changed : changed.continuing(step.has("moved") ? place() : null);
+    }
+
+    /** The tag as a scope has it that has chosen the step's format. A reset that the application has lengthened stays. */
+    Tag chosenBy(Step step) {
+        Tag chosen = without("suffix")
+                .with("prefix", step.text("prefix", "SO"))
+                .with("body", step.text("body", "#"))
+                .with("digits", step.text("digits", "4"))
+                .with("reset", reset().equals(without("reset").reset()) ? "daily" : reset());
+        chosen = chosen.with("fiscal", chosen.body().contains("fiscal") ? step.text("fiscal", "4") : "1");
+        boolean samePeriods =
+                chosen.reset().equals(reset()) && (!reset().equals("yearly") || chosen.fiscal() == Month.JANUARY);
+        return chosen.with(
+                "chosen",
+                samePeriods ? "" : "~" + chosen.reset().toUpperCase(Locale.ROOT).charAt(0));
+    }
+
+    boolean isChosen() {
+        return settings.containsKey("chosen");
+    }
+
+    SeriesFormat asSeriesFormat() {
+        return SeriesFormat.of(template()).fiscalYearStarts(fiscal());
+    }
+
+    private Month fiscal() {
+        return Month.of(Integer.parseInt(settings.getOrDefault("fiscal", "1")));
+    }
+
+    boolean hasScopeFormats() {
+        return isScoped() && settings.getOrDefault("formats", "no").equals("yes");
+    }
+
+    /** A chosen format with other periods than its tag's has counters of its own. */
+    Counter counter(String scope, LocalDate day) {
+        return new Counter(place(), isScoped() ? scope + settings.getOrDefault("chosen", "") : "", periodOf(day));
     }
 
     Tag with(String setting, String value) {
@@ -101,7 +140,7 @@ record Tag(Map<String, String> settings, Place movedFrom) {
     }
 
     boolean isScoped() {
-        return body().contains("{branch}");
+        return isChosen() || body().contains("{branch}");
     }
 
     String prefix() {
@@ -120,7 +159,11 @@ record Tag(Map<String, String> settings, Place movedFrom) {
 
     /** All that decides how a number is printed. */
     String format() {
-        return isSnowflake() ? "snowflake" : template() + (hasCheckDigit() ? " luhn" : "");
+        return isSnowflake()
+                ? "snowflake"
+                : template()
+                        + (hasCheckDigit() ? " luhn" : "")
+                        + (fiscal() == Month.JANUARY ? "" : " from " + fiscal());
     }
 
     private String template() {
@@ -148,7 +191,8 @@ record Tag(Map<String, String> settings, Place movedFrom) {
         return switch (reset()) {
             case "daily" -> day;
             case "monthly" -> day.withDayOfMonth(1);
-            case "yearly" -> day.withDayOfYear(1);
+            case "yearly" ->
+                day.minusMonths(fiscal().getValue() - 1L).withDayOfYear(1).with(fiscal());
             default -> LocalDate.EPOCH;
         };
     }
@@ -197,6 +241,9 @@ record Tag(Map<String, String> settings, Place movedFrom) {
         if (isScoped()) {
             properties.put("scope", "branch");
         }
+        if (hasScopeFormats()) {
+            properties.put("scope-formats", "true");
+        }
         if (settings.containsKey("start")) {
             properties.put("start", settings.get("start"));
         }
@@ -206,6 +253,7 @@ record Tag(Map<String, String> settings, Place movedFrom) {
     @Override
     public String toString() {
         return place() + " " + strategy() + " " + format() + " " + reset()
+                + (isChosen() ? " chosen" : hasScopeFormats() ? " scope-formats" : "")
                 + (settings.containsKey("start") ? " start " + settings.get("start") : "")
                 + (isDeclaredNew() ? " from none" : movedFrom == null ? "" : " from " + movedFrom);
     }

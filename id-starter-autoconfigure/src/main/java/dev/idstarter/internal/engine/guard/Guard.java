@@ -378,7 +378,8 @@ public final class Guard<C> {
                 : scopes != null && scopes.canResume(cause.mark()) ? "the tag's name" : null;
         // Only a witness writes a lost record again, and a gapless series' steps end with a restart as it is.
         boolean needsRestart = recordIsLost && !cause.witnessed() && (scopes == null || !scopes.isGapless());
-        String message = problem + Stops.advice(cause, request, resumeSteps(cause))
+        String message = problem
+                + Stops.advice(cause, request, resumeSteps(cause))
                 + (needsRestart ? " Then restart this node, which writes the state record again." : "");
         tag.reservations().error(problem);
         stop = cause;

@@ -1,6 +1,5 @@
 package dev.idstarter.internal.strategy.series;
 
-import dev.idstarter.internal.strategy.series.SeriesReserver.Beginning;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.internal.engine.record.CounterKey;
@@ -8,6 +7,7 @@ import dev.idstarter.internal.engine.tag.GroupCommit;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.strategy.series.SeriesReserver.Beginning;
 import dev.idstarter.internal.strategy.series.SeriesStore.CounterChange;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -50,7 +50,7 @@ record SeriesReserver(
      * @param beginning if that is needed, and is null or outdated, the result has {@link SeriesStore#NONE}
      */
     CounterChange reserve(Counter counter, int least, int most, @Nullable Beginning beginning) {
- CounterKey asked = counter.key();
+        CounterKey asked = counter.key();
         return guard.reserve(stored(asked), new Step<Map<CounterKey, Long>, CounterChange>() {
             @Override
             public Attempt<CounterChange> attempt(Terms<Map<CounterKey, Long>> terms) {
@@ -58,7 +58,13 @@ record SeriesReserver(
                         counters.key(terms.record(), asked.period(), asked.scope()),
                         counter.format(),
                         least,
-                        most, beginning != null && beginning.generation() == terms.record().generation() ? beginning.after() : null, terms);
+                        most,
+                        beginning != null
+                                        && beginning.generation()
+                                                == terms.record().generation()
+                                ? beginning.after()
+                                : null,
+                        terms);
             }
 
             @Override

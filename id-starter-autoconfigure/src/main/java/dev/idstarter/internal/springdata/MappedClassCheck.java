@@ -6,6 +6,7 @@ import dev.idstarter.internal.entity.EntityIds;
 import dev.idstarter.internal.entity.MappedClasses;
 import dev.idstarter.internal.entity.MappedClasses.Framework;
 import dev.idstarter.internal.entity.SequenceMember;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.data.mapping.context.MappingContext;
 import org.springframework.data.repository.Repository;
 import org.springframework.data.repository.core.support.RepositoryFactoryBeanSupport;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Checks at start-up the annotated classes that Spring Data maps. A class may be mapped by several modules, as a JPA
@@ -29,6 +31,7 @@ import org.springframework.data.repository.core.support.RepositoryFactoryBeanSup
  */
 public final class MappedClassCheck implements BeanFactoryInitializer<ListableBeanFactory>, SmartInitializingSingleton {
 
+    private static final String INSERT_ONLY = "org.springframework.data.relational.core.mapping.InsertOnlyProperty";
     private static final List<String> JPA_TYPES =
             List.of("jakarta.persistence.Entity", "jakarta.persistence.MappedSuperclass");
 
@@ -94,7 +97,19 @@ public final class MappedClassCheck implements BeanFactoryInitializer<ListableBe
                 Framework framework = mapping.module().framework();
                 if (framework != null) {
                     mapped.add(framework, annotated);
+                    refuseInsertOnlyDrafts(annotated);
                 }
+            }
+        }
+    }
+
+    private void refuseInsertOnlyDrafts(Class<?> type) {
+        for (SequenceMember member : ids.members(type)) {
+            Field field = ReflectionUtils.findField(type, member.property());
+            if (member.isDeferred()
+                    && field != null
+                    && MergedAnnotations.from(field).isPresent(INSERT_ONLY)) {
+                throw member.refusal("is deferred, but no update can write it.", "Remove @InsertOnlyProperty.");
             }
         }
     }

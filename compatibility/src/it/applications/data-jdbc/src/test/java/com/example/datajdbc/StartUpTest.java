@@ -27,6 +27,8 @@ import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.repository.config.EnableJdbcAuditing;
+import org.springframework.data.relational.core.mapping.InsertOnlyProperty;
+import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -134,6 +136,24 @@ class StartUpTest {
             saver = context.getBean(LastSaver.class);
         }
         assertThat(saver.stored).containsExactly(Purchase.of(1000L, "NO1"));
+    }
+
+    record Frozen(
+            @Id Long id,
+
+            @InsertOnlyProperty @GeneratedSequence(value = "order", deferred = true)
+            String no) {}
+
+    static class MapsFrozen {
+        MapsFrozen(RelationalMappingContext mapping) {
+            mapping.getPersistentEntity(Frozen.class);
+        }
+    }
+
+    @Test
+    void aDeferredNumberThatNoUpdateCanWriteIsRefused() {
+        assertThatThrownBy(() -> application(MapsFrozen.class).run())
+                .hasMessageContainingAll("Frozen.no", "Remove @InsertOnlyProperty");
     }
 
     @Test

@@ -53,6 +53,17 @@ class HiddenLagTest {
     }
 
     @Test
+    void aFloorQueryRaisesAShardThatIsBehindThoughAnotherShardIsAhead() {
+        Node.Builder node = store.node().tag("t", "date-pattern=none", "digits=4", "strategy=sharded-step", "shards=2");
+        try (Node before = node.start()) {
+            before.tag("t").nextStrings(9);
+        }
+        store.sql().update("UPDATE id_sequence SET current_value = 2 WHERE name = 't_1'");
+
+        assertThat(firstId(node.tag("t", "floor-query=select '0009'"))).isEqualTo("0010");
+    }
+
+    @Test
     void aShardThatIsMerelySlowerSkipsNothing() {
         createTable(store, "orders", TEXT, List.of("0001", "0002", "0003", "0005"));
         store.node()

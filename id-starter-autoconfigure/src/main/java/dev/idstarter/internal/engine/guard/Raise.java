@@ -40,4 +40,16 @@ public record Raise(Guard<?> guard) {
                         + ", and every node drops the numbers that it holds.");
         guard.verify(true);
     }
+
+    /** Lets the next number lie above the floor, unless the counter is lost. */
+    void atLeastTo(Floor floor, String witness) {
+        stored(floor.day()).ifPresent(highest -> {
+            if (highest < floor.number()) {
+                above(floor, witness);
+            } else if (guard.store().keepsRecords()) {
+                // One shard or worker may be ahead of the floor while another is behind it.
+                guard.recovery().raise(floor.day(), floor.number());
+            }
+        });
+    }
 }

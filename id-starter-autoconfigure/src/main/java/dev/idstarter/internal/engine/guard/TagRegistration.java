@@ -162,11 +162,8 @@ public final class TagRegistration<C> {
         Reading<C> found = read(period, false);
         Guard<C> guard = new Guard<>(tag, store, setup, plan, found.counters(), numbersOtherDays);
         guard.checkFirst(setup.keys(period), found);
-        Raise raise = new Raise(guard);
-        if (floor != null
-                && !tag.gate().permit().isShut()
-                && raise.stored(floor.day()).orElse(Long.MAX_VALUE) < floor.number()) {
-            raise.above(floor, "the result of its floor query");
+        if (floor != null && !tag.gate().permit().isShut()) {
+            new Raise(guard).atLeastTo(floor, "the result of its floor query");
         }
         forget();
         return guard;

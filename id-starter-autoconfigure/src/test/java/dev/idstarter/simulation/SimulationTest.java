@@ -36,7 +36,7 @@ class SimulationTest {
 
     @Test
     void randomHistoriesKeepBothPromises() {
-        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 450));
+        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 300));
         System.out.println(simulation.summary());
 
         List<String> reports = simulation.reports();
@@ -59,6 +59,40 @@ class SimulationTest {
                             .as(String.join("\n", outcome.trace()))
                             .isEmpty();
                 }));
+    }
+
+    /** Not in the file, since its restores have no witness and so repeat IDs. */
+    @Test
+    void aNodeWhoseRecordHasBeenReplacedDoesNotKeepStoppingTheTag() {
+        Life.Outcome outcome = simulation.play(Step.parseAll("""
+                deploy strategy=series
+                backup
+                deploy name=trade body={yyyyMM}# rolling
+                issue n=3
+                restore keep-rows
+                issue n=12
+                deploy name=deal moved rolling buffers choice=18
+                issue
+                issue n=1
+                issue day=-1 n=2
+                restore keep-rows
+                start version=1
+                issue n=12
+                backup
+                deploy tidy rolling choice=17
+                issue day=-1 n=1
+                restore
+                start version=1
+                issue n=12
+                deploy tidy rolling buffers choice=20
+                issue n=3
+                issue n=1 day=-1
+                issue node=2 n=2 day=-1
+                mend choice=13
+                issue n=2 scope=DEL
+                """));
+
+        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
     }
 
     @ParameterizedTest

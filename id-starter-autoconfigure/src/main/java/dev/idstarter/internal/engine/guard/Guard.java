@@ -251,7 +251,9 @@ public final class Guard<C> {
         if (found != null && !found.predatesMoveOf(known)) {
             return found.requireSameCounting(own).isFenced()
                     ? null
-                    : before.lossIn().apply(new Reading<>(found, counters)).orElse(null);
+                    : before.lossIn()
+                            .apply(new Reading<>(found.requireSameRows(known), counters))
+                            .orElse(null);
         }
         Optional<Loss> ofCounters = before.lossIn().apply(new Reading<>(null, counters));
         return new Loss(

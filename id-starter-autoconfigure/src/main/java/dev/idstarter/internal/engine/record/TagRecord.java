@@ -96,6 +96,17 @@ public record TagRecord(
         return this;
     }
 
+    /** A node that watched the rows of another record would find them lost, and stop the tag for all, again and again. */
+    public TagRecord requireSameRows(TagRecord known) {
+        if (!storedAs().equals(known.storedAs())) {
+            throw new SetupException(
+                    "Tag " + quote(tag) + " now continues the counters of " + quote(storedAs())
+                            + ", but this node was started with those of " + quote(known.storedAs()) + ".",
+                    "Restart this node.");
+        }
+        return this;
+    }
+
     TagRecord withSettings(RecordedSettings other) {
         return new TagRecord(tag, other, newest, previous, mark, generation, notes);
     }

@@ -284,9 +284,14 @@ public record JdbcSeriesStore(
                 + states.clearMark(key.tag()) + " If the row is lost, first run: " + insert(key, "<N>");
     }
 
+    /** The marker may be back by the time that the operator reads this, so the statement adds it only if it is missing. */
     @Override
     public String restoreSteps(CounterKey marker) {
-        return insert(marker, "0") + " " + states.clearMark(marker.tag());
+        String tag = Sql.literal(schema.dialect, marker.storedAs());
+        String scope = Sql.literal(schema.dialect, marker.scope());
+        return "INSERT INTO " + table() + " (tag, scope_key, period_start, last_number) SELECT " + tag + ", " + scope
+                + ", DATE '" + marker.period() + "', 0 FROM " + table() + " WHERE tag = " + tag + " AND scope_key = "
+                + scope + " HAVING COUNT(*) = 0; " + states.clearMark(marker.tag());
     }
 
     private String insert(CounterKey key, String number) {

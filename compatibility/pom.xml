@@ -16,6 +16,7 @@
   <properties>
     <invoker.skip>${skipTests}</invoker.skip>
     <applications.goals>test</applications.goals>
+    <applications.boot4-goals>${applications.goals}</applications.boot4-goals>
   </properties>
 
   <dependencies>
@@ -39,7 +40,8 @@
           <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
           <streamLogsOnFailures>true</streamLogsOnFailures>
           <filterProperties>
-            <goals>${applications.goals}</goals>
+            <boot3Goals>${applications.goals}</boot3Goals>
+            <boot4Goals>${applications.boot4-goals}</boot4Goals>
           </filterProperties>
           <scriptVariables>
             <readme>${project.parent.basedir}/README.md</readme>

@@ -46,7 +46,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** What every strategy promises, on each store that serves it. */
+/** What every strategy promises, on each store that serves it. The slow tests run it on MariaDB. */
 class StrategyContractTest {
 
     private static final String H2 = "H2";
@@ -92,7 +92,8 @@ class StrategyContractTest {
     }
 
     static Stream<Arguments> onSql() {
-        return Stream.of(H2, "MYSQL", "MARIADB", "POSTGRESQL")
+        return Stream.of(System.getProperty("contract.databases", "H2,MYSQL,POSTGRESQL")
+                        .split(",", -1))
                 .flatMap(name -> Stream.of(Counting.values()).map(each -> arguments(each, name)));
     }
 

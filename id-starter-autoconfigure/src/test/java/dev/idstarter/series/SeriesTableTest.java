@@ -17,6 +17,7 @@ import dev.idstarter.testservers.SqlServer.Kind;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +56,7 @@ class SeriesTableTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void aCopyWhoseOnlyKeyIsGeneratedGivesNoNumber(Kind kind) {

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import tools.jackson.databind.JsonNode;
@@ -49,6 +50,7 @@ class MySqlIT {
         }
     }
 
+    @Tag("slow")
     @Test
     @Order(1)
     void threeKillsRepeatNoIdAndSkipNoInvoice() {

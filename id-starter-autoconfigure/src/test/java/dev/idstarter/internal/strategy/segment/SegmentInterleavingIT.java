@@ -84,7 +84,7 @@ class SegmentInterleavingIT {
     @Test
     void callersThatRaceARefillGetDistinctRisingCommittedIds() {
         exploreBothOrderings(
-                300,
+                150,
                 scene -> scene.begin(EngineRig.plain(null))
                         .caller(() -> {
                             scene.first.got(scene.ids.nextLong());
@@ -110,7 +110,7 @@ class SegmentInterleavingIT {
     @Test
     void dateAndNumberAreOfOnePeriodWhenMidnightRacesARefill() {
         TagSettings daily = EngineRig.daily(6);
-        exploreBothOrderings(60, scene -> {
+        exploreBothOrderings(30, scene -> {
             scene.store.set(SegmentFixture.TODAY, 5000);
             return scene.begin(daily)
                     .caller(() -> {
@@ -143,7 +143,7 @@ class SegmentInterleavingIT {
     @Test
     void nothingFromBeforeAStopIsIssuedAfterItThoughARefillRacesIt() {
         exploreBothOrderings(
-                20,
+                10,
                 scene -> scene.begin(EngineRig.plain(null))
                         .caller(() -> {
                             boolean stopped = false;

@@ -30,6 +30,8 @@ class SnowflakeInterleavingIT {
 
         Member() {
             race.executor.clock().storeSays(began);
+            // Without a free row the first number would be random, and the checker needs each run to begin alike.
+            store.put(store.row(0));
             guard = race.enter(store, STRATEGY, EngineRig.plain(null));
             new Verifiers(Duration.ZERO).start(guard);
             race.settle();
@@ -98,7 +100,9 @@ class SnowflakeInterleavingIT {
                         node.guard.tag().gate().renew();
                         node.tick();
                         node.call(1);
-                        require((node.got[1] >> 1 & 1) == 1, "a number that was given up is not used again");
+                        require(
+                                (node.got[1] >> 1 & 1) != (node.first >> 1 & 1),
+                                "a number that was given up is not used again");
                     })
                     .storeThread());
         });

@@ -114,12 +114,11 @@
   </build>
 
   <profiles>
-    <!-- Only the tests with the tag "slow". -->
+    <!-- The tests with the tag "slow", and every application of the compatibility module. -->
     <profile>
       <id>slow</id>
       <properties>
         <groups>slow</groups>
-        <invoker.skip>true</invoker.skip>
         <excludedGroups/>
       </properties>
     </profile>

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
@@ -68,11 +67,9 @@ public final class EntityFiller {
 
     /** Fills only the chosen members, wherever they are in the value. */
     public Object fill(Object value, OrmSession session, Predicate<SequenceMember> members) {
-        return walk(
-                session,
-                all -> Objects.requireNonNull(
-                        new Traversal((member, owner) -> members.test(member) ? all.idFor(member, owner) : null)
-                                .visit(value)));
+        IdSource all = fromTags(session);
+        IdSource chosen = (member, owner) -> members.test(member) ? all.idFor(member, owner) : null;
+        return Objects.requireNonNull(new Traversal(chosen).visit(value));
     }
 
     /**
@@ -80,15 +77,14 @@ public final class EntityFiller {
      * not chosen: revoked numbers are found by the identity of their holder, which a copy that is made here would lose.
      */
     public Object fill(Object entity, OrmSession session, Predicate<SequenceMember> members, Predicate<Field> parts) {
-        return walk(session, all -> {
-            IdSource chosen = (member, owner) ->
-                    members.test(member) || ids.isRevoked(member, owner) ? all.idFor(member, owner) : null;
-            return new Traversal(all).visitEntity(entity, chosen, parts);
-        });
+        IdSource all = fromTags(session);
+        IdSource chosen = (member, owner) ->
+                members.test(member) || ids.isRevoked(member, owner) ? all.idFor(member, owner) : null;
+        return new Traversal(all).visitEntity(entity, chosen, parts);
     }
 
-    private Object walk(OrmSession session, Function<IdSource, Object> walk) {
-        return walk.apply((member, entity) -> ids.needsId(member, entity) ? ids.next(member, entity, session) : null);
+    private IdSource fromTags(OrmSession session) {
+        return (member, entity) -> ids.needsId(member, entity) ? ids.next(member, entity, session) : null;
     }
 
     /** Fills each unset member of the entity itself, deferred or not. */

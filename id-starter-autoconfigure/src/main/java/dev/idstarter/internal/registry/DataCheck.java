@@ -103,11 +103,6 @@ public final class DataCheck {
         return guard.issuer().needsTransaction();
     }
 
-    /** Checks the tag's columns as for a tag that is new. */
-    public synchronized void again() {
-        check(guard.rows().columns(), true);
-    }
-
     /** The last of the rows that follow this number without a wide gap, or lie below it; null if there are none today. */
     @Nullable
     Floor highestRow(long known) {

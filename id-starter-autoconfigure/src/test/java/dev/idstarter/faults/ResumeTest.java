@@ -15,7 +15,6 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
-import dev.idstarter.internal.registry.Registry;
 import dev.idstarter.migration.Recipe;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.Programs;
@@ -39,7 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.test.util.ReflectionTestUtils;
 
 /** The endpoint idsresume. The compatibility module calls it over HTTP and JMX. */
 class ResumeTest {
@@ -177,7 +175,7 @@ class ResumeTest {
 
             restore.run();
             nodes.forEach(node -> awaitState(node, tags, State.STOPPED));
-            eventually(() -> assertThat(tags).allMatch(tag -> site.backend.state(tag, "stop_mark") != null));
+            site.backend.awaitMarks();
             Map<String, Map<String, Object>> dryRun = nodes.get(0).resume(Map.of());
             assertThat(nodes.get(0).resume(APPLY)).containsOnlyKeys(tags);
 
@@ -240,10 +238,8 @@ class ResumeTest {
     @Test
     void aReplySaysAppliedOnlyIfSomethingWasWritten() {
         Node node = order().start();
-        Registry registry =
-                (Registry) ReflectionTestUtils.getField(node.context().getBean("idStarterIssuers"), "registry");
 
-        assertThat(new ResumeEndpoint(() -> registry).resume(null, null, null, "true"))
+        assertThat(new ResumeEndpoint(node::registry).resume(null, null, null, "true"))
                 .containsEntry("applied", false);
     }
 
@@ -270,7 +266,7 @@ class ResumeTest {
                     database));
 
             nodes.forEach(node -> awaitState(node, site.tags(), State.STOPPED));
-            eventually(() -> assertThat(site.tags()).allMatch(tag -> site.backend.state(tag, "stop_mark") != null));
+            site.backend.awaitMarks();
             assertThat(nodes.get(0).resume(APPLY)).containsOnlyKeys(site.tags());
             for (Node node : nodes) {
                 awaitState(node, site.tags(), State.ISSUING);

@@ -31,7 +31,17 @@ public abstract class Backend implements AutoCloseable {
     public abstract void deleteState(String tag);
 
     /** Runs the commands in a stopped tag's message, with {@code n} for N. */
-    public abstract void resume(String message, long n);
+    public final void resume(String message, long n) {
+        awaitMarks();
+        runSteps(message, n);
+    }
+
+    protected abstract void runSteps(String message, long n);
+
+    /** Waits until every node has told the store of the losses that it has witnessed. */
+    public final void awaitMarks() {
+        nodes.forEach(Node::awaitMarks);
+    }
 
     @Override
     public void close() {

@@ -1,12 +1,14 @@
 package dev.idstarter.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idstarter.IdGenerator;
 import dev.idstarter.IdGenerators;
 import dev.idstarter.autoconfigure.IdStarterAutoConfiguration;
 import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.actuate.ResumeEndpoint;
+import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.tag.OpenTags;
 import dev.idstarter.internal.engine.tag.TagStatus;
 import dev.idstarter.internal.registry.Registry;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,7 @@ import org.springframework.test.util.ReflectionTestUtils;
 public final class Node implements AutoCloseable {
 
     private final AnnotationConfigApplicationContext context;
+    private volatile boolean crashed;
 
     private Node(AnnotationConfigApplicationContext context) {
         this.context = context;
@@ -65,8 +69,31 @@ public final class Node implements AutoCloseable {
 
     /** Ends its work for the stores at once, so that it gives nothing back. */
     public void crash() {
-        Object registry = ReflectionTestUtils.getField(context.getBean("idStarterIssuers"), "registry");
-        ReflectionTestUtils.invokeMethod(ReflectionTestUtils.getField(registry, "stores"), "close");
+        crashed = true;
+        ReflectionTestUtils.invokeMethod(ReflectionTestUtils.getField(registry(), "stores"), "close");
+    }
+
+    public Registry registry() {
+        return (Registry) ReflectionTestUtils.getField(context.getBean("idStarterIssuers"), "registry");
+    }
+
+    /** Waits until each loss that this node has witnessed has its mark in the store. A later mark undoes a resume. */
+    void awaitMarks() {
+        if (!context.isActive() || crashed) {
+            return;
+        }
+        Collection<?> entries = ReflectionTestUtils.invokeMethod(registry(), "entries");
+        for (Object entry : entries) {
+            Guard<?> guard = ReflectionTestUtils.invokeMethod(entry, "guard");
+            if (guard.store().keepsRecords()) {
+                Threads.eventually(() -> {
+                    synchronized (guard) {
+                        assertThat(ReflectionTestUtils.getField(guard, "unwritten"))
+                                .isNull();
+                    }
+                });
+            }
+        }
     }
 
     /** May start any number of like nodes. */
@@ -177,8 +204,8 @@ public final class Node implements AutoCloseable {
     /** Calls the endpoint idsresume with these fields, and returns what it says of each tag. */
     @SuppressWarnings("unchecked")
     public Map<String, Map<String, Object>> resume(Map<String, String> fields) {
-        Registry registry = (Registry) ReflectionTestUtils.getField(context.getBean("idStarterIssuers"), "registry");
-        return (Map<String, Map<String, Object>>) new ResumeEndpoint(() -> registry)
+        awaitMarks();
+        return (Map<String, Map<String, Object>>) new ResumeEndpoint(this::registry)
                 .resume(fields.get("tag"), fields.get("highestId"), fields.get("margin"), fields.get("apply"))
                 .get("tags");
     }

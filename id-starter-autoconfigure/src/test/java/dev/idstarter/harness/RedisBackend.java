@@ -109,7 +109,7 @@ public final class RedisBackend extends Backend {
     }
 
     @Override
-    public void resume(String message, long n) {
+    protected void runSteps(String message, long n) {
         Matcher steps =
                 Pattern.compile("SET \"(.+?)\" <N>; HDEL \"(.+?)\" (\\w+);").matcher(message);
         if (!steps.find()) {

@@ -82,7 +82,7 @@ public final class RemoteBackend extends Backend {
 
     /** A client's message points to its server, which has the commands. */
     @Override
-    public void resume(String message, long n) {
+    protected void runSteps(String message, long n) {
         assertThat(message).contains("servers").doesNotContain("UPDATE");
         String tag = message.split("'", 3)[1];
         store.resume(catchThrowable(servers.getLast().node.tag(tag)::nextLong).getMessage(), n);

@@ -144,7 +144,7 @@ public final class SqlBackend extends Backend {
     }
 
     @Override
-    public void resume(String message, long n) {
+    protected void runSteps(String message, long n) {
         List<String> steps = Pattern.compile("(UPDATE|INSERT) [^;]+")
                 .matcher(message.replace("<N>", String.valueOf(n)))
                 .results()

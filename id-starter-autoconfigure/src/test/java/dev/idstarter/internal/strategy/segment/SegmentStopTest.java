@@ -47,6 +47,30 @@ class SegmentStopTest extends SegmentFixture {
         assertThat(store.record("t").mark().number()).isEqualTo(100);
     }
 
+    /** The counter has passed this node's numbers, but other nodes may hold some of them. */
+    @Test
+    void aResumeThatCouldNotKnowOfThisNodesNumbersIsFollowedByAnotherStop() {
+        Issuer ids = open();
+        store.set("", 0);
+        store.beforeRecord = () -> {
+            throw new IllegalStateException("read-only");
+        };
+        rig.elapseAndSettle(verifyInterval);
+
+        store.beforeRecord = () -> {};
+        store.set("", 500);
+        store.mark(null, 1);
+        rig.elapseAndSettle(verifyInterval);
+
+        assertThat(store.record("t").mark().number()).isEqualTo(100);
+        assertThatThrownBy(ids::nextLong).isInstanceOf(CounterRewoundException.class);
+
+        store.mark(null, 2);
+        rig.elapseAndSettle(verifyInterval);
+
+        assertThat(ids.nextLong()).isEqualTo(501);
+    }
+
     @Test
     void aNodeThatSleptThroughAStopDropsWhatItHolds() {
         Issuer ids = open();

@@ -28,7 +28,6 @@ import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.test.util.ReflectionTestUtils;
 
 /** A process of the fault run. Its callers take IDs until it is killed. It is set up by system properties. */
 final class IssuingApplication {
@@ -138,8 +137,7 @@ final class IssuingApplication {
                         "worker-bits=" + WORKER_BITS,
                         "sequence-bits=" + SEQUENCE_BITS,
                         "headroom=400ms"));
-        Registry registry =
-                (Registry) ReflectionTestUtils.getField(node.context().getBean("idStarterIssuers"), "registry");
+        Registry registry = node.registry();
         Thread jumps = new Thread(() -> {
             long offset = 0;
             for (long step = 1; ; step++) {

@@ -1,7 +1,6 @@
 package dev.idstarter.internal.registry;
 
 import static dev.idstarter.internal.Text.grouped;
-import static dev.idstarter.internal.Text.property;
 import static dev.idstarter.internal.Text.quote;
 
 import dev.idstarter.StoreUnavailableException;
@@ -49,6 +48,7 @@ public final class DataCheck {
     private final TagContext tag;
     private final Raise raise;
     private final Duration limit;
+    private final DataCheckReports reports;
 
     /** Whether the tag was new to its store when this node opened it, or has never had its rows checked. */
     private final boolean isNew;
@@ -62,6 +62,8 @@ public final class DataCheck {
         this.tag = guard.tag();
         this.raise = new Raise(guard);
         this.limit = limit;
+        this.reports = new DataCheckReports(
+                tag, !guard.known().settings().isSnowflake(), spec.strategy().scopeFormats());
         this.isNew = guard.store().keepsRecords() && guard.known().notes().containsKey(TagRecord.ROWS_UNCHECKED);
         this.atOpening = guard.watch().highestSeen();
     }
@@ -77,11 +79,11 @@ public final class DataCheck {
                 Stream.concat(guard.rows().columns().stream(), added.stream()).toList();
         if (!tag.gate().permit().isShut()) {
             try {
-                added.forEach(this::reportFlaws);
+                added.forEach(reports::flawsOf);
                 check(columns, isNew);
             } catch (StoreUnavailableException e) {
                 if (isNew && spec.floorQuery() == null) {
-                    throw unread("is new to its store", e);
+                    throw reports.unread("is new to its store", e);
                 }
                 LOG.warn("Tag " + quote(tag.name()) + " was not compared with its rows. " + e.getMessage());
             }
@@ -168,7 +170,7 @@ public final class DataCheck {
         RowSearch.Found found = find(search(day, from), columns, thorough, () -> stored(day), before);
         StoredId highest = found.highest();
         if (found.far() != null) {
-            reportFar(
+            reports.farRow(
                     found.far(),
                     thorough && !series && spec.floorQuery() == null,
                     highest == null ? Math.max(unused, before) : highest.number());
@@ -209,7 +211,7 @@ public final class DataCheck {
             }
             return search.find(reserved);
         } catch (StoreUnavailableException e) {
-            throw search.sawRowsAhead() ? unread("is behind its rows", e) : e;
+            throw search.sawRowsAhead() ? reports.unread("is behind its rows", e) : e;
         }
     }
 
@@ -302,61 +304,8 @@ public final class DataCheck {
         }
     }
 
-    private void reportFar(StoredId far, boolean refuse, long last) {
-        String problem = "Tag " + quote(tag.name()) + (refuse ? " is new, and would go on after " : " goes on after ")
-                + grouped(last) + ", but " + far
-                + " lies far above that. It may be a stray row, or of another issuer's range.";
-        if (!refuse) {
-            LOG.warn(
-                    problem
-                            + " The counter is not raised to it. If the tag has issued it, call idsresume with it as highestId.");
-            return;
-        }
-        boolean hasStart = !guard.known().settings().isSnowflake();
-        throw new SetupException(
-                problem,
-                (hasStart
-                                ? "To go on above it, set " + property(tag.name(), "start") + " to "
-                                        + (far.number() + 1)
-                                        + ". To stay below it, set start above your own highest number, and"
-                                : "Check that those IDs have this tag's epoch and bits. To leave the row aside,")
-                        + " set " + property(tag.name(), "check-data") + " to false for one start.");
-    }
-
-    private void reportFlaws(IdColumn column) {
-        Facts facts = column.facts();
-        if (facts == null || facts.access() == Access.BY_HAND) {
-            return;
-        }
-        boolean scopeFormats = hasScopeFormats();
-        if (!facts.tellScopeOf(tag.format(), scopeFormats)) {
-            LOG.warn("Tag " + quote(tag.name()) + " is not compared with " + column.name()
-                    + (scopeFormats
-                            ? " wherever its IDs leave out a part of "
-                                    + tag.format().scope()
-                            : ", since its IDs don't print " + tag.format().unprintedScope())
-                    + ", and that table has no plain column for it. Set "
-                    + property(tag.name(), "floor-query") + " to check by hand.");
-        } else if (facts.uniqueUnder() == null) {
-            LOG.warn("The column " + column.name() + " holds IDs of tag " + quote(tag.name())
-                    + ", but has no unique index, which is the last defence against a repeat."
-                    + (facts.access() == Access.UNINDEXED
-                            ? " Without an index, it is compared with the counter only while the tag is new."
-                            : ""));
-        }
-    }
-
     private static Facts facts(IdColumn column) {
         return Objects.requireNonNull(column.facts());
-    }
-
-    private SetupException unread(String state, StoreUnavailableException cause) {
-        return new SetupException(
-                "Tag " + quote(tag.name()) + " " + state + ", and could not find the highest of its IDs. "
-                        + cause.getMessage(),
-                "If time ran out, give the column a unique index, or raise id-starter.startup-timeout. Or set "
-                        + property(tag.name(), "floor-query") + " to select the highest ID, and check-data to false.",
-                cause);
     }
 
     private <T> T onStore(Supplier<T> work) {

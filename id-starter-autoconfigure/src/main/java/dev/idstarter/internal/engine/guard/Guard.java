@@ -375,14 +375,7 @@ public final class Guard<C> {
     private void shut(Loss cause, boolean recordIsLost) {
         Loss earlier = stop;
         String problem = Stops.problem(tag.format(), cause);
-        String request = recovery.canBeRaised()
-                ? "the highest ID in your own data"
-                : scopes != null && scopes.canResume(cause.mark()) ? "the tag's name" : null;
-        // Only a witness writes a lost record again, and a gapless series' steps end with a restart as it is.
-        boolean needsRestart = recordIsLost && !cause.witnessed() && (scopes == null || !scopes.isGapless());
-        String message = problem
-                + Stops.advice(cause, request, resumeSteps(cause))
-                + (needsRestart ? " Then restart this node, which writes the state record again." : "");
+        String message = problem + Stops.advice(this, cause, recordIsLost);
         tag.reservations().error(problem);
         stop = cause;
         gate.shut(() -> new CounterRewoundException(message));

@@ -57,13 +57,20 @@ final class Stops {
                 + " The highest number known is " + grouped(loss.mark().number()) + ".";
     }
 
-    /** {@code request} is what {@code idsresume} needs to be given; null if it can't mend this loss. */
-    static String advice(Loss loss, @Nullable String request, String steps) {
+    /** How to bring the tag back, as sentences. */
+    static String advice(Guard<?> guard, Loss loss, boolean recordIsLost) {
+        ScopeRecovery scopes = guard.scopes();
+        String request = guard.recovery().canBeRaised()
+                ? "the highest ID in your own data"
+                : scopes != null && scopes.canResume(loss.mark()) ? "the tag's name" : null;
+        // Only a witness writes a lost record again, and a gapless series' steps end with a restart as it is.
+        boolean needsRestart = recordIsLost && !loss.witnessed() && (scopes == null || !scopes.isGapless());
         return (loss.witnessed() ? " To resume it" : " Only if the place is right and the counter is really lost")
                 + (request != null
                         ? ", call the actuator endpoint idsresume with " + request + ", or do this by hand. "
                         : ", do this. ")
-                + steps;
+                + guard.resumeSteps(loss)
+                + (needsRestart ? " Then restart this node, which writes the state record again." : "");
     }
 
     static String findN(Capacity capacity) {

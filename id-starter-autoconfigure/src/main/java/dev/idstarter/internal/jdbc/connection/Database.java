@@ -114,7 +114,12 @@ public final class Database implements AutoCloseable {
 
     /** One plain read, as cheap as {@link #update}. Middleware may answer it from a copy that lags. */
     public <T> List<T> query(String sql, RowMapper<T> mapper, @Nullable Object... args) {
-        return run(true, session -> session.jdbc.query(sql, mapper, args));
+        return read(session -> session.jdbc.query(sql, mapper, args));
+    }
+
+    /** As {@link #query}, for work that sends one statement. */
+    public <T> T read(Function<Session, T> work) {
+        return run(true, work);
     }
 
     private <T> T run(boolean oneStatement, Function<Session, T> work) {

@@ -30,31 +30,31 @@ record FormatRows(Dialect dialect, String table, Connection connection, int seco
         return "SELECT scope_key, chosen, max_number, printed FROM " + table + KEY;
     }
 
-    static FormatRow map(ResultSet row) throws SQLException {
+    /** Reads the result of {@link #select}, and throws if the table has taken another scope for this one, or has two. */
+    static FormatRow onlyRow(ResultSet row, Dialect dialect, String table, CounterKey key) throws SQLException {
+        if (!row.next()) {
+            return FormatRow.EMPTY;
+        }
+        if (!key.scope().equals(row.getString(1))) {
+            throw inexact(dialect, table, "the scope " + quote(key.scope()) + " apart from others");
+        }
         String printed = row.getString(4);
-        return new FormatRow(
+        FormatRow found = new FormatRow(
                 row.getString(2), row.getLong(3), printed.isEmpty() ? List.of() : List.of(printed.split("\n")));
+        if (row.next()) {
+            throw new SQLException(
+                    "Table " + table + " lacks its primary key " + PRIMARY_KEY, SeriesRows.NO_PRIMARY_KEY);
+        }
+        return found;
     }
 
     /** The ending is empty, or {@link Sql#LOCKING}. */
     FormatRow read(CounterKey key, String ending) throws SQLException {
-        // A plain read waits for no row, so the socket's limit is enough, and the driver is spared a timer for each
-        // number.
+        // A plain read waits for no row, so the socket's limit is enough, and the driver needs no timer.
         try (PreparedStatement select =
                         prepare(ending.isEmpty() ? 0 : seconds, select(table) + ending, key.storedAs(), key.scope());
                 ResultSet row = select.executeQuery()) {
-            if (!row.next()) {
-                return FormatRow.EMPTY;
-            }
-            if (!key.scope().equals(row.getString(1))) {
-                throw inexact("the scope " + quote(key.scope()) + " apart from others");
-            }
-            FormatRow found = map(row);
-            if (row.next()) {
-                throw new SQLException(
-                        "Table " + table + " lacks its primary key " + PRIMARY_KEY, SeriesRows.NO_PRIMARY_KEY);
-            }
-            return found;
+            return onlyRow(row, dialect, table, key);
         }
     }
 
@@ -73,7 +73,7 @@ record FormatRows(Dialect dialect, String table, Connection connection, int seco
                         key.scope());
                 // MySQL turns characters that a connection lacks into question marks, and may cut text, in silence.
                 if (dialect == Dialect.MYSQL && !next.equals(read(key, Sql.LOCKING))) {
-                    throw inexact("the text of a format");
+                    throw inexact(dialect, table, "the text of a format");
                 }
             }
             return next;
@@ -100,7 +100,7 @@ record FormatRows(Dialect dialect, String table, Connection connection, int seco
         }
     }
 
-    private SQLException inexact(String what) {
+    private static SQLException inexact(Dialect dialect, String table, String what) {
         return new SQLException(
                 "Table " + table + " does not keep " + what
                         + ". Give its columns the types and the collation of classpath:" + dialect.script

@@ -44,6 +44,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.ResultSetExtractor;
 
 /**
  * Series in the series table.
@@ -129,16 +130,7 @@ public record JdbcSeriesStore(
     @Override
     public <T> T inFormat(CounterKey scope, BiFunction<FormatRow, Change, T> work) {
         return database.transact(session -> work.apply(
-                firstFormat(session.jdbc.query(
-                        FormatRows.select(formatTable()),
-                        (row, i) -> FormatRows.map(row),
-                        scope.storedAs(),
-                        scope.scope())),
-                (key, generation, change) -> change(session, key, generation, change)));
-    }
-
-    private static FormatRow firstFormat(List<FormatRow> rows) {
-        return rows.isEmpty() ? FormatRow.EMPTY : rows.get(0);
+                format(session, scope), (key, generation, change) -> change(session, key, generation, change)));
     }
 
     private Optional<CounterChange> change(Session session, CounterKey key, long generation, LongUnaryOperator change) {
@@ -192,14 +184,13 @@ public record JdbcSeriesStore(
 
     @Override
     public FormatRow format(CounterKey scope, boolean beforeWrite) {
-        List<FormatRow> rows = formats().exists()
-                ? database.query(
-                        FormatRows.select(formatTable()),
-                        (row, i) -> FormatRows.map(row),
-                        scope.storedAs(),
-                        scope.scope())
-                : List.of();
-        return firstFormat(rows);
+        return formats().exists() ? database.read(session -> format(session, scope)) : FormatRow.EMPTY;
+    }
+
+    private FormatRow format(Session session, CounterKey scope) {
+        ResultSetExtractor<FormatRow> only = rows -> FormatRows.onlyRow(rows, schema.dialect, formatTable(), scope);
+        return Objects.requireNonNull(
+                session.jdbc.query(FormatRows.select(formatTable()), only, scope.storedAs(), scope.scope()));
     }
 
     @Override
@@ -277,26 +268,11 @@ public record JdbcSeriesStore(
 
     @Override
     public String resumeSteps(CounterKey key) {
-        return "UPDATE " + table() + " SET last_number = GREATEST(last_number, <N>) WHERE tag = "
-                + Sql.literal(schema.dialect, key.storedAs())
-                + " AND scope_key = " + Sql.literal(schema.dialect, key.scope()) + " AND period_start = '"
-                + key.period() + "'; "
-                + states.clearMark(key.tag()) + " If the row is lost, first run: " + insert(key, "<N>");
+        return new SeriesRepairs(schema.dialect, table(), states).raise(key);
     }
 
-    /** The marker may be back by the time that the operator reads this, so the statement adds it only if it is missing. */
     @Override
     public String restoreSteps(CounterKey marker) {
-        String tag = Sql.literal(schema.dialect, marker.storedAs());
-        String scope = Sql.literal(schema.dialect, marker.scope());
-        return "INSERT INTO " + table() + " (tag, scope_key, period_start, last_number) SELECT " + tag + ", " + scope
-                + ", DATE '" + marker.period() + "', 0 FROM " + table() + " WHERE tag = " + tag + " AND scope_key = "
-                + scope + " HAVING COUNT(*) = 0; " + states.clearMark(marker.tag());
-    }
-
-    private String insert(CounterKey key, String number) {
-        return "INSERT INTO " + table() + " (tag, scope_key, period_start, last_number) VALUES ("
-                + Sql.literal(schema.dialect, key.storedAs()) + ", " + Sql.literal(schema.dialect, key.scope()) + ", '"
-                + key.period() + "', " + number + ");";
+        return new SeriesRepairs(schema.dialect, table(), states).putBack(marker);
     }
 }

@@ -1,5 +1,6 @@
 package dev.idstarter.rows;
 
+import java.util.Collections;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.rows.Tables.KEY;
@@ -8,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idstarter.IdSeries;
+import dev.idstarter.SeriesFormat;
 import dev.idstarter.StoreUnavailableException;
 import dev.idstarter.harness.Columns;
 import dev.idstarter.harness.MovableClock;
@@ -282,6 +284,112 @@ class SeriesDataCheckTest {
         node.resume(Map.of("tag", "invoice", "highestId", "b-0700", "margin", "0", "apply", "true"));
         assertThat(Stream.of("a", "b").map(tenant -> series(node, tenant).nextString()))
                 .containsExactly("a-0054", "b-0701");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DELETE FROM id_series",
+                "DELETE FROM id_series WHERE scope_key = 'acme/MUM'",
+                "UPDATE id_series SET last_number = 0"
+            })
+    void aResumeOnANodeThatHasSeenLessThanTheRowsGoesOnAboveThem(String loss) {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node.Builder builder = invoices(false, "{branch}-{number:4}");
+        Node node = builder.start();
+        imported("acme", "MUM", next(node, "acme", "MUM"));
+        try (Node gone = builder.start()) {
+            imported("acme", "MUM", series(gone, "acme", "MUM").nextStrings(200).toArray(String[]::new));
+        }
+        store.sql().update(loss);
+
+        node.resume(Map.of("tag", "invoice", "apply", "true"));
+
+        assertThat(next(node, "acme", "MUM")).isEqualTo("MUM-0251");
+    }
+
+    @Test
+    void aRestoreLabelThatEndsAStopGoesOnAboveTheRowsOfTheMarksCounter() {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node.Builder builder = invoices(false, "{branch}-{number:3}").with("verify-interval=20ms");
+        try (Node witness = builder.start()) {
+            imported("acme ltd", "MUM", next(witness, "acme ltd", "MUM"));
+            try (Node gone = builder.start()) {
+                imported(
+                        "acme ltd",
+                        "MUM",
+                        series(gone, "acme ltd", "MUM").nextStrings(200).toArray(String[]::new));
+            }
+            store.sql().update("DELETE FROM id_series WHERE scope_key = 'acme ltd/MUM'");
+            eventually(() -> assertThat(store.state("invoice", "stop_mark")).isEqualTo("1"));
+        }
+
+        assertThat(next(builder.with("restored=monday").start(), "acme ltd", "MUM"))
+                .isEqualTo("MUM-202");
+    }
+
+    @Test
+    void aResumeGoesOnAboveTheRowsInAFormatThatTheScopeHasLeft() {
+        store = SqlBackend.h2();
+        createInvoices(", UNIQUE (tenant, no)");
+        Node.Builder builder = invoices(false, "{branch}-{number:4}", "scope-formats=true");
+        Node node = builder.start();
+        IdSeries acme = series(node, "acme", "MUM");
+        SeriesFormat monthly = SeriesFormat.of("M{yyyyMM}-{number:4}");
+        acme.useFormat(monthly);
+        imported("acme", "MUM", acme.nextString());
+        try (Node gone = builder.start()) {
+            imported("acme", "MUM", series(gone, "acme", "MUM").nextStrings(200).toArray(String[]::new));
+        }
+        acme.useFormat(SeriesFormat.of("Y{yyyy}-{number:4}"));
+        store.sql().update("DELETE FROM id_series");
+
+        node.resume(Map.of("tag", "invoice", "margin", "0", "apply", "true"));
+
+        acme.useFormat(monthly);
+        assertThat(acme.nextString()).isEqualTo("M202607-0202");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gapless=true", "scope=branch", "gapless=false"})
+    void aHighestIdBelowTheRowsOfAnEarlierPeriodDoesNotHideThem(String kind) {
+        store = SqlBackend.h2();
+        String branch = kind.startsWith("scope") ? "MUM" : "";
+        Tables.createTable(store, "invoice", "varchar(20) UNIQUE", List.of("A2025" + branch + "-0041"));
+        Node node = store.node()
+                .clock(clock)
+                .with("verify-interval=20ms")
+                .tag("invoice", "strategy=series", kind)
+                .tag("invoice", branch.isEmpty() ? "format=A{yyyy}-{number:4}" : "format=A{yyyy}{branch}-{number:4}")
+                .customize(Columns.mapped("invoice", "invoice.no", false, Collections.nCopies(branch.isEmpty() ? 0 : 1, null)))
+                .start();
+
+        node.resume(Map.of("tag", "invoice", "highestId", "A2025" + branch + "-0007", "margin", "0", "apply", "true"));
+
+        IdSeries series = branch.isEmpty() ? (IdSeries) node.tag("invoice") : series(node, branch);
+        assertThat(inTransaction(node, series.on(LocalDate.of(2025, 12, 31))::nextString))
+                .isEqualTo("A2025" + branch + "-0042");
+    }
+
+    @Test
+    void aSeriesThatContinuesATagWithNoCounterForTodayGoesOnAboveTheRows() {
+        store = SqlBackend.h2();
+        String format = "format=SO{yyyyMMdd}{number:4}";
+        try (Node before = store.node().clock(clock).tag("old", format).start()) {
+            before.tag("old").nextString();
+        }
+        clock.set("2026-07-31T12:00:00Z");
+        Tables.createTable(store, "invoice", "varchar(20) UNIQUE", List.of("SO202607310001"));
+
+        Node node = store.node()
+                .clock(clock)
+                .tag("invoice", "strategy=series", format, "moved-from.tag=old")
+                .customize(Columns.text("invoice", "invoice.no"))
+                .start();
+
+        assertThat(node.tag("invoice").nextString()).isEqualTo("SO202607310002");
     }
 
     @ParameterizedTest

@@ -9,8 +9,10 @@ import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Raise;
 import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.Records;
+import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.rows.AllScopes;
+import dev.idstarter.internal.engine.rows.ApplicationRows;
 import dev.idstarter.internal.engine.rows.IdColumn;
 import dev.idstarter.internal.engine.rows.IdColumn.Access;
 import dev.idstarter.internal.engine.rows.IdColumn.Facts;
@@ -125,6 +127,12 @@ public final class DataCheck {
         ScopeRecovery scopes = guard.scopes();
         if (scopes != null && thorough) {
             raiseScopesOfUnindexed(scopes, columns);
+        }
+        StopMark cleared = Restore.clearedMark(guard.known());
+        if (scopes != null && cleared != null) {
+            ApplicationRows rows = new ApplicationRows();
+            columns.forEach(rows::add);
+            scopes.raiseAboveRows(rows, cleared);
         }
         if (guard.recovery().canBeRaised()) {
             TagClock clock = tag.clock();

@@ -60,7 +60,7 @@ final class Move {
             plan.requireSameOrApart(plan.pastWith(arrived, fenced));
             SortedMap<LocalDate, Long> floors = plan.floors(fenced, true);
             store.atStartUp(purpose, () -> {
-                floors.forEach(target.registration().setup().recovery()::raise);
+                floors.forEach((day, number) -> raise(arrived, day, number));
                 return Records.update(
                         store.records(),
                         to.tag(),
@@ -75,6 +75,15 @@ final class Move {
                             .collect(joining()));
         }
         target.registration().forget();
+    }
+
+    /** A series compares a counter with the application's rows when it creates it, so a move creates none without need. */
+    private void raise(TagRecord arrived, LocalDate day, long number) {
+        if (!target.spec().strategy().numbersOtherDays()
+                || number >= target.spec().settings().start()
+                || arrived.hasOpened(reset.periodOf(day))) {
+            target.registration().setup().recovery().raise(day, number);
+        }
     }
 
     private TagRecord arriving(@Nullable TagRecord found, TagRecord next) {
@@ -146,7 +155,8 @@ final class Move {
                     .withScopeFormatsOf(fenced)
                     .withSinceOf(fenced);
         }
-        LocalDate first = floors.firstKey().isAfter(fenced.since()) ? floors.firstKey() : fenced.since();
-        return next.withSince(reset.periodOf(first));
+        LocalDate known = plan.firstDayKnown(fenced, floors);
+        LocalDate first = known.isAfter(fenced.since()) ? known : fenced.since();
+        return next.withNote(TagRecord.RESTORED_MARK, null).withSince(reset.periodOf(first));
     }
 }

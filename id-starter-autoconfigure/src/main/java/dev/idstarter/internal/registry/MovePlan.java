@@ -238,8 +238,7 @@ final class MovePlan {
         }
         SortedMap<LocalDate, Long> highest = sourceStore.atStartUp(
                 "read the counters of tag " + quote(from.tag()), () -> sourceCounters.highestStored(record, seal));
-        LocalDate today =
-                TagClock.of(target.spec().settings(), target.store().executor()).today();
+        LocalDate today = today();
         LocalDate current = source.settings().reset().periodOf(today);
         if (highest.isEmpty() || (record.hasOpened(current) && !highest.containsKey(current))) {
             throw refusal(
@@ -278,6 +277,21 @@ final class MovePlan {
                             skips ? Capacity.afterRestore(source.settings().start() - 1, most) : number));
         });
         return floors;
+    }
+
+    /**
+     * The first day whose counter the floors are sure to have. A tag that numbers only today is mended only from today on,
+     * so its earlier counters are in doubt once anything but this fence has raised its generation.
+     */
+    LocalDate firstDayKnown(TagRecord fenced, SortedMap<LocalDate, Long> floors) {
+        boolean inDoubt = !source.strategy().numbersOtherDays()
+                && target.spec().strategy().numbersOtherDays()
+                && fenced.generation() > 1;
+        return inDoubt ? today() : floors.firstKey();
+    }
+
+    private LocalDate today() {
+        return TagClock.of(target.spec().settings(), target.store().executor()).today();
     }
 
     SetupException refusal(String obstacle, String fix) {

@@ -97,6 +97,24 @@ final class Restore {
         return from == null ? null : parse(from);
     }
 
+    /** The mark whose counter a restore has raised before the columns were known; null once the data check has seen to that. */
+    static @Nullable StopMark clearedMark(TagRecord record) {
+        String note = record.notes().get(TagRecord.RESTORED_MARK);
+        if (note == null) {
+            return null;
+        }
+        int space = note.lastIndexOf(' ');
+        Floor floor = parse(note.substring(space + 1));
+        return new StopMark(floor.day(), floor.number(), note.substring(0, space));
+    }
+
+    private static TagRecord withClearedMark(TagRecord record) {
+        StopMark mark = record.mark();
+        return mark == null
+                ? record
+                : record.withNote(TagRecord.RESTORED_MARK, mark.scope() + " " + mark.period() + "=" + mark.number());
+    }
+
     /** A snowflake tag skips from the present time, which its rows can't change. */
     private TagRecord withStartOfSkip(TagRecord record, SortedMap<LocalDate, Long> highest) {
         LocalDate today = guard.tag().clock().today();
@@ -158,7 +176,7 @@ final class Restore {
                     : record;
             return new Records.Edit<>(
                     record,
-                    finished(next)
+                    finished(withClearedMark(next))
                             .withNote(
                                     TagRecord.RESTORED_ON,
                                     guard.tag().clock().today().toString()),

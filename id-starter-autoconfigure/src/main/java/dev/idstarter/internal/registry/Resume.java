@@ -170,13 +170,11 @@ public final class Resume {
                     "No node has seen its numbers, so this one may be pointed at the wrong place."
                             + " If the counter is really lost, name the tag and give highestId.");
         }
-        Function<TagRecord, Raise> raise = found -> raise(
-                entry,
-                found,
-                stop,
-                stopped ? guard.watch().highestSeen() : Map.of(),
-                Stream.of(named, queried, inRows).filter(Objects::nonNull).toList(),
-                queried);
+        List<Floor> witnessed = Stream.concat(
+                        Stream.of(named, queried, inRows).filter(Objects::nonNull), inOtherPeriods(guard, stop, named))
+                .toList();
+        Function<TagRecord, Raise> raise = found ->
+                raise(entry, found, stop, stopped ? guard.watch().highestSeen() : Map.of(), witnessed, queried);
         Result planned = open.lane()
                 .call("read the counters of tag " + quote(open.name()), () -> raise.apply(record))
                 .result();
@@ -186,6 +184,17 @@ public final class Resume {
         return planned.refusal() != null
                 ? refused(open, stop, planned.refusal())
                 : new Plan(planned, () -> apply(entry, raise, stopped));
+    }
+
+    /** A series may be raised in any period, and no caller compares that counter with the rows afterwards. */
+    private static Stream<Floor> inOtherPeriods(Guard<?> guard, Loss stop, @Nullable Floor named) {
+        ScopeRecovery series = guard.scopes();
+        return series == null
+                ? Stream.empty()
+                : Stream.of(named, new Floor(stop.mark().period(), stop.mark().number()))
+                        .filter(Objects::nonNull)
+                        .map(floor ->
+                                new Floor(floor.day(), series.lastInRows(List.of(), floor.day(), floor.number())));
     }
 
     private Plan planScopes(Registry.Entry entry, ScopeRecovery scopes, TagRecord record, Loss stop) {
@@ -206,10 +215,7 @@ public final class Resume {
         }
         Result result = result(open, stop, null, skip, null, null);
         return new Plan(result, () -> {
-            open.lane().call("resume tag " + quote(open.name()), () -> {
-                resume.apply(record);
-                return true;
-            });
+            resume.apply(record);
             LOG.warn("Tag " + quote(open.name()) + " is resumed through idsresume: " + result.lost()
                     + ". The margin in every scope is " + grouped(skip) + ".");
             return result;

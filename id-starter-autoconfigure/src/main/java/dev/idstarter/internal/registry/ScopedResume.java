@@ -10,7 +10,7 @@ import dev.idstarter.internal.engine.record.RecordStore;
 import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.tag.TagContext;
-import dev.idstarter.internal.format.IdFormat;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,17 +41,32 @@ record ScopedResume(
         return null;
     }
 
-    /** Runs on a store thread. Only the write that clears the mark skips, so a retry does not skip again. */
+    /** The application's rows are read on the calling thread, and before any counter is created. */
     void apply(TagRecord planned) {
-        String tag = guard.tag().name();
-        RecordStore records = guard.store().records();
+        TagContext tag = guard.tag();
+        String purpose = "resume tag " + quote(tag.name());
+        scopes.raiseAboveRows(guard.rows(), planned.mark());
         if (named != null) {
-            IdFormat format = guard.tag().format();
-            List<String> scope = format.scope().stream()
+            List<String> scope = tag.format().scope().stream()
                     .map(name -> Objects.requireNonNull(named.scope().get(name)))
                     .toList();
-            scopes.raise(format.printer(named.date().orElse(guard.tag().clock().today()), scope), named.number());
+            LocalDate day = named.date().orElse(tag.clock().today());
+            long last = scopes.lastInRows(scope, day, named.number());
+            tag.lane().call(purpose, () -> {
+                scopes.raise(tag.format().printer(day, scope), last);
+                return true;
+            });
         }
+        tag.lane().call(purpose, () -> {
+            clearMark(planned);
+            return true;
+        });
+    }
+
+    /** Runs on a store thread. Only the write that clears the mark skips, so a retry does not skip again. */
+    private void clearMark(TagRecord planned) {
+        String tag = guard.tag().name();
+        RecordStore records = guard.store().records();
         Records.update(tag, tries -> {
             TagRecord record = Objects.requireNonNullElse(records.record(tag), guard.known())
                     .requireInPlace();

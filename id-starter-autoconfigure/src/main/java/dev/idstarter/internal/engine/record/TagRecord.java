@@ -67,6 +67,9 @@ public record TagRecord(
     /** The day and the number from which a restore has skipped, until the application's rows have been compared with it. */
     public static final String RESTORED_FROM = RESTORED + ".from";
 
+    /** The series' mark that a restore has cleared, until the application's rows have been compared with its counter. */
+    public static final String RESTORED_MARK = RESTORED + ".mark";
+
     /** The table of the scopes' formats. Once it is set, a node without {@code scope-formats} may not issue. */
     public static final String SCOPE_FORMATS = "scope-formats";
 
@@ -167,7 +170,7 @@ public record TagRecord(
 
     /** With nothing left that waits for the data check. */
     public TagRecord withRowsChecked() {
-        return withNote(ROWS_UNCHECKED, null).withNote(RESTORED_FROM, null);
+        return withNote(ROWS_UNCHECKED, null).withNote(RESTORED_FROM, null).withNote(RESTORED_MARK, null);
     }
 
     public boolean hasScopeFormats() {

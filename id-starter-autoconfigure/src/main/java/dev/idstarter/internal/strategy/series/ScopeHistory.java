@@ -1,8 +1,10 @@
 package dev.idstarter.internal.strategy.series;
 
 import dev.idstarter.ParsedId;
+import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.format.IdFormat;
 import dev.idstarter.internal.format.IdPrinter;
+import dev.idstarter.internal.format.Reset;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +32,19 @@ record ScopeHistory(ScopeFormat present, List<IdFormat> formats, List<String> va
         return formats.stream()
                 .filter(format -> format.reset() == own.reset() && !format.equals(own))
                 .flatMap(format -> Stream.ofNullable(printer(format, printer.day())))
+                .toList();
+    }
+
+    /** A printer for each format that takes its numbers from this counter. */
+    List<IdPrinter> printersOf(CounterKey key) {
+        Reset ofTag = present.tag().format().reset();
+        return formats.stream()
+                .flatMap(format -> Stream.ofNullable(
+                        printer(format, format.reset() == Reset.NEVER ? present.today() : key.period())))
+                .filter(printer -> {
+                    CounterKey its = StoredScope.key(printer, ofTag);
+                    return its.scope().equals(key.scope()) && its.period().equals(key.period());
+                })
                 .toList();
     }
 

@@ -159,10 +159,8 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         TagContext tag = guard.tag();
         ScopeFormats ofScopes =
                 formats.wanted() ? new ScopeFormats(tag, numbers, guard::known, () -> formats.claim(tag)) : null;
-        return new Opened<>(
-                new SeriesIssuer(tag, numbers, ofScopes, guard.rows()),
-                watch,
-                new SeriesRecovery(this, watch, guard, gapless));
+        SeriesIssuer issuer = new SeriesIssuer(tag, numbers, ofScopes, guard.rows());
+        return new Opened<>(issuer, watch, new SeriesRecovery(this, watch, guard, issuer, gapless));
     }
 
     /** A reservation looks at the record once it has locked its row, so waiting for the locks seals the counters. */

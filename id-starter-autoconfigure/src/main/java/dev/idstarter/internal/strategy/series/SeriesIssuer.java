@@ -8,6 +8,7 @@ import dev.idstarter.SequenceExhaustedException;
 import dev.idstarter.SeriesAudit;
 import dev.idstarter.SeriesFormat;
 import dev.idstarter.SeriesPage;
+import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.RecordedSettings;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
@@ -18,6 +19,7 @@ import dev.idstarter.internal.engine.tag.Issuer;
 import dev.idstarter.internal.engine.tag.Rate;
 import dev.idstarter.internal.engine.tag.Run;
 import dev.idstarter.internal.engine.tag.TagContext;
+import dev.idstarter.internal.format.IdPrinter;
 import dev.idstarter.internal.strategy.series.SeriesNumbers.Counter;
 import java.time.LocalDate;
 import java.util.List;
@@ -33,6 +35,7 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
     private final TagContext tag;
     private final SeriesNumbers numbers;
     private final boolean scopeFormats;
+    private final SeriesScope unscoped;
     private final SeriesView whole;
     private final LongAdder issued = new LongAdder();
     private final Rate rate;
@@ -59,8 +62,8 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
         this.tag = tag;
         this.numbers = numbers;
         this.scopeFormats = formats != null;
-        this.whole = new SeriesView(
-                this, new SeriesScope(tag, numbers, formats, new NewFormats(tag, rows, numbers), List.of(), null));
+        this.unscoped = new SeriesScope(tag, numbers, formats, new NewFormats(tag, rows, numbers), List.of(), null);
+        this.whole = new SeriesView(this, unscoped);
         this.rate = new Rate(tag.clock().store(), Rate.USUAL_SPAN);
     }
 
@@ -80,6 +83,12 @@ public final class SeriesIssuer extends Issuer implements IdSeries, CountsAhead 
         return scope.isEmpty()
                 ? exhausted
                 : new SequenceExhaustedException(exhausted.getMessage() + " The scope is " + quote(scope) + ".");
+    }
+
+    /** A printer for each format in which this counter may have IDs, the present one first. */
+    List<IdPrinter> printersOf(CounterKey key) {
+        SeriesScope scope = unscoped.with(StoredScope.values(key.scope()), null);
+        return scope.history(scope.present(false)).printersOf(key);
     }
 
     @Override

@@ -1,15 +1,22 @@
 package dev.idstarter.internal.strategy.series;
 
+import static dev.idstarter.internal.Text.quote;
+
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.ScopeRecovery;
 import dev.idstarter.internal.engine.record.CounterKey;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
+import dev.idstarter.internal.engine.rows.ApplicationRows;
+import dev.idstarter.internal.engine.rows.StoredId;
 import dev.idstarter.internal.engine.store.Probe;
 import dev.idstarter.internal.engine.tag.SeenCounters;
+import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
 import dev.idstarter.internal.strategy.series.ScopeRows.FormatRow;
 import dev.idstarter.internal.strategy.series.SeriesStore.CallersRows;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +26,7 @@ record SeriesRecovery(
         SeriesCounters counters,
         SeriesWatch watch,
         Guard<?> guard,
+        SeriesIssuer issuer,
         @Nullable CallersRows gapless) implements ScopeRecovery {
 
     @Override
@@ -61,8 +69,44 @@ record SeriesRecovery(
 
     @Override
     public void raiseToKnown(@Nullable StopMark mark) {
-        Map<CounterKey, Long> known = watch.seen.remembered();
+        suspects(mark).forEach(counters.store()::raise);
+    }
 
+    @Override
+    public void raiseAboveRows(ApplicationRows rows, @Nullable StopMark mark) {
+        TagContext tag = guard.tag();
+        String purpose = "raise tag " + quote(tag.name()) + " above its rows";
+        Map<CounterKey, Long> suspects = rows.isEmpty() ? Map.of() : tag.lane().call(purpose, () -> suspects(mark));
+        suspects.forEach((key, known) -> {
+            long last = lastInRows(rows, key, known);
+            tag.lane().call(purpose, () -> {
+                counters.store().raise(key, last);
+                return last;
+            });
+        });
+    }
+
+    @Override
+    public long lastInRows(List<String> scope, LocalDate day, long number) {
+        LocalDate period = guard.tag().format().reset().periodOf(day);
+        return lastInRows(guard.rows(), counters.key(guard.known(), period, StoredScope.of(scope)), number);
+    }
+
+    private long lastInRows(ApplicationRows rows, CounterKey key, long number) {
+        long ceiling = guard.tag().capacity().ceiling().highest();
+        StoredId last = rows.above(
+                        Math.max(counters.unused, number),
+                        issuer.printersOf(key),
+                        ceiling,
+                        guard.tag().executor().timeout())
+                .highest();
+        return last == null ? number : Math.min(ceiling, last.number());
+    }
+
+    /** The counter of the mark, and those that are lost or behind what this node has seen, each with its highest known number. */
+    private Map<CounterKey, Long> suspects(@Nullable StopMark mark) {
+        Map<CounterKey, Long> known = watch.seen.remembered();
+        Map<CounterKey, Long> suspects = new LinkedHashMap<>();
         List<CounterKey> keys = List.copyOf(known.keySet());
         for (int from = 0; from < keys.size(); from += SeenCounters.WATCHED) {
             List<CounterKey> some = keys.subList(from, Math.min(keys.size(), from + SeenCounters.WATCHED));
@@ -74,7 +118,7 @@ record SeriesRecovery(
                 long seen = known.getOrDefault(key, 0L);
                 boolean purged = !stored.containsKey(key) && counters.isPast(key);
                 if (!purged && stored.getOrDefault(key, SeriesStore.NONE) < seen) {
-                    counters.store().raise(key, seen);
+                    suspects.put(key, seen);
                 }
             }
         }
@@ -82,11 +126,12 @@ record SeriesRecovery(
         boolean namesCounter = mark != null
                 && mark.scope().isEmpty() == guard.tag().format().scope().isEmpty();
         if (mark != null && namesCounter && gapless == null && !mark.scope().equals(SeriesStore.MARKER_SCOPE)) {
-            counters.store()
-                    .raise(
-                            counters.key(guard.known(), mark.period(), mark.scope()),
-                            Math.max(counters.unused, mark.number()));
+            suspects.merge(
+                    counters.key(guard.known(), mark.period(), mark.scope()),
+                    Math.max(counters.unused, mark.number()),
+                    Math::max);
         }
+        return suspects;
     }
 
     @Override

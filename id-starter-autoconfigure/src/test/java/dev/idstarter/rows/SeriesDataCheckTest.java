@@ -1,6 +1,5 @@
 package dev.idstarter.rows;
 
-import java.util.Collections;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.rows.Tables.KEY;
@@ -18,6 +17,7 @@ import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.columns.MappedColumn.ScopeField;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -363,7 +363,8 @@ class SeriesDataCheckTest {
                 .with("verify-interval=20ms")
                 .tag("invoice", "strategy=series", kind)
                 .tag("invoice", branch.isEmpty() ? "format=A{yyyy}-{number:4}" : "format=A{yyyy}{branch}-{number:4}")
-                .customize(Columns.mapped("invoice", "invoice.no", false, Collections.nCopies(branch.isEmpty() ? 0 : 1, null)))
+                .customize(Columns.mapped(
+                        "invoice", "invoice.no", false, Collections.nCopies(branch.isEmpty() ? 0 : 1, null)))
                 .start();
 
         node.resume(Map.of("tag", "invoice", "highestId", "A2025" + branch + "-0007", "margin", "0", "apply", "true"));

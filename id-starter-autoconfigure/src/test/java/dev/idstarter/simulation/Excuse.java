@@ -14,9 +14,8 @@ enum Excuse {
         boolean covers(Issue first, Issue second, Ledger ledger) {
             return ledger.hasForgottenFormatOf(first, second)
                     || ledger.losses.stream()
-                            .anyMatch(loss -> loss.hides(first)
-                                    || loss.hides(second)
-                                    || loss.repeatsSkip(first, second)
+                            .anyMatch(loss -> loss.hides(first, second)
+                                    || loss.repeatsSkip(first, second, ledger.instances)
                                     || loss.hidesSharedWorker(first, ledger.instances)
                                     || (!first.tag().place().equals(second.tag().place())
                                             && (loss.hidesTagOf(first) || loss.hidesTagOf(second))));

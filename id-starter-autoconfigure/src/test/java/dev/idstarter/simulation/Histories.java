@@ -239,7 +239,8 @@ final class Histories {
     }
 
     private String count() {
-        return " n=" + pick(List.of(1, 2, 3, 12)) + maybe(0.2, " singly");
+        // Sixty is more than the margin of a resume.
+        return chance(0.04) ? " n=60" : " n=" + pick(List.of(1, 2, 3, 12)) + maybe(0.2, " singly");
     }
 
     private String document() {
@@ -316,7 +317,7 @@ final class Histories {
         if (down || labelled || chance(0.5)) {
             add("start version=" + pick(List.of(0, 0, 1, 1, 2)) + maybe(buffers, " buffers") + interruption());
         }
-        if (labelled && chance(0.3)) {
+        if (chance(0.3)) {
             deploy();
         }
         add("issue n=12");

@@ -58,7 +58,9 @@ final class Ledger {
                 || ((first.tag().isChosen() || second.tag().isChosen())
                         && !first.tag().format().equals(second.tag().format()));
         return changed
-                && (inForgottenFormats.contains(first) || losses.stream().anyMatch(loss -> loss.hasForgotten(first)));
+                && (inForgottenFormats.contains(first)
+                        || losses.stream()
+                                .anyMatch(loss -> loss.kind == Loss.Kind.RESTORE && loss.hasForgotten(first)));
     }
 
     boolean hasLossAfter(int moment) {
@@ -106,6 +108,7 @@ final class Ledger {
                         && issue.time() > from
                         && issue.reservedFrom() < now;
         Loss loss = new Loss(
+                Loss.Kind.RESTORE,
                 store,
                 from,
                 now,
@@ -118,9 +121,10 @@ final class Ledger {
     }
 
     /** The store has lost the only evidence of these IDs. */
-    void forgot(String store, Predicate<Issue> forgotten) {
+    void forgot(Loss.Kind kind, String store, Predicate<Issue> forgotten) {
         int now = tick();
-        losses.add(new Loss(store, 0, now, forgotten.and(issue -> issue.reservedFrom() < now), issues, instances));
+        losses.add(
+                new Loss(kind, store, 0, now, forgotten.and(issue -> issue.reservedFrom() < now), issues, instances));
     }
 
     /** Runs something in which the node compares these counters with what it has seen, unless it throws. */

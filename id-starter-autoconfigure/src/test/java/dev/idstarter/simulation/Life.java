@@ -239,22 +239,20 @@ final class Life {
         Counter counter = tag.counter(step.text("scope", "MUM"), period);
         stores.betweenCalls(() -> {
             switch (step.text("what", "row")) {
-                case "table" -> {
-                    stores.deleteCounters(tag);
-                    ledger.forgotFormats(issue -> true);
-                }
+                case "table" -> stores.deleteCounters(tag);
                 case "format" -> {
                     stores.deleteFormat(counter);
                     ledger.forgotFormats(issue -> issue.scope().equals(counter.scope()));
                 }
                 case "record" -> {
                     stores.deleteRecord(tag.place());
-                    ledger.forgot(tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));
+                    ledger.forgot(Loss.Kind.RECORD, tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));
                 }
                 default -> {
                     stores.deleteRow(counter, tag);
                     if (tag.isSeries() && (tag.isScoped() || tag.isGapless() || hasTwoLaterPeriods(tag, period))) {
                         ledger.forgot(
+                                Loss.Kind.COUNTER,
                                 "jdbc",
                                 issue -> ledger.areRelated(issue.tag(), tag)
                                         && issue.scope().equals(counter.scope())

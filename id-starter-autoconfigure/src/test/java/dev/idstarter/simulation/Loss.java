@@ -15,6 +15,14 @@ import java.util.function.Predicate;
  */
 final class Loss {
 
+    /** What the store has lost: all since a backup, one tag's record, or one counter. */
+    enum Kind {
+        RESTORE,
+        RECORD,
+        COUNTER
+    }
+
+    final Kind kind;
     final String store;
     final int from;
     final int time;
@@ -51,7 +59,15 @@ final class Loss {
      * @param from the time to which the store has gone back
      * @param forgotten the IDs whose reservation it may have forgotten
      */
-    Loss(String store, int from, int time, Predicate<Issue> forgotten, List<Issue> issues, List<Instance> nodes) {
+    Loss(
+            Kind kind,
+            String store,
+            int from,
+            int time,
+            Predicate<Issue> forgotten,
+            List<Issue> issues,
+            List<Instance> nodes) {
+        this.kind = kind;
         this.store = store;
         this.from = from;
         this.time = time;
@@ -73,7 +89,15 @@ final class Loss {
         return forgotten.test(issue);
     }
 
-    boolean hides(Issue issue) {
+    /** A node remembers its own numbers. The second ID may be the forgotten one, if it was held while the first was issued. */
+    boolean hides(Issue first, Issue second) {
+        boolean ownNumber = first.node().equals(second.node())
+                && first.counter().equals(second.counter())
+                && !second.tag().isGapless();
+        return !ownNumber && (hides(first) || (first.time() > time && hides(second)));
+    }
+
+    private boolean hides(Issue issue) {
         return forgotten.test(issue) && noticed.stream().noneMatch(evidence -> evidence.warnsOf(issue));
     }
 
@@ -81,8 +105,11 @@ final class Loss {
      * Whether a label has skipped to where an earlier one did, whose skip the store forgot. It also ends a stop, whose
      * mark has the number of one counter, as far as the nodes that have checked knew it.
      */
-    boolean repeatsSkip(Issue first, Issue second) {
-        return forgotten.test(first) && first.number() > Lift.LEAST_SKIP && second.node().label != null;
+    boolean repeatsSkip(Issue first, Issue second, List<Instance> nodes) {
+        return forgotten.test(first)
+                && first.number() > Lift.LEAST_SKIP
+                && nodes.stream().anyMatch(node -> node.label != null && from < node.started && node.started < time)
+                && nodes.stream().anyMatch(node -> node.label != null && node.started > time);
     }
 
     /** Whether a node whose claim was forgotten may have freed the worker number, which the issuer had claimed since. */
@@ -102,7 +129,11 @@ final class Loss {
     /** Whether the store may have forgotten the tag itself, under a node that issues without a look at its record. */
     boolean hidesTagOf(Issue issue) {
         int started = issue.node().started;
-        return issue.tag().isGapless() && issue.tag().place().store().equals(store) && from < started && started < time;
+        return kind != Kind.COUNTER
+                && issue.tag().isGapless()
+                && issue.tag().place().store().equals(store)
+                && from < started
+                && started < time;
     }
 
     boolean hasWrittenSince(Instance node) {

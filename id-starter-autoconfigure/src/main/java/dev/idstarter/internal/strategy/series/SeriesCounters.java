@@ -217,7 +217,7 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         String continueEach =
                 "call continueAfter with the highest number in your own data, for each scope and period that is still in use. It works while the tag is stopped."
                         + (formats.wanted()
-                                ? " Where a scope has lost its format too, call useFormat before that."
+                                ? " Where a scope has lost its format too, call useFormat before that. Do the same when a scope goes back to a format with other periods."
                                 : "");
         if (mark.scope().equals(MARKER_SCOPE)) {
             return "First " + continueEach + " Then run: " + counterStore.restoreSteps(marker(record));

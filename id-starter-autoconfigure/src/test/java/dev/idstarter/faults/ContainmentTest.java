@@ -224,6 +224,8 @@ class ContainmentTest {
     void aLogThatBlocksHoldsUpNoCheckAndNoRetry() {
         CountDownLatch released = new CountDownLatch(1);
         CountDownLatch blocked = new CountDownLatch(1);
+        AtomicInteger failuresLeft = new AtomicInteger();
+        AtomicLong reserved = new AtomicLong();
         AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
             @Override
             protected void append(ILoggingEvent event) {
@@ -237,6 +239,13 @@ class ContainmentTest {
                     .with("verify-interval=20ms")
                     .tag("t", "strategy=series", "digits=1")
                     .tag("other")
+                    .tag("custom", "store=custom", "step=10", "headroom=0")
+                    .bean("source", SegmentSource.class, () -> (counter, n) -> {
+                        if (failuresLeft.getAndDecrement() > 0) {
+                            throw new IllegalStateException("Not now");
+                        }
+                        return reserved.addAndGet(n);
+                    })
                     .start();
             appender.start();
             logger.addAppender(appender);
@@ -249,6 +258,11 @@ class ContainmentTest {
             eventually(() -> assertThat(store.state("other", "stop_mark")).isNotNull());
             store.resume(catchThrowable(node.tag("other")::nextLong).getMessage(), 9000);
             Calls.awaitState(node, List.of("other"), State.ISSUING);
+
+            failuresLeft.set(3);
+            node.tag("custom").nextLongs(5);
+            eventually(() -> assertThat(node.status("custom").buffered()).isGreaterThan(5));
+            assertThat(failuresLeft).hasNegativeValue();
             released.countDown();
         } finally {
             released.countDown();

@@ -1,5 +1,7 @@
 package dev.idstarter.faults;
 
+import java.util.stream.IntStream;
+import java.util.Set;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.times;
 import static dev.idstarter.harness.Threads.together;
@@ -390,17 +392,22 @@ class StrategyContractTest {
         }
         site.server.freeze();
         eventually(() -> assertThatThrownBy(ids::nextString).isInstanceOf(StoreUnavailableException.class));
-        long waits = node.status("t").waits();
 
-        List<Duration> took = together(200, caller -> {
+        List<Calls.Failure> calls = together(200, caller -> {
             long began = System.nanoTime();
-            assertThatThrownBy(methods.get(caller % methods.size())::run).isInstanceOf(StoreUnavailableException.class);
-            return Calls.since(began);
+            Throwable thrown = catchThrowable(methods.get(caller % methods.size())::run);
+            assertThat(thrown).isInstanceOf(StoreUnavailableException.class);
+            return new Calls.Failure((StoreUnavailableException) thrown, Calls.since(began));
         });
 
-        assertThat(Collections.max(took)).isLessThan(timeout.plus(Calls.SLACK));
-        // Sixteen or so at a time. A busy machine may let a second and third lot in.
-        assertThat(node.status("t").waits() - waits).isLessThan(60);
+        assertThat(calls).allSatisfy(call -> assertThat(call.took()).isLessThan(timeout.plus(Calls.SLACK)));
+        List<Integer> methodsOfTheRefused = IntStream.range(0, calls.size())
+                .filter(caller -> calls.get(caller).thrown().getMessage().contains("callers are waiting"))
+                .mapToObj(caller -> caller % methods.size())
+                .toList();
+        // Sixteen or so wait at a time. A busy machine may let a second and third lot in.
+        assertThat(methodsOfTheRefused).hasSizeGreaterThan(140);
+        assertThat(Set.copyOf(methodsOfTheRefused)).hasSameSizeAs(methods);
         if (counting != Counting.CHOSEN) {
             assertThat(ids.read(before)).isEqualTo(ids.parse(before));
         }

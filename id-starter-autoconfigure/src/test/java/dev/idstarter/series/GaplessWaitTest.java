@@ -1,5 +1,6 @@
 package dev.idstarter.series;
 
+import org.springframework.util.StopWatch;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.flat;
 import static dev.idstarter.harness.Threads.times;
@@ -120,13 +121,16 @@ class GaplessWaitTest {
         start(database, null);
         next("a");
         AtomicReference<Throwable> failure = new AtomicReference<>();
+        StopWatch wait = new StopWatch();
 
         try (Connection holder = database.connect()) {
             holder.setAutoCommit(false);
             holder.createStatement().execute("SELECT * FROM id_series FOR UPDATE");
             assertThatThrownBy(() -> transactions(node).executeWithoutResult(status -> {
                 server.admin().execute("ALTER USER " + database.user() + " WITH MAX_USER_CONNECTIONS 1");
+                wait.start();
                 failure.set(catchThrowable(series(node, "bill").in("a")::nextLong));
+                wait.stop();
             }));
             server.admin().execute("ALTER USER " + database.user() + " WITH MAX_USER_CONNECTIONS 0");
         }
@@ -134,6 +138,7 @@ class GaplessWaitTest {
         assertThat(failure.get())
                 .isInstanceOf(StoreUnavailableException.class)
                 .hasRootCauseInstanceOf(SocketTimeoutException.class);
+        assertThat(wait.getTotalTimeSeconds()).as("the timeout, a second more, and room for a busy machine").isLessThan(4);
         assertThat(retried(() -> next("a"))).isEqualTo(2);
     }
 }

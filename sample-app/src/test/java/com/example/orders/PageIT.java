@@ -42,7 +42,8 @@ class PageIT {
         assertThat(browser.text(NEWEST + "[data-field=invoiceNo]")).isEqualTo("none");
         browser.doubleClick(NEWEST + "[name=invoice]");
         browser.awaitText(NEWEST + "[data-field=invoiceNo]", "INV-LON-");
-        assertThat(browser.text(NEWEST + ".note")).contains(browser.text(NEWEST + "[data-field=invoiceNo]"));
+        assertThat(browser.text(NEWEST + ".note"))
+                .contains("failed on purpose", browser.text(NEWEST + "[data-field=invoiceNo]"));
         assertThat(browser.text(SECOND + "[data-field=invoiceNo]")).isEqualTo("none");
 
         String code = browser.text(NEWEST + "[data-field=trackingCode]");

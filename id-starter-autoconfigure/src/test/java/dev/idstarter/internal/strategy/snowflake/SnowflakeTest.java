@@ -286,5 +286,9 @@ class SnowflakeTest {
                 .isNotEmpty()
                 .allMatch(row ->
                         row.until() < right.plus(HEADROOM).plusSeconds(10).toEpochMilli());
+        for (int later = 0; later < 3; later++) {
+            Member member = new Member();
+            assertThat(member.timeOf(member.ids.nextLong())).isBefore(right.plusSeconds(10));
+        }
     }
 }

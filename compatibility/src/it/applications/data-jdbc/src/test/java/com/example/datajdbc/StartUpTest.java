@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,8 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.Ordered;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
@@ -30,6 +33,7 @@ import org.springframework.data.jdbc.repository.config.EnableJdbcAuditing;
 import org.springframework.data.relational.core.mapping.InsertOnlyProperty;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.ClassUtils;
@@ -125,6 +129,31 @@ class StartUpTest {
                 application(Auditing.class).run()) {
             assertThat(context.getBean(JdbcAggregateTemplate.class).save(new Audited(null, null)))
                     .hasNoNullFieldsOrProperties();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100, 102})
+    void onlyACallbackWithAnOrderAboveAHundredSeesTheId(int order) {
+        KeyWatcher watcher = new KeyWatcher(order, new ArrayList<>());
+        try (ConfigurableApplicationContext context = application()
+                .initializers((GenericApplicationContext beans) -> beans.registerBean(KeyWatcher.class, () -> watcher))
+                .run()) {
+            context.getBean(Purchases.class).save(Purchase.of(null, null));
+        }
+        assertThat(watcher.seen()).containsExactly(order > 100 ? Long.valueOf(1000) : null);
+    }
+
+    record KeyWatcher(int order, List<Long> seen) implements BeforeConvertCallback<Purchase>, Ordered {
+        @Override
+        public int getOrder() {
+            return order;
+        }
+
+        @Override
+        public Purchase onBeforeConvert(Purchase purchase) {
+            seen.add(purchase.id());
+            return purchase;
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.idstarter.series;
 
-import org.springframework.util.StopWatch;
 import static dev.idstarter.harness.Threads.eventually;
 import static dev.idstarter.harness.Threads.flat;
 import static dev.idstarter.harness.Threads.times;
@@ -32,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.StopWatch;
 
 /** When a gapless call on MySQL or MariaDB waits or loses, and how that ends. */
 class GaplessWaitTest {
@@ -138,7 +138,9 @@ class GaplessWaitTest {
         assertThat(failure.get())
                 .isInstanceOf(StoreUnavailableException.class)
                 .hasRootCauseInstanceOf(SocketTimeoutException.class);
-        assertThat(wait.getTotalTimeSeconds()).as("the timeout, a second more, and room for a busy machine").isLessThan(4);
+        assertThat(wait.getTotalTimeSeconds())
+                .as("the timeout, a second more, and room for a busy machine")
+                .isLessThan(4);
         assertThat(retried(() -> next("a"))).isEqualTo(2);
     }
 }

@@ -13,9 +13,12 @@ enum Excuse {
         @Override
         boolean covers(Issue first, Issue second, Ledger ledger) {
             return ledger.hasForgottenFormatOf(first, second)
+                    || ledger.deletions.stream()
+                            .anyMatch(loss ->
+                                    !loss.wasNoticedBy(first.node()) && loss.repeatsSkip(first, ledger.instances))
                     || ledger.losses.stream()
                             .anyMatch(loss -> loss.hides(first, second)
-                                    || loss.repeatsSkip(first, second, ledger.instances)
+                                    || loss.repeatsSkip(first, ledger.instances)
                                     || loss.hidesSharedWorker(first, ledger.instances)
                                     || (!first.tag().place().equals(second.tag().place())
                                             && (loss.hidesTagOf(first) || loss.hidesTagOf(second))));

@@ -17,6 +17,10 @@ final class Ledger {
 
     final List<Issue> issues = new ArrayList<>();
     final List<Loss> losses = new ArrayList<>();
+
+    /** Losses of counters that the record names. Those always stop the tag, but a label may end the stop too early. */
+    final List<Loss> deletions = new ArrayList<>();
+
     final Set<Excuse> excused = EnumSet.noneOf(Excuse.class);
 
     /** Every instance that has tried to start, since one that was killed may have written. */
@@ -127,10 +131,24 @@ final class Ledger {
                 new Loss(kind, store, 0, now, forgotten.and(issue -> issue.reservedFrom() < now), issues, instances));
     }
 
+    /** The store has lost the counters of these IDs, and their record shows it. */
+    void deleted(String store, Predicate<Issue> forgotten) {
+        int now = tick();
+        deletions.add(new Loss(
+                Loss.Kind.COUNTER,
+                store,
+                0,
+                now,
+                forgotten.and(issue -> issue.reservedFrom() < now),
+                issues,
+                instances));
+    }
+
     /** Runs something in which the node compares these counters with what it has seen, unless it throws. */
     void comparing(Instance node, Predicate<Counter> counters, boolean keepsFences, Runnable comparison) {
         Map<Loss, Set<Instance>> writers = new HashMap<>();
-        losses.forEach(loss -> writers.put(loss, writers(loss, any -> true)));
+        Stream.concat(losses.stream(), deletions.stream())
+                .forEach(loss -> writers.put(loss, writers(loss, any -> true)));
         comparison.run();
         writers.forEach((loss, before) -> {
             // A refill in the background may have come first.

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
@@ -239,7 +240,10 @@ final class Life {
         Counter counter = tag.counter(step.text("scope", "MUM"), period);
         stores.betweenCalls(() -> {
             switch (step.text("what", "row")) {
-                case "table" -> stores.deleteCounters(tag);
+                case "table" -> {
+                    stores.deleteCounters(tag);
+                    ledger.deleted(tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));
+                }
                 case "format" -> {
                     stores.deleteFormat(counter);
                     ledger.forgotFormats(issue -> issue.scope().equals(counter.scope()));
@@ -250,13 +254,13 @@ final class Life {
                 }
                 default -> {
                     stores.deleteRow(counter, tag);
+                    Predicate<Issue> ofRow = issue -> ledger.areRelated(issue.tag(), tag)
+                            && issue.scope().equals(counter.scope())
+                            && tag.periodOf(issue.day()).equals(period);
                     if (tag.isSeries() && (tag.isScoped() || tag.isGapless() || hasTwoLaterPeriods(tag, period))) {
-                        ledger.forgot(
-                                Loss.Kind.COUNTER,
-                                "jdbc",
-                                issue -> ledger.areRelated(issue.tag(), tag)
-                                        && issue.scope().equals(counter.scope())
-                                        && tag.periodOf(issue.day()).equals(period));
+                        ledger.forgot(Loss.Kind.COUNTER, "jdbc", ofRow);
+                    } else {
+                        ledger.deleted(tag.place().store(), ofRow);
                     }
                 }
             }

@@ -33,6 +33,7 @@ final class Loss {
     private final Predicate<Issue> forgotten;
     private final Map<Evidence, Set<Instance>> witnesses = new HashMap<>();
     private final Set<Evidence> noticed = new HashSet<>();
+    private final Set<Instance> noticedBy = new HashSet<>();
     private final Map<Instance, Integer> writesBefore = new HashMap<>();
 
     /** A node vouches only for the format that it has. */
@@ -105,7 +106,7 @@ final class Loss {
      * Whether a label has skipped to where an earlier one did, whose skip the store forgot. It also ends a stop, whose
      * mark has the number of one counter, as far as the nodes that have checked knew it.
      */
-    boolean repeatsSkip(Issue first, Issue second, List<Instance> nodes) {
+    boolean repeatsSkip(Issue first, List<Instance> nodes) {
         return forgotten.test(first)
                 && first.number() > Lift.LEAST_SKIP
                 && nodes.stream().anyMatch(node -> node.label != null && from < node.started && node.started < time)
@@ -136,6 +137,11 @@ final class Loss {
                 && started < time;
     }
 
+    /** If so, the stop mark has that node's numbers. */
+    boolean wasNoticedBy(Instance node) {
+        return noticedBy.contains(node);
+    }
+
     boolean hasWrittenSince(Instance node) {
         return node.wire.writes() > writesBefore.getOrDefault(node, 0);
     }
@@ -149,6 +155,7 @@ final class Loss {
         witnesses.forEach((evidence, seenBy) -> {
             if (counters.test(evidence.counter()) && seenBy.contains(node) && seenBy.containsAll(writers)) {
                 noticed.add(evidence);
+                noticedBy.add(node);
             }
         });
     }

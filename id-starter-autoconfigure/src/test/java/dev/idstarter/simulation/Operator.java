@@ -32,6 +32,9 @@ final class Operator {
 
     private static final String PROPERTY = "id-starter\\.tags\\.[\\w-]+\\.";
     private static final String PLACE = "(?:tag )?'([\\w-]+)' (?:in|on) the (\\w+) store";
+    /** A way out whose condition holds only if the same refusal has come before. */
+    private static final String IN_TURN = " If that place names this one in turn.*";
+
     private static final Pattern NAME = Pattern.compile("[Tt]ag '([\\w-]+)'|id-starter\\.tags\\.([\\w-]+)");
     private static final Pattern WRONG_PLACE = Pattern.compile("pointed at the wrong place|copy the tag's rows");
     private static final Pattern IN_TWIN =
@@ -85,6 +88,7 @@ final class Operator {
         on("Continue under a new name|give the tag another name", (tag, words) -> withNewName(tag));
         on("Remove " + PROPERTY + "moved-from|list each counter once", (tag, words) -> tag.continuing(null));
         on("scope-formats to true", (tag, words) -> tag.with("formats", "yes"));
+        on("Set " + PROPERTY + "strategy to ([\\w-]+)\\.", (tag, words) -> tag.with("strategy", words.group(1)));
         on("Make those equal", (tag, words) -> countingLikeItsSource(tag));
         on("no record of such a tag\\. Check the spelling", (tag, words) -> continuingWhatLastRan(tag));
         on(
@@ -200,7 +204,7 @@ final class Operator {
                 unsolved.add(refusal);
                 if (!(mendsStore(message)
                         || (e instanceof CallFailed call && actOn(call))
-                        || edit(message, choice + visits))) {
+                        || edit(visits == 0 ? message.replaceAll(IN_TURN, "") : message, choice + visits))) {
                     throw Fault.ofAdvice("No way on", message);
                 }
             }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.ClassPathResource;
 
 /** No ID comes twice in the life of a tag, and every message leads to a working tag. {@code scripts/simulate} runs more seeds. */
@@ -59,6 +60,19 @@ class SimulationTest {
                             .as(String.join("\n", outcome.trace()))
                             .isEmpty();
                 }));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"strategy=series", "strategy=gapless", "strategy=series body={branch}/# formats"})
+    void aRenameOfASeriesThatIsKilledAtAnyCallAndTurnedBackRepeatsNothing(String series) {
+        for (int calls = 1; calls < 25; calls++) {
+            String history = "deploy " + series + "; issue; deploy name=trade moved kill=" + calls + "; deploy back";
+
+            Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
+
+            assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+            assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).isEmpty();
+        }
     }
 
     /** Not in the file, since its restores have no witness and so repeat IDs. */

@@ -182,7 +182,12 @@ public final class RedisStore implements StoreDriver, RecordStore, SegmentStore 
 
     @Override
     public boolean replace(@Nullable TagRecord expected, TagRecord next) {
-        return replace(expected, next, List.of(), 0);
+        boolean replaced = replace(expected, next, List.of(), 0);
+        if (expected == null && next.mark() != null && !next.isFenced()) {
+            // A witness is writing a lost record again, and the index may have been lost with it.
+            prepare(List.of(next.tag()));
+        }
+        return replaced;
     }
 
     private boolean replace(@Nullable TagRecord expected, TagRecord next, List<String> suffixes, long first) {

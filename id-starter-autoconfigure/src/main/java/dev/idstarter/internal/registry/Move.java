@@ -91,7 +91,9 @@ final class Move {
             return next;
         }
         plan.requireMayArrive(found);
-        return next.withNote(TagRecord.MOVED_TO, null)
+        // A move that is cut short may be turned back, and the way back then reads from this record where the rows are.
+        return (plan.keepsRows ? next.withRowsOf(plan.sourceRecord) : next)
+                .withNote(TagRecord.MOVED_TO, null)
                 .withNote(MovePlan.ARRIVAL, null)
                 .withNote(TagRecord.FENCED_AGAIN, null)
                 .withNote(TagRecord.MOVING_FROM, from.toString())
@@ -149,11 +151,7 @@ final class Move {
                 .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
                 .withMark(null, own.generation() + 1);
         if (plan.keepsRows) {
-            return next.withNote(TagRecord.ROWS, fenced.storedAs().equals(to.tag()) ? null : fenced.storedAs())
-                    .withNote(TagRecord.TABLE, fenced.notes().get(TagRecord.TABLE))
-                    .withPeriodsOf(fenced)
-                    .withScopeFormatsOf(fenced)
-                    .withSinceOf(fenced);
+            return next.withRowsOf(fenced);
         }
         LocalDate known = plan.firstDayKnown(fenced, floors);
         LocalDate first = known.isAfter(fenced.since()) ? known : fenced.since();

@@ -36,6 +36,9 @@ final class MovePlan {
     private static final String ANOTHER_PREFIX =
             "Add a new tag with another name and prefix instead, without moved-from.";
 
+    private static final String FINISH_FIRST =
+            " First finish that move, by starting a node with the configuration that began it.";
+
     final Registry.Surveyed target;
     final TagPlace to;
     final TagPlace from;
@@ -46,6 +49,9 @@ final class MovePlan {
 
     /** The formats that the tag has had in either place. */
     final FormatHistory past;
+
+    /** As it was before the move began. */
+    final TagRecord sourceRecord;
 
     private final TagSpec source;
     private final Recovery sourceCounters;
@@ -61,6 +67,7 @@ final class MovePlan {
         this.from = source.place();
         this.sourceStore = sourceStore;
         this.source = source;
+        this.sourceRecord = sourceRecord;
         this.sourceCounters =
                 source.strategy().setup(source.settings(), sourceStore).recovery();
         this.keepsRows = target.spec().strategy().keepsRowsWhenRenamed()
@@ -174,8 +181,8 @@ final class MovePlan {
                     "that one is no longer there",
                     record.whereItWent()
                             + (record.notes().containsKey(TagRecord.MOVED_TO)
-                                    ? " Name its present place."
-                                    : " First finish that move, by starting a node with the configuration that began it."));
+                                    ? " Name its present place. If that place names this one in turn, a store was restored: add a new tag with another name and prefix, without moved-from."
+                                    : FINISH_FIRST));
         }
         if (!record.isFenced() && record.mark() != null) {
             throw refusal("that one is stopped, so its counter can't be trusted", "Resume it first.");
@@ -183,6 +190,9 @@ final class MovePlan {
     }
 
     private void requireContinuable(TagRecord record) {
+        if (keepsRows && record.notes().containsKey(TagRecord.MOVING_FROM) && !record.namesItsRows()) {
+            throw refusal("that one has no counters yet", record.whereItWent() + FINISH_FIRST);
+        }
         if (keepsRows && record.hasScopeFormats() && !target.spec().strategy().scopeFormats()) {
             throw refusal(
                     "the scopes of that one have formats of their own",

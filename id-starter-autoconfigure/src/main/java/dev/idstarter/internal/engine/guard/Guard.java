@@ -249,11 +249,17 @@ public final class Guard<C> {
 
     private @Nullable Loss lossIn(Baseline<C> before, @Nullable TagRecord found, C counters) {
         if (found != null && !found.predatesMoveOf(known)) {
-            return found.requireSameCounting(own).isFenced()
-                    ? null
-                    : before.lossIn()
-                            .apply(new Reading<>(found.requireSameRows(known), counters))
-                            .orElse(null);
+            if (!found.requireSameCounting(own).isFenced()) {
+                return before.lossIn()
+                        .apply(new Reading<>(found.requireSameRows(known), counters))
+                        .orElse(null);
+            }
+            // A gapless series goes on under its former name, where no stop mark reaches it, until its rows are lost.
+            if (issuer.needsTransaction()
+                    && before.lossIn().apply(new Reading<>(null, counters)).isPresent()) {
+                found.requireInPlace();
+            }
+            return null;
         }
         Optional<Loss> ofCounters = before.lossIn().apply(new Reading<>(null, counters));
         return new Loss(

@@ -152,9 +152,22 @@ public record TagRecord(
         return withoutNotes(SINCE).withNote(SINCE, (period.isAfter(since()) ? period : since()).toString());
     }
 
-    /** With the same periods in doubt as a record whose counters this one takes over. */
-    public TagRecord withSinceOf(TagRecord other) {
-        return withoutNotes(SINCE).withNotes(all -> all.putAll(other.notesLike(SINCE)));
+    /** As a renamed series that goes on in another record's rows, with all that the other knows of them. */
+    public TagRecord withRowsOf(TagRecord other) {
+        return withNote(ROWS, other.storedAs().equals(tag) ? null : other.storedAs())
+                .withNote(TABLE, other.notes.get(TABLE))
+                .withPeriodsOf(other)
+                .withRestoresOf(other)
+                .withoutNotes(SINCE)
+                .withNotes(all -> {
+                    all.putAll(other.notesLike(SINCE));
+                    all.putAll(other.notesLike(SCOPE_FORMATS));
+                });
+    }
+
+    /** False for a series' record of format 2, whose counters lie under its own name only if its move was finished. */
+    public boolean namesItsRows() {
+        return notes.containsKey(ROWS) || notes.containsKey(TABLE);
     }
 
     /** With the restores that another record has seen to. */
@@ -175,11 +188,6 @@ public record TagRecord(
 
     public boolean hasScopeFormats() {
         return notes.containsKey(SCOPE_FORMATS);
-    }
-
-    /** With the scopes' formats of a record whose rows this one takes over. */
-    public TagRecord withScopeFormatsOf(TagRecord other) {
-        return withNotes(all -> all.putAll(other.notesLike(SCOPE_FORMATS)));
     }
 
     public boolean mayReserveIn(LocalDate period) {

@@ -16,6 +16,7 @@ import dev.idstarter.internal.springdata.MappedClassCheck;
 import dev.idstarter.internal.springdata.MongoCallback;
 import dev.idstarter.internal.springdata.R2dbcCallback;
 import dev.idstarter.internal.springdata.ReactiveMongoCallback;
+import dev.idstarter.internal.springdata.RevokedRecords;
 import dev.idstarter.internal.springdata.TemplatePostProcessor;
 import java.util.List;
 import javax.sql.DataSource;
@@ -108,8 +109,13 @@ public final class GeneratedSequenceAutoConfiguration {
     static class SpringDataJdbcConfiguration {
 
         @Bean
-        AggregateCallbacks idStarterAggregateCallbacks(EntityIds ids) {
-            return new AggregateCallbacks(ids);
+        RevokedRecords idStarterRevokedRecords(EntityIds ids) {
+            return new RevokedRecords(ids);
+        }
+
+        @Bean
+        AggregateCallbacks idStarterAggregateCallbacks(EntityIds ids, RevokedRecords revoked) {
+            return new AggregateCallbacks(ids, revoked);
         }
     }
 

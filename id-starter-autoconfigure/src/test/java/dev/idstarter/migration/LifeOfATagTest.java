@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -116,6 +117,71 @@ class LifeOfATagTest {
         december.continueAfter(500);
 
         assertThat(elsewhere.nextString()).isEqualTo("A2025-0501");
+    }
+
+    /** Leaves the target's record as a node does that is killed right after it has fenced the source. */
+    private void undoOpening(String target, String source, String... moreNotes) {
+        Stream.concat(Stream.of("moving-from", "moved-from", "moves", "since", "counter-id"), Stream.of(moreNotes))
+                .forEach(
+                        note -> sql.sql().update("DELETE FROM id_tag_detail WHERE tag = ? AND name = ?", target, note));
+        sql.sql().update("INSERT INTO id_tag_detail VALUES (?, 'moving-from', ?)", target, "jdbc:" + source);
+        sql.sql()
+                .update(
+                        "UPDATE id_tag_state SET stops = 1, stop_mark = 0, stop_period = '1970-01-01' WHERE tag = ?",
+                        target);
+    }
+
+    @Test
+    void aRenameOfASeriesThatFormatTwoLeftUnfinishedIsFinishedBeforeItIsTurnedBack() {
+        last(node().tag("a", SERIES, YEARLY), "a", 100);
+        Node.Builder renamed = node().tag("b", SERIES, YEARLY, "moved-from.tag=a");
+        renamed.start().close();
+        undoOpening("b", "a", "rows", "table");
+        Node.Builder back = node().tag("a", SERIES, YEARLY, "moved-from.tag=b");
+
+        assertThat(back.refusal()).contains("First finish that move");
+
+        renamed.start().close();
+        assertThat(last(back, "a", 1)).isEqualTo("A2025-0101");
+    }
+
+    @Test
+    void anUnfinishedMoveIsTurnedBackOnlyToACounterThatIsStillThere() {
+        last(node().tag("a", SERIES, YEARLY), "a", 100);
+        sql.sql().update("INSERT INTO id_tag_detail VALUES ('a', 'counter-id', 'known to clients')");
+        node().tag("b", YEARLY, "moved-from.tag=a").start().close();
+        undoOpening("b", "a");
+        sql.sql().update("UPDATE id_tag_state SET newest_period = NULL WHERE tag = 'b'");
+        sql.sql().execute("CREATE TABLE kept AS SELECT * FROM id_series; DELETE FROM id_series");
+        Node.Builder back = node().tag("a", SERIES, YEARLY, "moved-from.tag=b");
+
+        assertThat(back.refusal()).contains("the counter that it left here is missing", "Restore that counter");
+
+        sql.sql().update("INSERT INTO id_series SELECT * FROM kept");
+        assertThat(last(back, "a", 1)).isEqualTo("A2025-0101");
+        assertThat(sql.sql().queryForList("SELECT content FROM id_tag_detail WHERE name = 'counter-id'", String.class))
+                .containsExactly("known to clients");
+    }
+
+    @Test
+    void aTagDoesNotMoveToANameThatHasACounterInAnotherStore() {
+        onBothStores().tag("order").tag("other", "prefix=X").start().close();
+
+        assertThat(onBothStores()
+                        .tag("order", "store=redis", "moved-from.store=jdbc", "moved-from.tag=other")
+                        .refusal())
+                .contains("the jdbc store has another counter under the name 'order'", "Continue under a new name");
+        assertThat(last(
+                        onBothStores()
+                                .tag(
+                                        "third",
+                                        "store=redis",
+                                        "prefix=X",
+                                        "moved-from.store=jdbc",
+                                        "moved-from.tag=other"),
+                        "third",
+                        1))
+                .startsWith("X");
     }
 
     @Test

@@ -327,7 +327,53 @@ class SeriesDataCheckTest {
         }
 
         assertThat(next(builder.with("restored=monday").start(), "acme ltd", "MUM"))
-                .isEqualTo("MUM-202");
+                .isEqualTo("MUM-281");
+    }
+
+    private Node.Builder unscoped(String format) {
+        Tables.createTable(store, "invoice", "varchar(20) UNIQUE", List.of());
+        return store.node()
+                .clock(clock)
+                .with("verify-interval=20ms")
+                .tag("invoice", "strategy=series", "format=" + format)
+                .customize(Columns.text("invoice", "invoice.no"));
+    }
+
+    /** Returns a node that has seen only the first of 201 numbers of that day. */
+    private Node witnessOfOne(Node.Builder builder, LocalDate day) {
+        Node witness = builder.start();
+        Tables.insert(
+                store, "invoice", ((IdSeries) witness.tag("invoice")).on(day).nextStrings(1));
+        try (Node gone = builder.start()) {
+            Tables.insert(
+                    store, "invoice", ((IdSeries) gone.tag("invoice")).on(day).nextStrings(200));
+        }
+        return witness;
+    }
+
+    @Test
+    void aRestoreLabelThatEndsAStopSkipsFromTheLastRow() {
+        store = SqlBackend.h2();
+        Node.Builder builder = unscoped("A{number:3}");
+        Node witness = witnessOfOne(builder, LocalDate.now(clock));
+        store.sql().update("UPDATE id_series SET last_number = 0");
+        eventually(() -> assertThat(store.state("invoice", "stop_mark")).isEqualTo("1"));
+        witness.close();
+
+        assertThat(builder.with("restored=monday").start().tag("invoice").nextString())
+                .isEqualTo("A281");
+    }
+
+    @Test
+    void aResumeGoesOnAboveTheRowsOfAPeriodThatHasNotBegun() {
+        store = SqlBackend.h2();
+        LocalDate nextYear = LocalDate.of(2027, 1, 5);
+        Node node = witnessOfOne(unscoped("A{yyyy}-{number:4}"), nextYear);
+        store.sql().update("DELETE FROM id_series");
+
+        node.resume(Map.of("tag", "invoice", "highestId", "A2026-0001", "apply", "true"));
+
+        assertThat(((IdSeries) node.tag("invoice")).on(nextYear).nextString()).isEqualTo("A2027-0251");
     }
 
     @Test

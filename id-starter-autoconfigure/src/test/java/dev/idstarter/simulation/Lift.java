@@ -27,6 +27,7 @@ record Lift(Instance node, Tag tag, int time, BiPredicate<Issue, Issue> above) {
                 (first, second) -> second.counter().equals(counter)
                         && second.tag().format().equals(tag.format())
                         && first.scope().equals(second.scope())
+                        && first.slot() == second.slot()
                         && rows.contains(first.id()));
     }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
@@ -131,6 +132,27 @@ public final class EntityFiller {
                     return null;
                 })
                 .visit(value);
+    }
+
+    /** Returns a step that marks the numbers which are revoked in this value as revoked in a copy of it too. */
+    public Consumer<Object> revocationsOf(Object value) {
+        Set<List<Object>> numbers = new HashSet<>();
+        if (ids.hasRevoked()) {
+            forEachMember(value, (member, entity) -> {
+                if (ids.isRevoked(member, entity)) {
+                    numbers.add(Arrays.asList(member, member.get(entity)));
+                }
+            });
+        }
+        return copy -> {
+            if (copy != value && !numbers.isEmpty()) {
+                forEachMember(copy, (member, entity) -> {
+                    if (numbers.contains(Arrays.asList(member, member.get(entity)))) {
+                        ids.revoke(member, entity);
+                    }
+                });
+            }
+        };
     }
 
     private interface IdSource {

@@ -87,6 +87,15 @@ public final class EntityIds {
         return isGapless(member) && revoked.isHeldBy(member, entity);
     }
 
+    /** Whether any record holds a number that a rollback gave back. */
+    boolean hasRevoked() {
+        return !revoked.isEmpty();
+    }
+
+    void revoke(SequenceMember member, Object entity) {
+        revoked.add(member, entity);
+    }
+
     /**
      * Takes an ID, which the caller sets. A gapless number must be reported as {@link #stored} before the commit.
      *

@@ -23,6 +23,10 @@ final class RevokedNumbers {
         holders.add(new WeakHolder(entity, member, collected));
     }
 
+    boolean isEmpty() {
+        return holders.isEmpty();
+    }
+
     boolean isHeldBy(SequenceMember member, Object entity) {
         return !holders.isEmpty() && holders.contains(new WeakHolder(entity, member, null));
     }

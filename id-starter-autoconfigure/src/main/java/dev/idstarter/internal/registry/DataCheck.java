@@ -128,12 +128,6 @@ public final class DataCheck {
         if (scopes != null && thorough) {
             raiseScopesOfUnindexed(scopes, columns);
         }
-        StopMark cleared = Restore.clearedMark(guard.known());
-        if (scopes != null && cleared != null) {
-            ApplicationRows rows = new ApplicationRows();
-            columns.forEach(rows::add);
-            scopes.raiseAboveRows(rows, cleared);
-        }
         if (guard.recovery().canBeRaised()) {
             TagClock clock = tag.clock();
             LocalDate today = clock.today();
@@ -147,6 +141,12 @@ public final class DataCheck {
                     && !spec.strategy().numbersOtherDays()) {
                 check(columns, latest, false);
             }
+        }
+        StopMark cleared = Restore.clearedMark(guard.known());
+        if (scopes != null && cleared != null) {
+            ApplicationRows rows = new ApplicationRows();
+            columns.forEach(rows::add);
+            scopes.raiseAboveRows(rows, cleared, true);
         }
         TagRecord known = guard.known();
         if (!known.withRowsChecked().equals(known) && (!columns.isEmpty() || !spec.checkData())) {

@@ -87,13 +87,16 @@ final class Move {
     }
 
     private TagRecord arriving(@Nullable TagRecord found, TagRecord next) {
-        if (MovePlan.isDone(found, from) || next.names(TagRecord.MOVING_FROM, from)) {
+        if (MovePlan.isDone(found, from)) {
             return next;
         }
-        plan.requireMayArrive(found);
         // A move that is cut short may be turned back, and the way back then reads from this record where the rows are.
-        return (plan.keepsRows ? next.withRowsOf(plan.sourceRecord) : next)
-                .withNote(TagRecord.MOVED_TO, null)
+        TagRecord told = plan.keepsRows ? next.withRowsOf(plan.sourceRecord) : next;
+        if (next.names(TagRecord.MOVING_FROM, from)) {
+            return told;
+        }
+        plan.requireMayArrive(found);
+        return told.withNote(TagRecord.MOVED_TO, null)
                 .withNote(MovePlan.ARRIVAL, null)
                 .withNote(TagRecord.FENCED_AGAIN, null)
                 .withNote(TagRecord.MOVING_FROM, from.toString())
@@ -141,6 +144,10 @@ final class Move {
     }
 
     private TagRecord opened(TagRecord own, TagRecord fenced, SortedMap<LocalDate, Long> floors) {
+        // A source that was never opened has none.
+        String counterId = (fenced.notes().containsKey(TagRecord.COUNTER_ID) ? fenced : own)
+                .notes()
+                .get(TagRecord.COUNTER_ID);
         TagRecord next = plan.pastWith(own, fenced)
                 .and(FormatHistory.of(own), true)
                 .writtenTo(own)
@@ -148,7 +155,7 @@ final class Move {
                 .withMoveFrom(from, fenced, to)
                 .withRestoresOf(fenced)
                 .withNote(TagRecord.MOVES, String.valueOf(Math.max(own.moves(), fenced.moves()) + 1))
-                .withNote(TagRecord.COUNTER_ID, fenced.notes().get(TagRecord.COUNTER_ID))
+                .withNote(TagRecord.COUNTER_ID, counterId)
                 .withMark(null, own.generation() + 1);
         if (plan.keepsRows) {
             return next.withRowsOf(fenced);

@@ -143,6 +143,7 @@ final class MovePlan {
                     "This node may be pointed at the wrong place. If the store was restored, add a new tag with another prefix, or one that starts above the highest number in your own data.");
         }
         move.requireContinuable(source);
+        move.requireOwnCounters(own);
         move.requireSameOrApart(move.past);
         move.warnOfEqualLongs();
         move.floors(source, false);
@@ -168,7 +169,7 @@ final class MovePlan {
         if (own != null && !own.isFenced()) {
             throw refusal(
                     "it is in use here already",
-                    "Without the property it would go on from this counter, and could repeat that one's IDs. Continue under a new name, or raise this counter above that one first.");
+                    "Without the property it would go on from this counter, and could repeat that one's IDs. Continue under a new name, add a new tag with another name and prefix, or raise this counter above that one first.");
         }
         if (own != null && !isFencedToward(own, from)) {
             throw refusal("it has left this place for another", own.whereItWent() + " Continue under a new name.");
@@ -205,6 +206,30 @@ final class MovePlan {
                     "a gapless series or one with a scope goes on only as a series with the same reset, scope and gapless",
                     "Make those equal. Or add a new tag with another name and prefix, without moved-from.");
         }
+    }
+
+    /**
+     * A tag that comes back goes on above the source's counters. Those lack its earlier numbers if the source was never
+     * opened, or has shorter periods, and then the counters that it left behind must still be here.
+     */
+    private void requireOwnCounters(@Nullable TagRecord own) {
+        boolean sourceHasAll = !sourceRecord.notes().containsKey(TagRecord.MOVING_FROM)
+                && source.settings().reset().spans(target.spec().settings().reset());
+        if (own == null || keepsRows || sourceHasAll) {
+            return;
+        }
+        Recovery counters = target.registration().setup().recovery();
+        SortedMap<LocalDate, Long> highest = target.store()
+                .atStartUp("read the counters of tag " + quote(to.tag()), () -> counters.highestStored(own, false));
+        if (isLost(own, highest, target.spec().settings().reset().periodOf(today()))) {
+            throw refusal(
+                    "the counter that it left here is missing, and that one does not have its numbers",
+                    "Restore that counter, or add a new tag with another name and prefix, without moved-from.");
+        }
+    }
+
+    private static boolean isLost(TagRecord record, SortedMap<LocalDate, Long> highest, LocalDate current) {
+        return highest.isEmpty() || (record.hasOpened(current) && !highest.containsKey(current));
     }
 
     /**
@@ -250,7 +275,7 @@ final class MovePlan {
                 "read the counters of tag " + quote(from.tag()), () -> sourceCounters.highestStored(record, seal));
         LocalDate today = today();
         LocalDate current = source.settings().reset().periodOf(today);
-        if (highest.isEmpty() || (record.hasOpened(current) && !highest.containsKey(current))) {
+        if (isLost(record, highest, current)) {
             throw refusal(
                     "its counter is missing",
                     "This node may be pointed at the wrong place: check its tables and key prefix. If the counter is really lost, "

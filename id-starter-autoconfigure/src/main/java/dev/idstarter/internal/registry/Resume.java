@@ -189,12 +189,19 @@ public final class Resume {
     /** A series may be raised in any period, and no caller compares that counter with the rows afterwards. */
     private static Stream<Floor> inOtherPeriods(Guard<?> guard, Loss stop, @Nullable Floor named) {
         ScopeRecovery series = guard.scopes();
-        return series == null
-                ? Stream.empty()
-                : Stream.of(named, new Floor(stop.mark().period(), stop.mark().number()))
-                        .filter(Objects::nonNull)
-                        .map(floor ->
-                                new Floor(floor.day(), series.lastInRows(List.of(), floor.day(), floor.number())));
+        if (series == null) {
+            return Stream.empty();
+        }
+        Stream<Floor> seenAhead = guard.watch().highestSeen().entrySet().stream()
+                .filter(seen -> seen.getKey().isAfter(guard.tag().clock().period()))
+                .map(seen -> new Floor(seen.getKey(), seen.getValue()));
+        return Stream.concat(
+                        Stream.of(
+                                named,
+                                new Floor(stop.mark().period(), stop.mark().number())),
+                        guard.stop() == null ? Stream.empty() : seenAhead)
+                .filter(Objects::nonNull)
+                .map(floor -> new Floor(floor.day(), series.lastInRows(List.of(), floor.day(), floor.number())));
     }
 
     private Plan planScopes(Registry.Entry entry, ScopeRecovery scopes, TagRecord record, Loss stop) {

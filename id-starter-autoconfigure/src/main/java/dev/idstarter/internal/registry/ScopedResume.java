@@ -45,7 +45,7 @@ record ScopedResume(
     void apply(TagRecord planned) {
         TagContext tag = guard.tag();
         String purpose = "resume tag " + quote(tag.name());
-        scopes.raiseAboveRows(guard.rows(), planned.mark());
+        scopes.raiseAboveRows(guard.rows(), planned.mark(), false);
         if (named != null) {
             List<String> scope = tag.format().scope().stream()
                     .map(name -> Objects.requireNonNull(named.scope().get(name)))

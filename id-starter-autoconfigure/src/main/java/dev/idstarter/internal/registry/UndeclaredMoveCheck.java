@@ -57,12 +57,19 @@ record UndeclaredMoveCheck(StoredTags others) {
                         + ". While that is none, a later move or rename is not refused."));
     }
 
-    /** Refuses a tag that another record says has left. A fenced tag passes: it was refused earlier, or is moving back. */
+    /**
+     * Refuses a tag that another record says has left. A fenced tag is refused elsewhere or is about to move, and then it
+     * is enough that its source knows of that record's move.
+     */
     private void refuseRestored(Registry.Surveyed tag, TagPlace to, TagRecord there) {
         TagRecord own = tag.found().record();
+        TagPlace from = tag.spec().movedFrom();
+        TagRecord source = own == null || !own.isFenced()
+                ? own
+                : from == null ? null : others.records().get(from);
         if (own == null
-                ? tag.spec().movedFrom() == null || !there.isFenced()
-                : !own.isFenced() && own.moves() < there.moves()) {
+                ? from == null || !there.isFenced()
+                : source != null && Math.max(own.moves(), source.moves()) < there.moves()) {
             TagPlace present = others.presentPlace(to);
             throw new SetupException(
                     "Tag " + quote(tag.spec().tag()) + " has moved to " + to.inWords() + ", but its record in the "
@@ -89,12 +96,23 @@ record UndeclaredMoveCheck(StoredTags others) {
 
     private void refuseSecondCounter(Registry.Surveyed tag, TagPlace place, TagRecord there) {
         String name = tag.spec().tag();
+        TagPlace from = tag.spec().movedFrom();
         TagRecord own = tag.found().record();
         if (tag.isNew() && !there.settings().isSnowflake()) {
             tag.refuseUnlessMeant(
                     "Tag " + quote(name) + " is new to the " + tag.spec().store() + " store, but the " + place.store()
                             + " store has its record. A new counter would repeat IDs.",
                     howToContinue(tag, place));
+        } else if (tag.store().keepsRecords()
+                && own == null
+                && from != null
+                && !from.equals(place)
+                && !there.isFenced()) {
+            throw MovePlan.refusal(
+                    tag.spec().place(),
+                    from,
+                    "the " + place.store() + " store has another counter under the name " + quote(name),
+                    "Continue under a new name.");
         } else if (!tag.store().keepsRecords()
                 && own != null
                 && !there.isFenced()

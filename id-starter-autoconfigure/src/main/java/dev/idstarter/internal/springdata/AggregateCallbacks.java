@@ -27,14 +27,17 @@ public final class AggregateCallbacks
 
     private final EntityIds ids;
     private final EntityFiller filler;
+    private final RevokedRecords revoked;
 
-    public AggregateCallbacks(EntityIds ids) {
+    public AggregateCallbacks(EntityIds ids, RevokedRecords revoked) {
+        this.revoked = revoked;
         this.ids = ids;
         this.filler = DataModule.JDBC.filler(ids);
     }
 
     @Override
     public Object onBeforeConvert(Object root) {
+        revoked.carryOverTo(root);
         return filler.fill(
                 root,
                 DataModule.UNKNOWN_SESSION,

@@ -29,8 +29,10 @@ public interface ScopeRecovery {
     /**
      * Raises the same counters above these rows too, since no caller checks a counter that exists. Runs on the calling
      * thread, and is safe to repeat.
+     *
+     * @param skip whether a counter that is behind the rows also skips, as after a restore
      */
-    void raiseAboveRows(ApplicationRows rows, @Nullable StopMark mark);
+    void raiseAboveRows(ApplicationRows rows, @Nullable StopMark mark, boolean skip);
 
     /** The last of the application's rows that follow {@code number} in that scope and day's period; else {@code number}. Runs on the calling thread. */
     long lastInRows(List<String> scope, LocalDate day, long number);

@@ -121,11 +121,12 @@ final class SeriesCounters implements Setup<Map<CounterKey, Long>>, Recovery {
         TagRecord record = stored != null ? stored.requireSameCounting(own) : TagRecord.of(settings.tag(), own);
         formats.requireAdmitted(record);
         String recorded = record.notes().get(TagRecord.TABLE);
-        if (period == null || record.isFenced() || counterStore.table().equals(recorded)) {
-            return new Plan(format, own, record, store.records()::replace);
-        }
-        if (recorded != null && !exists(marker(record))) {
+        boolean inThisTable = counterStore.table().equals(recorded);
+        if (recorded != null && !inThisTable && !exists(marker(record))) {
             throw record.inAnotherTable(counterStore.table(), "series-table");
+        }
+        if (period == null || record.isFenced() || inThisTable) {
+            return new Plan(format, own, record, store.records()::replace);
         }
         TagRecord planned = stored == null ? formats.inNewRecord(record, format) : record;
         return new Plan(format, own, planned.withNote(TagRecord.TABLE, counterStore.table()), (expected, next) -> {

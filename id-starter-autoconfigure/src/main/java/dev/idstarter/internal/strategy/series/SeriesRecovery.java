@@ -10,6 +10,7 @@ import dev.idstarter.internal.engine.record.TagRecord;
 import dev.idstarter.internal.engine.rows.ApplicationRows;
 import dev.idstarter.internal.engine.rows.StoredId;
 import dev.idstarter.internal.engine.store.Probe;
+import dev.idstarter.internal.engine.tag.Capacity;
 import dev.idstarter.internal.engine.tag.SeenCounters;
 import dev.idstarter.internal.engine.tag.TagContext;
 import dev.idstarter.internal.format.IdPrinter;
@@ -73,15 +74,23 @@ record SeriesRecovery(
     }
 
     @Override
-    public void raiseAboveRows(ApplicationRows rows, @Nullable StopMark mark) {
+    public void raiseAboveRows(ApplicationRows rows, @Nullable StopMark mark, boolean skip) {
         TagContext tag = guard.tag();
         String purpose = "raise tag " + quote(tag.name()) + " above its rows";
         Map<CounterKey, Long> suspects = rows.isEmpty() ? Map.of() : tag.lane().call(purpose, () -> suspects(mark));
         suspects.forEach((key, known) -> {
-            long last = lastInRows(rows, key, known);
+            List<IdPrinter> printers = issuer.printersOf(key);
+            long last = lastInRows(rows, printers, known);
+            long next = skip && !printers.isEmpty()
+                    ? Capacity.afterRestore(
+                            last, tag.capacity().in(printers.get(0).format()).highest())
+                    : last;
+            // The rows are read before the counter, so that a row which another node has just issued raises nothing.
             tag.lane().call(purpose, () -> {
-                counters.store().raise(key, last);
-                return last;
+                if (counters.store().last(key) < last) {
+                    counters.store().raise(key, next);
+                }
+                return true;
             });
         });
     }
@@ -89,14 +98,15 @@ record SeriesRecovery(
     @Override
     public long lastInRows(List<String> scope, LocalDate day, long number) {
         LocalDate period = guard.tag().format().reset().periodOf(day);
-        return lastInRows(guard.rows(), counters.key(guard.known(), period, StoredScope.of(scope)), number);
+        return lastInRows(
+                guard.rows(), issuer.printersOf(counters.key(guard.known(), period, StoredScope.of(scope))), number);
     }
 
-    private long lastInRows(ApplicationRows rows, CounterKey key, long number) {
+    private long lastInRows(ApplicationRows rows, List<IdPrinter> printers, long number) {
         long ceiling = guard.tag().capacity().ceiling().highest();
         StoredId last = rows.above(
                         Math.max(counters.unused, number),
-                        issuer.printersOf(key),
+                        printers,
                         ceiling,
                         guard.tag().executor().timeout())
                 .highest();

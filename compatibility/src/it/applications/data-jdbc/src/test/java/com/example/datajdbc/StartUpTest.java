@@ -28,6 +28,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
+import org.springframework.data.annotation.LastModifiedDate;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.repository.config.EnableJdbcAuditing;
 import org.springframework.data.relational.core.mapping.InsertOnlyProperty;
@@ -36,6 +37,7 @@ import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 
 class StartUpTest {
@@ -129,6 +131,39 @@ class StartUpTest {
                 application(Auditing.class).run()) {
             assertThat(context.getBean(JdbcAggregateTemplate.class).save(new Audited(null, null)))
                     .hasNoNullFieldsOrProperties();
+        }
+    }
+
+    @Table("BILL")
+    record AuditedBill(
+            @Id Long id,
+
+            @GeneratedSequence(
+                    value = "invoice",
+                    scope = {"tenant", "branch"})
+            String billNo,
+
+            String tenant,
+            String branch,
+            @LastModifiedDate LocalDate issuedOn) {}
+
+    @Test
+    void aRecordThatAuditingCopiesGetsANewNumberAfterARollback() {
+        try (ConfigurableApplicationContext context =
+                application(Auditing.class).run()) {
+            JdbcAggregateTemplate template = context.getBean(JdbcAggregateTemplate.class);
+            TransactionTemplate transactions = context.getBean(TransactionTemplate.class);
+            AuditedBill blank = new AuditedBill(null, null, "acme", "MUM", null);
+            AuditedBill lost = transactions.execute(status -> {
+                status.setRollbackOnly();
+                return template.insert(blank);
+            });
+            AuditedBill other = transactions.execute(status -> template.insert(blank));
+
+            AuditedBill retried = transactions.execute(status -> template.insert(lost));
+
+            assertThat(other.billNo()).isEqualTo(lost.billNo()).endsWith("/1");
+            assertThat(retried.billNo()).endsWith("/2");
         }
     }
 

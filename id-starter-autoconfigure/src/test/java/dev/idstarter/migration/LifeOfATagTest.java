@@ -127,7 +127,7 @@ class LifeOfATagTest {
         sql.sql().update("INSERT INTO id_tag_detail VALUES (?, 'moving-from', ?)", target, "jdbc:" + source);
         sql.sql()
                 .update(
-                        "UPDATE id_tag_state SET stops = 1, stop_mark = 0, stop_period = '1970-01-01' WHERE tag = ?",
+                        "UPDATE id_tag_state SET format_version = 2, stops = 1, stop_mark = 0, stop_period = '1970-01-01' WHERE tag = ?",
                         target);
     }
 

@@ -81,12 +81,15 @@ class OneMistakeTest {
     }
 
     @Test
-    void aNodeThatMerelyFindsNoRowsStopsItselfAlone() {
+    void aNodeThatFindsNoRowsIsRefusedOrStopsItselfAlone() {
         Node.Builder builder = node().tag("t", "strategy=sharded-step", "prefix=T");
         IdGenerator running = builder.start().tag("t");
         store.sql().execute("CREATE TABLE other AS SELECT * FROM id_sequence WHERE 1 = 0");
+        assertThat(builder.with("jdbc.sequence-table=other").refusal()).contains("table id_sequence", "has other");
+        // A record that 0.2 has written names no table.
+        store.sql().update("DELETE FROM id_tag_detail WHERE name = 'table'");
 
-        IdGenerator misled = builder.with("jdbc.sequence-table=other").start().tag("t");
+        IdGenerator misled = builder.start().tag("t");
 
         assertThatThrownBy(misled::nextString)
                 .isInstanceOf(CounterRewoundException.class)

@@ -87,4 +87,9 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
     public String resumeSteps(CounterKey key, List<ShardRow> unused) {
         return "raise " + key.name();
     }
+
+    @Override
+    public String table() {
+        return "memory";
+    }
 }

@@ -1,5 +1,6 @@
 package dev.idstarter.simulation;
 
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -13,12 +14,17 @@ enum Excuse {
         @Override
         boolean covers(Issue first, Issue second, Ledger ledger) {
             return ledger.hasForgottenFormatOf(first, second)
+                    || ledger.hasForgottenOldPeriodOf(first, second)
                     || ledger.deletions.stream()
                             .anyMatch(loss ->
                                     !loss.wasNoticedBy(first.node()) && loss.repeatsSkip(first, ledger.instances))
                     || ledger.losses.stream()
                             .anyMatch(loss -> loss.hides(first, second)
                                     || loss.repeatsSkip(first, ledger.instances)
+                                    || (!Objects.equals(
+                                                    first.node().setup.wrongTable(),
+                                                    second.node().setup.wrongTable())
+                                            && (loss.hidesTableOf(first) || loss.hidesTableOf(second)))
                                     || loss.hidesSharedWorker(first, ledger.instances)
                                     || (!first.tag().place().equals(second.tag().place())
                                             && (loss.hidesTagOf(first) || loss.hidesTagOf(second))));

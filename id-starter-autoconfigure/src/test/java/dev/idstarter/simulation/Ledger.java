@@ -1,5 +1,6 @@
 package dev.idstarter.simulation;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -67,6 +68,18 @@ final class Ledger {
                                 .anyMatch(loss -> loss.kind == Loss.Kind.RESTORE && loss.hasForgotten(first)));
     }
 
+    /** A series' record names only its two newest periods, so an older row that is missing counts as purged. */
+    boolean hasForgottenOldPeriodOf(Issue first, Issue second) {
+        LocalDate period = first.counter().period();
+        Stream<LocalDate> laterPeriods = issues.stream()
+                .filter(issue -> areRelated(issue.tag(), first.tag()))
+                .map(issue -> first.tag().periodOf(issue.day()))
+                .filter(period::isBefore);
+        return first.tag().isSeries()
+                && deletions.stream().anyMatch(loss -> loss.kind == Loss.Kind.COUNTER && loss.hides(first, second))
+                && laterPeriods.distinct().count() >= 2;
+    }
+
     boolean hasLossAfter(int moment) {
         return losses.stream().anyMatch(loss -> loss.time > moment);
     }
@@ -132,16 +145,10 @@ final class Ledger {
     }
 
     /** The store has lost the counters of these IDs, and their record shows it. */
-    void deleted(String store, Predicate<Issue> forgotten) {
+    void deleted(Loss.Kind kind, String store, Predicate<Issue> forgotten) {
         int now = tick();
-        deletions.add(new Loss(
-                Loss.Kind.COUNTER,
-                store,
-                0,
-                now,
-                forgotten.and(issue -> issue.reservedFrom() < now),
-                issues,
-                instances));
+        deletions.add(
+                new Loss(kind, store, 0, now, forgotten.and(issue -> issue.reservedFrom() < now), issues, instances));
     }
 
     /** Runs something in which the node compares these counters with what it has seen, unless it throws. */

@@ -242,7 +242,7 @@ final class Life {
             switch (step.text("what", "row")) {
                 case "table" -> {
                     stores.deleteCounters(tag);
-                    ledger.deleted(tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));
+                    ledger.deleted(Loss.Kind.TABLE, tag.place().store(), issue -> ledger.areRelated(issue.tag(), tag));
                 }
                 case "format" -> {
                     stores.deleteFormat(counter);
@@ -260,7 +260,7 @@ final class Life {
                     if (tag.isSeries() && (tag.isScoped() || tag.isGapless() || hasTwoLaterPeriods(tag, period))) {
                         ledger.forgot(Loss.Kind.COUNTER, "jdbc", ofRow);
                     } else {
-                        ledger.deleted(tag.place().store(), ofRow);
+                        ledger.deleted(Loss.Kind.COUNTER, tag.place().store(), ofRow);
                     }
                 }
             }

@@ -15,10 +15,11 @@ import java.util.function.Predicate;
  */
 final class Loss {
 
-    /** What the store has lost: all since a backup, one tag's record, or one counter. */
+    /** What the store has lost: all since a backup, one tag's record, a table of counters, or one counter. */
     enum Kind {
         RESTORE,
         RECORD,
+        TABLE,
         COUNTER
     }
 
@@ -125,6 +126,14 @@ final class Loss {
                                 && node.tags.values().stream()
                                         .map(Tag::place)
                                         .anyMatch(issue.tag().place()::equals));
+    }
+
+    /** Whether the store may have forgotten the tag's record, and the issuer then found neither that nor a counter. */
+    boolean hidesTableOf(Issue issue) {
+        return kind != Kind.COUNTER
+                && issue.tag().place().store().equals(store)
+                && issue.node().setup.wrongTable() != null
+                && issue.node().started > time;
     }
 
     /** Whether the store may have forgotten the tag itself, under a node that issues without a look at its record. */

@@ -70,13 +70,18 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
         schema.checkSequences();
     }
 
-    private Table table() {
+    @Override
+    public String table() {
+        return sequences().name();
+    }
+
+    private Table sequences() {
         return schema.sequences();
     }
 
     /** In the order that {@link #row} reads. */
     private String columns() {
-        return "current_value, " + table().quoted("increment") + ", " + DATE + ", default_value, seq_len, prefix";
+        return "current_value, " + sequences().quoted("increment") + ", " + DATE + ", default_value, seq_len, prefix";
     }
 
     private static ShardRow row(ResultSet result, int shard) throws SQLException {
@@ -110,7 +115,7 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     }
 
     private Map<String, List<ShardRow>> rows(Session session, List<String> tags, String ending) {
-        Table table = table();
+        Table table = sequences();
         if (!table.exists() || tags.isEmpty()) {
             return Map.of();
         }
@@ -135,14 +140,14 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     private List<ShardRow> sorted(String tag, List<ShardRow> rows) {
         if (rows.stream().map(ShardRow::shard).distinct().count() < rows.size()) {
             throw new SetupException(
-                    "Table " + table().name() + " has two rows of one name for tag " + quote(tag) + ".",
-                    "Keep only the one that is further on, then add the key: ALTER TABLE " + table().name()
+                    "Table " + table() + " has two rows of one name for tag " + quote(tag) + ".",
+                    "Keep only the one that is further on, then add the key: ALTER TABLE " + table()
                             + " ADD UNIQUE (name);");
         }
         for (ShardRow row : rows) {
             if (row.increment() == 0) {
                 throw new SetupException(
-                        "Row " + quote(tag + "_" + row.shard()) + " in " + table().name()
+                        "Row " + quote(tag + "_" + row.shard()) + " in " + table()
                                 + " has no increment, or has a cur_date but a NULL current_value.",
                         "Set increment to the number of rows of tag " + quote(tag)
                                 + ", and current_value to the last number that the row issued.");
@@ -156,7 +161,7 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
         String name = tag + "_" + shard;
         return database.transact(session -> {
             List<Optional<ShardRow>> rows = session.jdbc.query(
-                    "SELECT " + columns() + ", " + states.generationWhileClear() + " FROM " + table().name()
+                    "SELECT " + columns() + ", " + states.generationWhileClear() + " FROM " + table()
                             + " WHERE name = ?" + Sql.LOCKING,
                     (result, i) ->
                             generation.isEmpty() || (result.getLong(7) == generation.getAsLong() && !result.wasNull())
@@ -187,8 +192,8 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     private boolean move(
             ToIntBiFunction<String, Object[]> update, String tag, OptionalLong generation, RowChange change) {
         ShardRow before = change.before();
-        String sql = "UPDATE " + table().name() + " SET current_value = ?, cur_date = ? WHERE name = ?"
-                + " AND COALESCE(current_value, 0) = ? AND " + table().quoted("increment")
+        String sql = "UPDATE " + table() + " SET current_value = ?, cur_date = ? WHERE name = ?"
+                + " AND COALESCE(current_value, 0) = ? AND " + sequences().quoted("increment")
                 + " = ? AND COALESCE(default_value, ?) = ? AND " + DATE + (before.date() == null ? " IS NULL" : " = ?");
         List<Object> args = new ArrayList<>(List.of(
                 change.after().current(),
@@ -209,7 +214,7 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     @Override
     public boolean create(@Nullable TagRecord expected, TagRecord next, List<ShardRow> rows) {
         String tag = next.tag();
-        Table table = table();
+        Table table = sequences();
         boolean created = states.replace(expected, next, session -> {
             for (ShardRow row : rows) {
                 newRow(tag, row).insert(session, tag + "_" + row.shard());
@@ -231,7 +236,7 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     }
 
     private NewRow newRow(String tag, ShardRow row) {
-        return new NewRow(table(), tag, "name")
+        return new NewRow(sequences(), tag, "name")
                 .with("current_value", row.current())
                 .with("increment", row.increment())
                 .with("cur_date", row.date())
@@ -250,11 +255,11 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
     @Override
     public void requireRoom(String tag, List<ShardRow> rows) {
         ShardRow last = rows.get(rows.size() - 1);
-        table().requireFits(tag, "name", tag + "_" + last.shard());
-        table().requireFits(tag, "prefix", Objects.requireNonNullElse(last.prefix(), ""));
-        table().requireBelowCeiling(tag, "current_value", last.first());
-        table().requireBelowCeiling(tag, "default_value", last.first());
-        if (table().exists()) {
+        sequences().requireFits(tag, "name", tag + "_" + last.shard());
+        sequences().requireFits(tag, "prefix", Objects.requireNonNullElse(last.prefix(), ""));
+        sequences().requireBelowCeiling(tag, "current_value", last.first());
+        sequences().requireBelowCeiling(tag, "default_value", last.first());
+        if (sequences().exists()) {
             newRow(tag, last).rehearse(database);
         }
     }
@@ -264,12 +269,12 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
         if (askAgain) {
             schema.refresh(TableKind.SEQUENCE);
         }
-        return table().ceiling("current_value");
+        return sequences().ceiling("current_value");
     }
 
     @Override
     public String resumeSteps(CounterKey key, List<ShardRow> unused) {
-        String increment = table().quoted("increment");
+        String increment = sequences().quoted("increment");
         Function<ShardRow, String> name = row -> Sql.literal(schema.dialect, key.tag() + "_" + row.shard());
         String names = unused.stream().map(name).collect(Collectors.joining(", "));
         String rows = unused.stream()
@@ -283,11 +288,11 @@ public final class JdbcShardStore implements ShardStore, CounterTable<List<Shard
         String notLater = key.reset() == Reset.NEVER
                 ? ""
                 : " AND (cur_date IS NULL OR cur_date < '" + key.reset().after(key.period()) + "')";
-        return "UPDATE " + table().name() + " SET current_value = " + first + " + " + increment
+        return "UPDATE " + table() + " SET current_value = " + first + " + " + increment
                 + " * GREATEST(0, FLOOR((<N> * 1.0 - " + first + ") / " + increment + ")), cur_date = '" + key.period()
                 + "' WHERE name IN (" + names + ")" + notLater + "; " + states.clearMark(key.tag())
                 + " If a row is lost, first insert it again like the others, with its own default_value."
-                + " If every row is lost, begin with: INSERT INTO " + table().name() + " (name, current_value, "
+                + " If every row is lost, begin with: INSERT INTO " + table() + " (name, current_value, "
                 + increment
                 + ", default_value, seq_len, prefix) VALUES " + rows + ";";
     }

@@ -51,9 +51,21 @@ record ShardPlanner(TagSettings settings, @Nullable Integer shards, OpenStore st
             base = TagRecord.of(settings.tag(), RecordedSettings.of(ShardedStrategy.NAME, earlier, count));
         }
         RecordedSettings own = RecordedSettings.of(ShardedStrategy.NAME, format, shards != null ? shards : count);
-        TagRecord admitted = base.requireSameCounting(own);
+        TagRecord admitted = inThisTable(base.requireSameCounting(own), record == null || !rows.isEmpty());
         List<ShardRow> newRows = record == null && rows.isEmpty() ? newRows(format, count) : checked(found, count);
         return new Setup.Plan(format, own, admitted, (expected, next) -> counterStore.create(expected, next, newRows));
+    }
+
+    /** A resume on another table would make rows there, and the two sets of rows would repeat each other's numbers. */
+    private TagRecord inThisTable(TagRecord record, boolean hasRows) {
+        String recorded = record.notes().get(TagRecord.TABLE);
+        if (hasRows) {
+            return record.withNote(TagRecord.TABLE, counterStore.table());
+        }
+        if (recorded != null && !recorded.equals(counterStore.table())) {
+            throw record.inAnotherTable(counterStore.table(), "sequence-table");
+        }
+        return record;
     }
 
     /** Inserts the rows that the record names and the store lacks, above {@code floor}. Its result is the other rows. */

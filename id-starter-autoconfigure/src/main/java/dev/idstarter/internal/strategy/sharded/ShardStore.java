@@ -48,4 +48,7 @@ public interface ShardStore extends CounterStore<List<ShardRow>> {
      * @param unused all the tag's rows as they were before their first use
      */
     String resumeSteps(CounterKey key, List<ShardRow> unused);
+
+    /** The name of the table that holds the rows. */
+    String table();
 }

@@ -13,7 +13,8 @@ import org.springframework.data.relational.core.mapping.event.BeforeConvertCallb
  */
 public final class RevokedRecords implements BeforeConvertCallback<Object>, Ordered {
 
-    private final ThreadLocal<@Nullable Consumer<Object>> revocations = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable Consumer<Object>> REVOCATIONS = new ThreadLocal<>();
+
     private final EntityFiller filler;
 
     public RevokedRecords(EntityIds ids) {
@@ -22,14 +23,14 @@ public final class RevokedRecords implements BeforeConvertCallback<Object>, Orde
 
     @Override
     public Object onBeforeConvert(Object root) {
-        revocations.set(filler.revocationsOf(root));
+        REVOCATIONS.set(filler.revocationsOf(root));
         return root;
     }
 
     /** Is given what the callbacks since this one have made of the root. */
     void carryOverTo(Object root) {
-        Consumer<Object> revoke = revocations.get();
-        revocations.remove();
+        Consumer<Object> revoke = REVOCATIONS.get();
+        REVOCATIONS.remove();
         if (revoke != null) {
             revoke.accept(root);
         }

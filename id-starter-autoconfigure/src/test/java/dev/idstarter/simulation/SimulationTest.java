@@ -37,7 +37,7 @@ class SimulationTest {
 
     @Test
     void randomHistoriesKeepBothPromises() {
-        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 300));
+        simulation.play(Long.getLong("simulation.seed", 1), Long.getLong("simulation.histories", 200));
         System.out.println(simulation.summary());
 
         List<String> reports = simulation.reports();

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.jayway.jsonpath.JsonPath;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.idstarter.IdGenerator;
 import dev.idstarter.IdSeries;
 import dev.idstarter.faults.FaultSite.Store;
 import dev.idstarter.harness.Backend;
@@ -15,6 +17,7 @@ import dev.idstarter.harness.Node;
 import dev.idstarter.harness.SqlBackend;
 import dev.idstarter.internal.actuate.ResumeEndpoint;
 import dev.idstarter.internal.engine.tag.TagStatus.State;
+import dev.idstarter.internal.registry.Checks;
 import dev.idstarter.migration.Recipe;
 import dev.idstarter.testservers.Loopback;
 import dev.idstarter.testservers.Programs;
@@ -27,9 +30,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -91,6 +97,47 @@ class ResumeTest {
 
         assertThat(node.tag("order").nextString()).isEqualTo("SO20261227006250");
         assertThat(logs.warnings()).singleElement().asString().contains("idsresume", "SO20261227006250");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{number:9}", "{shop}-{number:9}"})
+    void theNodeThatResumesATagIssuesAtOnceThoughAnEarlierCheckEndsMeanwhile(String template) {
+        AtomicReference<Node> resuming = new AtomicReference<>();
+        AtomicBoolean cleared = new AtomicBoolean();
+        try (HikariDataSource pool = store.pool()) {
+            Node node = on(store)
+                    .with("verify-interval=0")
+                    .tag(
+                            "t",
+                            "strategy=series",
+                            "format=" + template,
+                            template.contains("shop") ? "scope=shop" : "start=1")
+                    .bean(
+                            "dataSource",
+                            DataSource.class,
+                            () -> Intercepted.statements(pool, statement -> {
+                                if (resuming.get() != null && statement.startsWith("UPDATE id_tag_state")) {
+                                    cleared.set(true);
+                                } else if (cleared.get()
+                                        && statement.startsWith("SELECT")
+                                        && statement.contains("id_tag_state")
+                                        && cleared.getAndSet(false)) {
+                                    Checks.overtake(resuming.get().registry());
+                                }
+                            }))
+                    .start();
+            IdSeries series = (IdSeries) node.tag("t");
+            IdGenerator ids = template.contains("shop") ? series.in("a") : series;
+            ids.nextString();
+            store.sql().update("UPDATE id_series SET last_number = 0 WHERE scope_key <> '~'");
+            assertThatThrownBy(ids::nextString).hasMessageContaining("is stopped");
+            assertThat(node.status("t").state()).isEqualTo(State.STOPPED);
+            resuming.set(node);
+
+            node.resume(Map.of("margin", "10", "apply", "true"));
+
+            assertThat(ids.nextString()).endsWith("000000012");
+        }
     }
 
     @Test

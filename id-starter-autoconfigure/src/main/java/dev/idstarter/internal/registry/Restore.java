@@ -56,7 +56,7 @@ final class Restore {
             } else {
                 skip();
             }
-            guard.verify(true);
+            guard.verifyResumed();
         }
     }
 

@@ -337,7 +337,7 @@ public final class Resume {
                 return new Records.Edit<>(
                         record, raise.result().refusal() == null ? cleared : null, records::replace, raise.result());
             });
-            guard.verify(true);
+            guard.verifyResumed();
             return done;
         });
         if (result.refusal() == null) {

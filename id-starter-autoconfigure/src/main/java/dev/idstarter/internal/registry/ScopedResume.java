@@ -81,6 +81,6 @@ record ScopedResume(
                     margin == 0 ? records::replace : (expected, next) -> scopes.skipEverywhere(record, next, margin),
                     true);
         });
-        guard.verify(true);
+        guard.verifyResumed();
     }
 }

@@ -9,4 +9,9 @@ public final class Checks {
         registry.entries().forEach(entry -> entry.guard().verify(true));
         registry.fences().forEach(FenceKeeper::check);
     }
+
+    /** Outdates every reply that is on its way, as a check does that finds its tag stopped. */
+    public static void overtake(Registry registry) {
+        registry.entries().forEach(entry -> entry.guard().tag().gate().renew());
+    }
 }

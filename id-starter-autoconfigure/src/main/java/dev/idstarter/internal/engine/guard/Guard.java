@@ -206,6 +206,17 @@ public final class Guard<C> {
     }
 
     /**
+     * Checks a tag whose mark this node has just cleared. A check that began earlier outdates this one if it ends meanwhile,
+     * by its stop and again by its write, and the tag would stay stopped here until the next.
+     */
+    public void verifyResumed() {
+        verify(true);
+        for (int outdated = 0; outdated < 2 && stop != null; outdated++) {
+            verify(true);
+        }
+    }
+
+    /**
      * Checks the tag now, and returns the reading if it is current and the tag may go on.
      *
      * @param key as for {@link Watch#baseline}

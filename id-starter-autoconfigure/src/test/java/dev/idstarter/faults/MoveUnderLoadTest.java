@@ -31,7 +31,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -42,8 +41,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** A tag moves between MySQL and Redis while nodes issue, race and die. */
 class MoveUnderLoadTest {
@@ -226,11 +223,13 @@ class MoveUnderLoadTest {
                 .tag("t", "step=10")
                 .tag("other", "store=jdbc")
                 .start();
-        node("t", "redis", true).start();
+        // Closed, since it would set the fence again.
+        node("t", "redis", true).start().close();
         awaitState(old, List.of("t"), State.ON_BUFFER);
 
-        sql.sql().update("DELETE FROM id_tag_detail WHERE name = 'moved-to'");
-        sql.sql().update("UPDATE id_tag_state SET format_version = 1, stops = 0, stop_mark = NULL");
+        sql.atOnce(
+                "UPDATE id_tag_state SET format_version = 1, stops = 0, stop_mark = NULL",
+                "DELETE FROM id_tag_detail WHERE name = 'moved-to'");
         sql.setCounter("other", 0);
         awaitState(old, List.of("other"), State.STOPPED);
 
@@ -243,23 +242,24 @@ class MoveUnderLoadTest {
         node("t", "redis", true).start().close();
         sql.sql().execute("CREATE TABLE state AS SELECT * FROM id_tag_state");
         sql.sql().execute("CREATE TABLE detail AS SELECT * FROM id_tag_detail");
-        Runnable restore = () -> new TransactionTemplate(
-                        new DataSourceTransactionManager(sql.sql().getDataSource()))
-                .executeWithoutResult(status -> Stream.of(
-                                "REPLACE INTO id_tag_state SELECT * FROM state",
-                                "DELETE FROM id_tag_detail",
-                                "INSERT INTO id_tag_detail SELECT * FROM detail",
-                                "UPDATE leafsegment SET max_id = 5001")
-                        .forEach(sql.sql()::update));
         Node back = node("t", "jdbc", true).start();
         long issued = back.tag("t").nextLong();
 
-        restore.run();
+        sql.atOnce(
+                "REPLACE INTO id_tag_state SELECT * FROM state",
+                "DELETE FROM id_tag_detail",
+                "INSERT INTO id_tag_detail SELECT * FROM detail",
+                "UPDATE leafsegment SET max_id = 5001");
 
-        eventually(() -> assertThat(back.resume(Map.of("apply", "true"))).containsKey("t"));
+        awaitState(back, List.of("t"), State.STOPPED);
+        assertThat(back.resume(Map.of("apply", "true"))).containsKey("t");
         assertThat(back.tag("t").nextLong()).isGreaterThan(issued);
         back.close();
-        restore.run();
+        sql.atOnce(
+                "REPLACE INTO id_tag_state SELECT * FROM state",
+                "DELETE FROM id_tag_detail",
+                "INSERT INTO id_tag_detail SELECT * FROM detail",
+                "UPDATE leafsegment SET max_id = 5001");
         assertThat(node("t", "jdbc", true).refusal()).contains("has moved here before");
     }
 }

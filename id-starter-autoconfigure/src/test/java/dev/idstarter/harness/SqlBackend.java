@@ -12,6 +12,8 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** An empty SQL database. Its nodes have a Hikari pool each, and create the tables unless told otherwise. */
 public final class SqlBackend extends Backend {
@@ -61,6 +63,12 @@ public final class SqlBackend extends Backend {
     /** The operator's one connection. */
     public JdbcTemplate sql() {
         return new JdbcTemplate(operator);
+    }
+
+    /** Runs the statements in one transaction, so that no running node sees the state between two of them. */
+    public void atOnce(String... statements) {
+        new TransactionTemplate(new JdbcTransactionManager(operator))
+                .executeWithoutResult(status -> List.of(statements).forEach(sql()::update));
     }
 
     /** Opens the operator's connection again, after its server has been restarted. */

@@ -376,10 +376,9 @@ class LifeOfATagTest {
                 .with("verify-interval=20ms")
                 .start();
 
-        new TransactionTemplate(new JdbcTransactionManager(sql.sql().getDataSource())).executeWithoutResult(status -> {
-            sql.sql().update("UPDATE id_tag_state SET stop_mark = NULL, stops = 0, format_version = 1");
-            sql.sql().update("DELETE FROM id_tag_detail WHERE name IN ('moved-to', 'arrival')");
-        });
+        sql.atOnce(
+                "UPDATE id_tag_state SET stop_mark = NULL, stops = 0, format_version = 1",
+                "DELETE FROM id_tag_detail WHERE name IN ('moved-to', 'arrival')");
 
         eventually(() -> assertThat(sql.state("t", "stop_mark")).isEqualTo("0"));
         assertThat(node().tag("t").refusal()).contains("has moved");

@@ -128,6 +128,25 @@ class SimulationTest {
         assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).containsExactly(excuse);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "deploy store=redis; issue n=3; stop; restore store=redis",
+                "deploy; backup; issue n=3; stop; restore keep-rows",
+                "deploy strategy=sharded-step; backup; issue n=3; stop; restore keep-rows",
+                "deploy strategy=gapless body={branch}/#; issue n=3; stop; delete what=row",
+                "deploy prefix=; issue n=3; deploy name=sales",
+                "deploy; issue; deploy name=sales choice=23"
+            })
+    void anEventThatTheApplicationsRowsShowIsNoLongerBeyondTheStarter(String history) {
+        Life.Outcome blind = simulation.play(Step.parseAll(history.replace(';', '\n')));
+        Life.Outcome checked = simulation.play(Step.parseAll(("annotate;" + history).replace(';', '\n')));
+
+        assertThat(blind.excused()).as(String.join("\n", blind.trace())).isNotEmpty();
+        assertThat(checked.fault()).as(String.join("\n", checked.trace())).isNull();
+        assertThat(checked.excused()).as(String.join("\n", checked.trace())).isEmpty();
+    }
+
     @Test
     void theManualListsExactlyTheExcuses() throws IOException {
         List<String> events = Files.readAllLines(Path.of("../docs/guarantees.md")).stream()

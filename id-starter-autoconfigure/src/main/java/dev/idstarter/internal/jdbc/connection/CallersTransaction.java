@@ -28,7 +28,7 @@ public final class CallersTransaction {
 
     /** A write to a series' rows, or the read that leads to one. */
     public interface Write<T> {
-        T on(Connection connection) throws SQLException;
+        T on(Dialect dialect, Connection connection) throws SQLException;
     }
 
     /** How long after a statement's own limit its connection is given up. */
@@ -73,8 +73,7 @@ public final class CallersTransaction {
         int usual = connection.getNetworkTimeout();
         int limit = (int) Math.min(Integer.MAX_VALUE, (seconds + (long) GRACE_SECONDS) * 1000);
         if ((usual > 0 && usual <= limit)
-                || !Timeouts.mayDisconnect(
-                        String.valueOf(connection.getMetaData().getURL()))) {
+                || !Timeouts.mayDisconnect(watched.peer().url())) {
             return watched.write(tag, write);
         }
         connection.setNetworkTimeout(Runnable::run, limit);

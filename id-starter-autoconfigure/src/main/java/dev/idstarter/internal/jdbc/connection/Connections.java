@@ -49,7 +49,7 @@ public interface Connections extends AutoCloseable {
          * @param began the {@link TransactionMark#replayingSession} from before the first of them
          */
         final void commit(@Nullable String began) throws SQLException {
-            if (began != null && !began.equals(TransactionMark.replayingSession(connection))) {
+            if (began != null && !began.equals(TransactionMark.replayingSession(connection, url))) {
                 throw new SQLException(
                         "The driver lost its connection and replayed the transaction, perhaps with other results.",
                         Dialect.OUTCOME_UNKNOWN);

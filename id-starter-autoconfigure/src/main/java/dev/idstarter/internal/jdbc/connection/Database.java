@@ -133,7 +133,7 @@ public final class Database implements AutoCloseable {
                     session.dialect.requireUsableServer(session.jdbc);
                     serverChecked = true;
                 }
-                String began = inTransaction ? TransactionMark.replayingSession(session.connection) : null;
+                String began = inTransaction ? TransactionMark.replayingSession(session.connection, session.url) : null;
                 T result = work.apply(session);
                 if (inTransaction) {
                     session.commit(began);

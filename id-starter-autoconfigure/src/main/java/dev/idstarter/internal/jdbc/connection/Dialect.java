@@ -202,7 +202,10 @@ public enum Dialect {
     }
 
     public static Dialect of(Connection connection) throws SQLException {
-        String product = connection.getMetaData().getDatabaseProductName();
+        return named(connection.getMetaData().getDatabaseProductName());
+    }
+
+    static Dialect named(String product) {
         return switch (DatabaseDriver.fromProductName(product)) {
             case MYSQL, MARIADB -> MYSQL;
             case POSTGRESQL -> POSTGRESQL;

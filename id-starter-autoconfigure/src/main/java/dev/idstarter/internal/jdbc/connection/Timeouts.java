@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  */
 record Timeouts(int statementSeconds) {
 
-    private static final Pattern SEVERAL_HOSTS = Pattern.compile("^[^?]*?(//[^/?]*,|\\+srv:)");
+    private static final Pattern SEVERAL_HOSTS = Pattern.compile("[^?]*?(//[^/?]*,|\\+srv:)");
 
     /** Connector/J's {@code (host=a,port=3306)}, whose commas separate no hosts. */
     private static final Pattern HOST_PROPERTIES = Pattern.compile("\\([^()]*\\)");
@@ -25,7 +25,7 @@ record Timeouts(int statementSeconds) {
     static boolean mayDisconnect(String url) {
         return !SEVERAL_HOSTS
                 .matcher(HOST_PROPERTIES.matcher(url).replaceAll(""))
-                .find();
+                .lookingAt();
     }
 
     /** Only this limit ends a read from a server that is frozen or cut off. */

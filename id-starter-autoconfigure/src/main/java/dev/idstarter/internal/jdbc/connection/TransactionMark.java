@@ -20,12 +20,14 @@ final class TransactionMark {
 
     private final Connection connection;
     private final Dialect dialect;
+    private final String url;
     private @Nullable String identity;
 
     /** Marks the transaction that is open, before its write. */
-    TransactionMark(Connection connection) throws SQLException {
+    TransactionMark(Connection connection, Peer peer) throws SQLException {
         this.connection = connection;
-        this.dialect = Dialect.of(connection);
+        this.dialect = peer.dialect();
+        this.url = peer.url();
         this.identity = readIdentity();
         if (dialect == Dialect.MYSQL) {
             execute(SAVEPOINT);
@@ -56,7 +58,7 @@ final class TransactionMark {
 
     private @Nullable String readIdentity() throws SQLException {
         return switch (dialect) {
-            case MYSQL -> replayingSession(connection);
+            case MYSQL -> replayingSession(connection, url);
             // The counter's write asks for the full commit, as all the starter's writes do.
             case POSTGRESQL -> select(connection, "SELECT txid_current(), " + Dialect.FULL_COMMIT);
             case H2 -> select(connection, "SELECT TRANSACTION_ID()");
@@ -67,8 +69,8 @@ final class TransactionMark {
      * The server's session, if the driver would replay a transaction on another one without saying so; otherwise null.
      * MariaDB's driver lists its options in the URL that it reports, wherever they were set.
      */
-    static @Nullable String replayingSession(Connection connection) throws SQLException {
-        return String.valueOf(connection.getMetaData().getURL()).contains("transactionReplay=true")
+    static @Nullable String replayingSession(Connection connection, String url) throws SQLException {
+        return url.contains("transactionReplay=true")
                 ? select(connection, "SELECT CONCAT_WS(':', @@hostname, @@port, CONNECTION_ID())")
                 : null;
     }

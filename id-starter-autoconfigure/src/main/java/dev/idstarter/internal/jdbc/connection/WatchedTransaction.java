@@ -39,6 +39,7 @@ final class WatchedTransaction implements TransactionSynchronization {
     private final boolean reported;
 
     private final Set<Object> savepointsAfterWrite = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    private @Nullable Peer peer;
     private @Nullable TransactionMark mark;
     private boolean markPrecedesSavepoints;
     private boolean checkedAfterFlush;
@@ -68,16 +69,23 @@ final class WatchedTransaction implements TransactionSynchronization {
         return ENDED.get().contains(holder);
     }
 
+    Peer peer() throws SQLException {
+        if (peer == null) {
+            peer = Peer.of(holder.getConnection());
+        }
+        return peer;
+    }
+
     <T> T write(String writer, CallersTransaction.Write<T> write) throws SQLException {
         Connection connection = holder.getConnection();
         if (mark == null) {
-            mark = new TransactionMark(connection);
+            mark = new TransactionMark(connection, peer());
         }
         if (tag == null) {
             tag = writer;
             checkedAfterFlush = checkedAfterFlush || JpaTransactions.runAfterFlush(connection, this::requireIntact);
         }
-        T result = write.on(connection);
+        T result = write.on(peer().dialect(), connection);
         mark.afterWrite();
         return result;
     }
@@ -95,7 +103,7 @@ final class WatchedTransaction implements TransactionSynchronization {
                     && mark == null
                     && savepoint instanceof Savepoint named
                     && Dialect.isMySql(holder.getConnection())) {
-                mark = new TransactionMark(holder.getConnection());
+                mark = new TransactionMark(holder.getConnection(), peer());
                 markPrecedesSavepoints = true;
                 holder.getConnection().setSavepoint(named.getSavepointName());
             }

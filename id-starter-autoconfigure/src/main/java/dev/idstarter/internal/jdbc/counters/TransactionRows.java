@@ -194,7 +194,7 @@ record TransactionRows(CallersTransaction transaction, String table, String form
                 throw noTransaction(key, "its connection commits each statement by itself");
             }
             return transaction.write(
-                    holder, key.tag(), seconds, connection -> write.on(Dialect.of(connection), connection, seconds));
+                    holder, key.tag(), seconds, (dialect, connection) -> write.on(dialect, connection, seconds));
         } catch (SQLException e) {
             transaction.markForRollback(holder);
             throw failure(key, target, e, seconds);

@@ -8,11 +8,15 @@ import dev.idstarter.testservers.SqlServer;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.ibatis.session.SqlSessionFactory;
@@ -35,7 +39,7 @@ public final class BulkInserts {
 
     private static final int ROWS = 2_000;
     private static final int WARM_UPS = 15;
-    private static final int ROUNDS = 15;
+    private static final int ROUNDS = 61;
 
     /** One way to insert. {@code baseline} is the position of the one with preset IDs that it is compared with. */
     private record Way(
@@ -141,8 +145,13 @@ public final class BulkInserts {
                         mapper::sharded,
                         6));
         double[][] millis = new double[ways.size()][ROUNDS];
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, ways.size()).boxed().toList());
+        Random random = new Random(1);
         for (int round = -WARM_UPS; round < ROUNDS; round++) {
-            for (int i = 0; i < ways.size(); i++) {
+            // In a fixed order, a periodic pause of the collector or the server can keep falling on the same way.
+            Collections.shuffle(order, random);
+            for (int i : order) {
                 millis[i][Math.max(0, round)] = insert(ways.get(i), ROWS);
             }
         }

@@ -7,6 +7,7 @@ import dev.idstarter.internal.format.SettingNames.Notation;
 import java.time.Month;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ public record FormatSettings(
         @Nullable String scrambleKey) {
 
     private static final int SHORTEST_KEY = 32;
+    private static final Pattern SCOPE_NAME = Pattern.compile("\\p{L}[\\p{L}0-9_-]{0,63}");
 
     /** With a date pattern, and nothing else set. */
     public static FormatSettings shortForm(String tag, String datePattern) {
@@ -66,7 +68,7 @@ public record FormatSettings(
 
     private void checkScope(SettingNames names) {
         for (String name : scope) {
-            if (!name.matches("\\p{L}[\\p{L}0-9_-]{0,63}")
+            if (!SCOPE_NAME.matcher(name).matches()
                     || TemplateParser.isReserved(name)
                     || scope.indexOf(name) != scope.lastIndexOf(name)) {
                 throw new SetupException(

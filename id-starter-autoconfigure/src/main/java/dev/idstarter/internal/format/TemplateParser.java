@@ -25,6 +25,7 @@ final class TemplateParser {
 
     private static final int LONGEST = 200;
     private static final int LONGEST_PREFIX = 64;
+    private static final Set<String> FIELD_NAMES = Set.of("number", "fiscal", "fiscal-end");
     private static final Pattern PIECE = Pattern.compile("\\{([^{}]*)}|[^{}]+|[{}]");
     private static final Pattern DATE_PIECE = Pattern.compile("y+|M+|d+|[^yMd]+");
     private static final Pattern RUN_OF_ONE_LETTER = Pattern.compile("([A-Za-z])\\1*");
@@ -66,7 +67,7 @@ final class TemplateParser {
 
     /** True if a field of this name is the number or a date, so that no part of a scope may have the name. */
     static boolean isReserved(String name) {
-        return name.matches("number|fiscal|fiscal-end") || mistakeInDate(name.replace('u', 'y')) == null;
+        return FIELD_NAMES.contains(name) || mistakeInDate(name.replace('u', 'y')) == null;
     }
 
     private Result parse(Month yearStarts) {

@@ -214,7 +214,8 @@ final class Fleet implements AutoCloseable {
         if (tags.stream().allMatch(tag -> tag != null)) {
             Predicate<Counter> current = counter -> tags.stream()
                     .anyMatch(tag -> tag.place().equals(counter.place())
-                            && tag.periodOf(today()).equals(counter.period()));
+                            && tag.periodOf(today()).equals(counter.period())
+                            && !Checks.knowsOfMove(node.registry(), tag.name()));
             try {
                 ledger.comparing(node, current, true, () -> Checks.run(node.registry()));
             } catch (RuntimeException e) {

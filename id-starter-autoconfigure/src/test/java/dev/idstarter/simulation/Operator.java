@@ -60,6 +60,9 @@ final class Operator {
     /** The versions of a tag that the store has turned down in those tasks, and that are not tried again. */
     private final Set<Tag> outdated = new HashSet<>();
 
+    /** The slots whose series is to be continued after the next start. */
+    private final Set<Integer> beginAnew = new HashSet<>();
+
     private int choice;
     private int inventions;
 
@@ -146,6 +149,9 @@ final class Operator {
     }
 
     private void issueOne(Instance node, int slot) {
+        if (beginAnew.remove(slot)) {
+            recovery.continueEveryCounter(node, configuration.get(slot));
+        }
         try {
             fleet.issue(node, slot, "MUM", fleet.today(), 1);
         } catch (IdGenerationException first) {
@@ -251,6 +257,9 @@ final class Operator {
     }
 
     private boolean actOn(CallFailed call) {
+        if (call.getMessage().contains("the restart begins new counters")) {
+            beginAnew.add(slotIn(call.getMessage()));
+        }
         if (Pattern.compile("Deploy the new configuration|Restart this node")
                 .matcher(call.getMessage())
                 .find()) {

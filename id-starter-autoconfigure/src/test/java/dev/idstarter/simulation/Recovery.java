@@ -53,7 +53,7 @@ final class Recovery {
         return paste(tag, message, n);
     }
 
-    private void continueEveryCounter(Instance node, Tag tag) {
+    void continueEveryCounter(Instance node, Tag tag) {
         ownData(tag)
                 .filter(issue -> issue.scope().isEmpty() != tag.isScoped())
                 .map(issue -> Map.entry(issue.scope(), issue.day()))

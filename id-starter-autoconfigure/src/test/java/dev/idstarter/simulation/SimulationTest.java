@@ -14,6 +14,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.ClassPathResource;
@@ -107,6 +108,39 @@ class SimulationTest {
                 """));
 
         assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "strategy=segment, check", "strategy=sharded-step, check", "strategy=series, check", "store=redis, check",
+        "strategy=segment, stop", "strategy=sharded-step, stop", "strategy=series, stop", "store=redis, stop"
+    })
+    void aNodeThatStartsWhileItsTagIsStoppedForYesterdayStillGoesOnAboveTodaysRows(String tag, String witness) {
+        String store = tag.startsWith("store") ? tag : "";
+        String history = "annotate; deploy body={yyMMdd}# " + tag + "; issue; delete what=row;" + witness + "; backup "
+                + store + "; days; mend choice=1; issue n=3; stop; restore keep-rows " + store + "; mend choice=1";
+
+        Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
+
+        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+        assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).isEmpty();
+    }
+
+    @Test
+    void aNodeThatATagHasLeftIsNoWitnessOfItsCounters() {
+        Life.Outcome outcome = simulation.play(Step.parseAll("""
+                deploy strategy=series body={yyyy}/{branch}/#
+                issue
+                deploy name=sales moved rolling
+                issue node=1
+                restore
+                check
+                start version=1
+                issue
+                """));
+
+        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+        assertThat(outcome.excused()).containsExactly(Excuse.UNWITNESSED_LOSS);
     }
 
     @ParameterizedTest

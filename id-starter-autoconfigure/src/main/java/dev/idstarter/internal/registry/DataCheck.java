@@ -8,6 +8,7 @@ import dev.idstarter.internal.SetupException;
 import dev.idstarter.internal.engine.guard.Guard;
 import dev.idstarter.internal.engine.guard.Raise;
 import dev.idstarter.internal.engine.guard.ScopeRecovery;
+import dev.idstarter.internal.engine.record.Loss;
 import dev.idstarter.internal.engine.record.Records;
 import dev.idstarter.internal.engine.record.StopMark;
 import dev.idstarter.internal.engine.record.TagRecord;
@@ -79,16 +80,18 @@ public final class DataCheck {
         List<IdColumn> added = spec.checkData() ? further : List.of();
         List<IdColumn> columns =
                 Stream.concat(guard.rows().columns().stream(), added.stream()).toList();
-        if (!tag.gate().permit().isShut()) {
-            try {
+        try {
+            if (!tag.gate().permit().isShut()) {
                 added.forEach(reports::flawsOf);
                 check(columns, isNew);
-            } catch (StoreUnavailableException e) {
-                if (isNew && spec.floorQuery() == null) {
-                    throw reports.unread("is new to its store", e);
-                }
-                LOG.warn("Tag " + quote(tag.name()) + " was not compared with its rows. " + e.getMessage());
+            } else if (isStoppedForAnEarlierPeriod()) {
+                checkWhileStopped(columns);
             }
+        } catch (StoreUnavailableException e) {
+            if (isNew && spec.floorQuery() == null) {
+                throw reports.unread("is new to its store", e);
+            }
+            LOG.warn("Tag " + quote(tag.name()) + " was not compared with its rows. " + e.getMessage());
         }
         added.forEach(guard.rows()::add);
     }
@@ -200,6 +203,30 @@ public final class DataCheck {
             tag.gate().renew();
         } else {
             guard.issuer().skipPast(highest.number());
+        }
+    }
+
+    /** The steps that resume a tag by hand mend only the period of its mark, and no check follows them. */
+    private boolean isStoppedForAnEarlierPeriod() {
+        Loss stop = guard.stop();
+        return stop != null
+                && stop.witnessed()
+                && stop.mark().period().isBefore(tag.clock().period())
+                && guard.store().keepsRecords()
+                && guard.recovery().canBeRaised();
+    }
+
+    /** The mark keeps the tag stopped, so this may create today's counter. */
+    private void checkWhileStopped(List<IdColumn> all) {
+        List<IdColumn> columns =
+                all.stream().filter(column -> column.facts() != null).toList();
+        LocalDate today = tag.clock().today();
+        long counter = Math.max(
+                tag.capacity().unused(), onStore(() -> raise.stored(today)).orElse(0));
+        StoredId highest = find(search(today, counter), columns, isNew, () -> counter, counter)
+                .highest();
+        if (highest != null && highest.number() > counter) {
+            raiseAbove(new Floor(today, highest.number()), "the row with " + highest);
         }
     }
 

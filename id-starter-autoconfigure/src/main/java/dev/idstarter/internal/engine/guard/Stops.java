@@ -70,7 +70,17 @@ final class Stops {
                         ? ", call the actuator endpoint idsresume with " + request + ", or do this by hand. "
                         : ", do this. ")
                 + guard.resumeSteps(loss)
-                + (needsRestart ? " Then restart this node, which writes the state record again." : "");
+                + (needsRestart ? " Then restart this node, which writes the state record again." : "")
+                + (recordIsLost && !loss.witnessed() ? ofFormerName(guard.known()) : "");
+    }
+
+    /** Only the records of its two names say where a renamed series keeps its counters. */
+    private static String ofFormerName(TagRecord known) {
+        return known.storedAs().equals(known.tag())
+                ? ""
+                : " If the record of its former name " + quote(known.storedAs())
+                        + " is lost too, the restart begins new counters. Before the tag issues again, call"
+                        + " continueAfter for each of those.";
     }
 
     static String findN(Capacity capacity) {

@@ -8,6 +8,8 @@ import java.util.List;
 /** A backup of a database, made and restored by its server's own programs. */
 public record Dump(Path file) {
 
+    private static final int MOST_TRIES = 5;
+
     /** Dumps the database into the folder, with statements that drop each table first. */
     public static Dump of(Database database, Path folder) {
         Path file = folder.resolve(database.name() + ".sql");
@@ -18,8 +20,24 @@ public record Dump(Path file) {
         return new Dump(file);
     }
 
-    /** Replaces the dumped tables in the database, which may be another one. */
+    /**
+     * Replaces the dumped tables in the database, which may be another one. PostgreSQL's restore locks one table after
+     * another, so it can lose a deadlock to a running node's check. It is then rolled back whole, and run again.
+     */
     public void restoreInto(Database database) {
+        for (int tries = 1; ; tries++) {
+            try {
+                restoreOnce(database);
+                return;
+            } catch (IllegalStateException e) {
+                if (tries == MOST_TRIES || !String.valueOf(e.getMessage()).contains("deadlock detected")) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void restoreOnce(Database database) {
         Programs.run(
                 database.kind() == Kind.POSTGRESQL
                         ? postgres("psql", database, "--set=ON_ERROR_STOP=1", "--single-transaction", "--file=" + file)

@@ -242,24 +242,21 @@ class MoveUnderLoadTest {
         node("t", "redis", true).start().close();
         sql.sql().execute("CREATE TABLE state AS SELECT * FROM id_tag_state");
         sql.sql().execute("CREATE TABLE detail AS SELECT * FROM id_tag_detail");
-        Node back = node("t", "jdbc", true).start();
-        long issued = back.tag("t").nextLong();
-
-        sql.atOnce(
+        Runnable restore = () -> sql.atOnce(
                 "REPLACE INTO id_tag_state SELECT * FROM state",
                 "DELETE FROM id_tag_detail",
                 "INSERT INTO id_tag_detail SELECT * FROM detail",
                 "UPDATE leafsegment SET max_id = 5001");
+        Node back = node("t", "jdbc", true).start();
+        long issued = back.tag("t").nextLong();
+
+        restore.run();
 
         awaitState(back, List.of("t"), State.STOPPED);
         assertThat(back.resume(Map.of("apply", "true"))).containsKey("t");
         assertThat(back.tag("t").nextLong()).isGreaterThan(issued);
         back.close();
-        sql.atOnce(
-                "REPLACE INTO id_tag_state SELECT * FROM state",
-                "DELETE FROM id_tag_detail",
-                "INSERT INTO id_tag_detail SELECT * FROM detail",
-                "UPDATE leafsegment SET max_id = 5001");
+        restore.run();
         assertThat(node("t", "jdbc", true).refusal()).contains("has moved here before");
     }
 }

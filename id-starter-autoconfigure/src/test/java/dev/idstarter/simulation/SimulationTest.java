@@ -69,10 +69,7 @@ class SimulationTest {
         for (int calls = 1; calls < 25; calls++) {
             String history = "deploy " + series + "; issue; deploy name=trade moved kill=" + calls + "; deploy back";
 
-            Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
-
-            assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
-            assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).isEmpty();
+            assertRepeatsNothing(history);
         }
     }
 
@@ -120,10 +117,7 @@ class SimulationTest {
         String history = "annotate; deploy body={yyMMdd}# " + tag + "; issue; delete what=row;" + witness + "; backup "
                 + store + "; days; mend choice=1; issue n=3; stop; restore keep-rows " + store + "; mend choice=1";
 
-        Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
-
-        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
-        assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).isEmpty();
+        assertRepeatsNothing(history);
     }
 
     @Test
@@ -174,11 +168,16 @@ class SimulationTest {
             })
     void anEventThatTheApplicationsRowsShowIsNoLongerBeyondTheStarter(String history) {
         Life.Outcome blind = simulation.play(Step.parseAll(history.replace(';', '\n')));
-        Life.Outcome checked = simulation.play(Step.parseAll(("annotate;" + history).replace(';', '\n')));
 
         assertThat(blind.excused()).as(String.join("\n", blind.trace())).isNotEmpty();
-        assertThat(checked.fault()).as(String.join("\n", checked.trace())).isNull();
-        assertThat(checked.excused()).as(String.join("\n", checked.trace())).isEmpty();
+        assertRepeatsNothing("annotate;" + history);
+    }
+
+    private static void assertRepeatsNothing(String history) {
+        Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
+
+        assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
+        assertThat(outcome.excused()).as(String.join("\n", outcome.trace())).isEmpty();
     }
 
     @Test

@@ -121,8 +121,7 @@ public final class DataCheck {
     }
 
     private void check(List<IdColumn> all, boolean thorough) {
-        List<IdColumn> columns =
-                all.stream().filter(column -> column.facts() != null).toList();
+        List<IdColumn> columns = readable(all);
         if (!guard.store().keepsRecords()) {
             new LeasedDataCheck(guard, columns, limit).run();
             return;
@@ -218,8 +217,7 @@ public final class DataCheck {
 
     /** The mark keeps the tag stopped, so this may create today's counter. */
     private void checkWhileStopped(List<IdColumn> all) {
-        List<IdColumn> columns =
-                all.stream().filter(column -> column.facts() != null).toList();
+        List<IdColumn> columns = readable(all);
         LocalDate today = tag.clock().today();
         long counter = Math.max(
                 tag.capacity().unused(), onStore(() -> raise.stored(today)).orElse(0));
@@ -337,6 +335,10 @@ public final class DataCheck {
                     + grouped(lasts.size()) + " of its counters, such as "
                     + lasts.get(0).id() + ".");
         }
+    }
+
+    private static List<IdColumn> readable(List<IdColumn> columns) {
+        return columns.stream().filter(column -> column.facts() != null).toList();
     }
 
     private static Facts facts(IdColumn column) {

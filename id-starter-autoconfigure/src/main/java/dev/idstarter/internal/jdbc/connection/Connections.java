@@ -26,9 +26,10 @@ public interface Connections extends AutoCloseable {
 
         Session(Connection connection, Timeouts timeouts) throws SQLException {
             this.timeouts = timeouts;
-            this.url = String.valueOf(connection.getMetaData().getURL());
+            Peer peer = Peer.of(connection);
+            this.url = peer.url();
             this.connection = connection;
-            this.dialect = Dialect.of(connection);
+            this.dialect = peer.dialect();
             this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, false));
         }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -19,6 +20,7 @@ import java.util.function.UnaryOperator;
 public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     public volatile Runnable beforeSwapping = () -> {};
+    public final AtomicInteger readings = new AtomicInteger();
 
     private final List<ShardRow> rows = new ArrayList<>();
     private final List<Integer> locked = new ArrayList<>();
@@ -39,6 +41,7 @@ public final class MemoryShards extends MemoryRecords implements ShardStore {
 
     @Override
     public synchronized Map<String, Supplier<Reading<List<ShardRow>>>> read(List<Probe> probes, boolean onPrimary) {
+        readings.incrementAndGet();
         var reading = new Reading<>(record, List.copyOf(rows));
         return Map.of("t", () -> reading);
     }

@@ -122,6 +122,13 @@ final class SeenRows {
                 .sum();
     }
 
+    synchronized long leastRoom(LocalDate today, long highest) {
+        return rows.values().stream()
+                .mapToLong(row -> row.room(today, reset, highest))
+                .min()
+                .orElse(0);
+    }
+
     /**
      * The next shard that is not known to be full; -1 if there is none. A period's first turn goes to the lowest number:
      * shard 0 in a new period, and after a restart the one that is due. A row that may be locked is the last resort.

@@ -110,7 +110,7 @@ final class ShardReserver implements GroupCommit.Source {
             // A row that turns out to be full is known to be from then on, so this ends.
             int shard;
             while ((shard = seen.nextTurn(today, terms.highest())) >= 0) {
-                Attempt<Run> attempt = take(shard, most, today, terms);
+                Attempt<Run> attempt = take(shard, most, false, today, terms);
                 if (!(attempt instanceof Attempt.Done<Run> done && done.value().count() == 0)) {
                     return attempt;
                 }
@@ -119,33 +119,46 @@ final class ShardReserver implements GroupCommit.Source {
         });
     }
 
-    /** The shares follow from a fresh reading, so that a batch gets the lowest numbers, and none if it does not fit. */
+    /**
+     * A batch gets the lowest numbers, and none if it does not fit. While no other node moves the rows, they need not be
+     * read for that: rows only rise, so the share of one that is found as expected is among the lowest, and if that row has
+     * room for the whole batch, the batch fits.
+     */
     private List<Run> fromAllRows(int count) {
         LocalDate today = today();
+        long highest = tag.capacity().highest();
         List<Run> runs = new ArrayList<>();
         int taken = 0;
+        boolean unread = rowsAsExpected.get() > 0 && seen.leastRoom(today, highest) >= count;
         while (taken < count) {
-            int missing = count - taken;
-            int[] shares = reserve(today, count, terms -> {
-                long room = seen.room(today, terms.highest());
-                if (terms.checked() == null) {
-                    return new Attempt.Declined<>();
-                }
-                return room < missing
-                        ? new Attempt.Full<>(terms.highest() - room)
-                        : new Attempt.Done<>(seen.share(missing, today, terms.highest()));
-            });
+            boolean onlyAsSeen = unread;
+            int[] shares = unread ? seen.share(count, today, highest) : readShares(today, count, count - taken);
             for (int shard : IntStream.range(0, shares.length)
                     .filter(each -> shares[each] > 0)
                     .toArray()) {
-                Run run = reserve(today, count, terms -> take(shard, shares[shard], today, terms));
+                Run run = reserve(today, count, terms -> take(shard, shares[shard], onlyAsSeen, today, terms));
                 if (run.count() > 0) {
                     runs.add(run);
                     taken += run.count();
+                } else if (onlyAsSeen) {
+                    break;
                 }
             }
+            unread = false;
         }
         return runs;
+    }
+
+    private int[] readShares(LocalDate today, int count, int missing) {
+        return reserve(today, count, terms -> {
+            long room = seen.room(today, terms.highest());
+            if (terms.checked() == null) {
+                return new Attempt.Declined<>();
+            }
+            return room < missing
+                    ? new Attempt.Full<>(terms.highest() - room)
+                    : new Attempt.Done<>(seen.share(missing, today, terms.highest()));
+        });
     }
 
     /** A node whose clock lags begins no period from before the tag was moved here. */
@@ -176,13 +189,14 @@ final class ShardReserver implements GroupCommit.Source {
         });
     }
 
-    /** Takes up to {@code most} numbers from one row, and none if it is full. */
-    private Attempt<Run> take(int shard, int most, LocalDate today, Terms<List<ShardRow>> terms) {
+    /** Takes up to {@code most} numbers from one row. It gives none if it is full, or has moved although it must be as seen. */
+    private Attempt<Run> take(int shard, int most, boolean onlyAsSeen, LocalDate today, Terms<List<ShardRow>> terms) {
         ShardRow checked = seen.row(shard);
         RowChange change = onRow(
                 shard,
                 () -> commit(checked, terms.record().generation(), row -> {
-                    long count = isSound(row, checked) ? Math.min(most, row.room(today, reset, terms.highest())) : 0;
+                    boolean usable = onlyAsSeen ? row.equals(checked) : isSound(row, checked);
+                    long count = usable ? Math.min(most, row.room(today, reset, terms.highest())) : 0;
                     return count == 0 ? row : row.after(count, today, reset);
                 }));
         if (change != null && change.before().isBehind(checked, reset)) {

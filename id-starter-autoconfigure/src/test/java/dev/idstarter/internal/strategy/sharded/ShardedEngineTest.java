@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,6 +85,43 @@ class ShardedEngineTest {
 
         assertThat(ids.nextLongs(count)).isSorted().startsWith(1).endsWith(count);
         assertThat(store.transactions()).hasSize(Math.min(5, count)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theBatchesOfALoneNodeNeedNoReading() {
+        Issuer ids = open(EngineRig.plain(8));
+        ids.nextLongs(10);
+        store.readings.set(0);
+
+        assertThat(ids.nextLongs(100))
+                .containsExactly(LongStream.rangeClosed(11, 110).toArray());
+        assertThat(store.readings).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2, 4})
+    void aBatchGetsTheLowestNumbersThoughAnotherNodeHasMovedARowUnseen(int shard) {
+        Issuer ids = open(EngineRig.plain(8));
+        ids.nextLongs(10);
+        store.set(shard, 1001 + shard);
+
+        assertThat(ids.nextLongs(100))
+                .containsExactly(LongStream.iterate(11, number -> number + 1)
+                        .filter(number -> (number - 1) % 5 != shard)
+                        .limit(100)
+                        .toArray());
+    }
+
+    @Test
+    void aBatchThatAnotherNodeHasLeftNoRoomForUsesNothingUp() {
+        Issuer ids = open(EngineRig.plain(2));
+        ids.nextLongs(10);
+        for (int shard = 1; shard < 5; shard++) {
+            store.set(shard, shard == 4 ? 95 : 96 + shard);
+        }
+
+        assertThatThrownBy(() -> ids.nextLongs(19)).isInstanceOf(SequenceExhaustedException.class);
+        assertThat(ids.nextLongs(18)).startsWith(11).endsWith(96);
     }
 
     @ParameterizedTest

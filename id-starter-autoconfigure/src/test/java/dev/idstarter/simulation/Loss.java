@@ -79,12 +79,21 @@ final class Loss {
             // A gapless series remembers nothing, since a rollback lowers its counter.
             if (forgotten.test(issue)
                     && issue.reservedFrom() > from
-                    && !issue.tag().isGapless()) {
+                    && !issue.tag().isGapless()
+                    && !(issue.tag().isScoped() && hasMovedOn(issue, nodes))) {
                 witnesses
                         .computeIfAbsent(new Evidence(issue), first -> new HashSet<>())
                         .add(issue.node());
             }
         }
+    }
+
+    /** The new place fences the old one again, over any mark, and its own nodes may not know the issuer's scopes. */
+    private static boolean hasMovedOn(Issue issue, List<Instance> nodes) {
+        return nodes.stream()
+                .filter(node -> node.started > issue.node().started)
+                .flatMap(node -> node.tags.values().stream())
+                .anyMatch(tag -> issue.tag().place().equals(tag.movedFrom()));
     }
 
     boolean hasForgotten(Issue issue) {

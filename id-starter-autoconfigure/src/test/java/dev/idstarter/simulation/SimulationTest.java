@@ -120,18 +120,17 @@ class SimulationTest {
         assertRepeatsNothing(history);
     }
 
-    @Test
-    void aNodeThatATagHasLeftIsNoWitnessOfItsCounters() {
-        Life.Outcome outcome = simulation.play(Step.parseAll("""
-                deploy strategy=series body={yyyy}/{branch}/#
-                issue
-                deploy name=sales moved rolling
-                issue node=1
-                restore
-                check
-                start version=1
-                issue
-                """));
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "deploy name=sales moved rolling; issue node=1; restore; check; start version=1; issue",
+                "deploy name=sales; backup; deploy back; issue scope=DEL; start version=1; issue; restore; check node=1;"
+                        + " deploy back; issue scope=DEL"
+            })
+    void aNodeThatATagHasLeftIsNoWitnessOfItsCounters(String moves) {
+        String history = "deploy strategy=series body={yyyy}/{branch}/#; issue;" + moves;
+
+        Life.Outcome outcome = simulation.play(Step.parseAll(history.replace(';', '\n')));
 
         assertThat(outcome.fault()).as(String.join("\n", outcome.trace())).isNull();
         assertThat(outcome.excused()).containsExactly(Excuse.UNWITNESSED_LOSS);

@@ -136,12 +136,7 @@ final class MovePlan {
         }
         move.requireMayArrive(own);
         move.requireMayLeave(source);
-        String arrival = source.notes().get(ARRIVAL);
-        if (arrival != null && (own == null || own.generation() < Long.parseLong(arrival))) {
-            throw move.refusal(
-                    "it has moved here before, and this store has no record of that",
-                    "This node may be pointed at the wrong place. If the store was restored, add a new tag with another prefix, or one that starts above the highest number in your own data.");
-        }
+        move.requireNeitherSetBack(own, source);
         move.requireContinuable(source);
         move.requireOwnCounters(own);
         move.requireSameOrApart(move.past);
@@ -188,6 +183,25 @@ final class MovePlan {
         if (!record.isFenced() && record.mark() != null) {
             throw refusal("that one is stopped, so its counter can't be trusted", "Resume it first.");
         }
+    }
+
+    /** A place that the tag has left is a witness that it has arrived in the other. */
+    private void requireNeitherSetBack(@Nullable TagRecord own, TagRecord source) {
+        if (hasForgottenArrival(own, source)) {
+            throw refusal(
+                    "it has moved here before, and this store has no record of that",
+                    "This node may be pointed at the wrong place. If the store was restored, add a new tag with another prefix, or one that starts above the highest number in your own data.");
+        }
+        if (own != null && hasForgottenArrival(source, own)) {
+            throw refusal(
+                    "it has moved there from here, and that store has no record of that, so its counter may be set back",
+                    "This node may be pointed at the wrong place. If that store was restored, add a new tag with another name and prefix, without moved-from. If the tag has been mended and in use there since, move it under a new name.");
+        }
+    }
+
+    private static boolean hasForgottenArrival(@Nullable TagRecord place, TagRecord left) {
+        String arrival = left.notes().get(ARRIVAL);
+        return arrival != null && (place == null || place.generation() < Long.parseLong(arrival));
     }
 
     private void requireContinuable(TagRecord record) {

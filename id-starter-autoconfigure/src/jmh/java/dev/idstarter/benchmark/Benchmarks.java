@@ -44,7 +44,7 @@ public final class Benchmarks {
                 ScopeFormatMeasurements.speed(mysql, Integer.parseInt(args[1]));
             }
             if ("series".matches(only)) {
-                SeriesMeasurements.print(mysql);
+                SeriesMeasurements.print(mysql, Integer.parseInt(args[1]));
             }
         }
         System.out.println(report);

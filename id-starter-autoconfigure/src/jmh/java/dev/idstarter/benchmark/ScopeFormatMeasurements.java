@@ -25,7 +25,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** What a format per scope costs in time and memory, and what an audit does. Every tenant has a template of its own. */
 final class ScopeFormatMeasurements {
 
-    private static final int TURNS_PER_ROUND = 4;
     private static final int TENANTS = 1000;
 
     /** A node with the tag {@code own}, whose tenants have formats, and the tag {@code plain} without scope-formats. */
@@ -78,7 +77,7 @@ final class ScopeFormatMeasurements {
     static void speed(SqlServer mysql, int rounds) {
         for (boolean gapless : new boolean[] {true, false}) {
             try (SqlBackend store = withTenants(mysql, gapless, TENANTS)) {
-                speed(store, gapless, rounds * TURNS_PER_ROUND);
+                speed(store, gapless, rounds * SeriesMeasurements.TURNS_PER_ROUND);
             }
         }
     }

@@ -25,7 +25,9 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 final class SeriesMeasurements {
 
-    private static final int ROUNDS = 20;
+    static final int TURNS_PER_ROUND = 10;
+
+    private static final int WARM_UP_TURNS = 20;
     private static final Duration TURN = Duration.ofMillis(500);
     private static final Duration CHECKS = Duration.ofSeconds(1);
 
@@ -34,17 +36,18 @@ final class SeriesMeasurements {
 
     private SeriesMeasurements() {}
 
-    static void print(SqlServer mysql) throws InterruptedException {
+    static void print(SqlServer mysql, int rounds) throws InterruptedException {
+        int turns = rounds * TURNS_PER_ROUND;
         try (SqlBackend store = SqlBackend.on(mysql.newDatabase())) {
-            gapless(store);
+            gapless(store, turns);
         }
         try (SqlBackend fewer = SqlBackend.on(mysql.newDatabase());
                 SqlBackend more = SqlBackend.on(mysql.newDatabase())) {
-            scopes(fewer, more);
+            scopes(fewer, more, turns);
         }
     }
 
-    private static void gapless(SqlBackend store) {
+    private static void gapless(SqlBackend store, int turns) {
         HikariDataSource pool = store.pool();
         pool.setMaximumPoolSize(32);
         Node node = store.node()
@@ -78,10 +81,10 @@ final class SeriesMeasurements {
                 };
                 Runnable second = () -> unwatched.execute(status -> byHand.apply(anyOf(scopes)));
                 if (!warm) {
-                    race(callers, first, second);
+                    race(WARM_UP_TURNS, callers, first, second);
                     warm = true;
                 }
-                Race race = race(callers, first, second);
+                Race race = race(turns, callers, first, second);
                 double times = race.first() / race.second();
                 System.out.printf(
                         "Gapless, %2d callers, %,5d series: %,6.0f / %,6.0f by hand = %.2f (rounds %.2f to %.2f), target 0.90: %s%n",
@@ -102,7 +105,7 @@ final class SeriesMeasurements {
     }
 
     /** Not gapless, since only such a series remembers or checks anything. */
-    private static void scopes(SqlBackend fewer, SqlBackend more) throws InterruptedException {
+    private static void scopes(SqlBackend fewer, SqlBackend more, int turns) throws InterruptedException {
         start(fewer).close();
         start(more).close();
         fill(fewer, 100_000);
@@ -114,6 +117,7 @@ final class SeriesMeasurements {
         IdSeries small = (IdSeries) start(fewer).tag("t");
         IdSeries large = (IdSeries) start(more).tag("t");
         Race race = race(
+                turns,
                 1,
                 () -> small.in(anyOf(100_000)).nextLong(),
                 () -> large.in(anyOf(1_000_000)).nextLong());
@@ -181,10 +185,6 @@ final class SeriesMeasurements {
 
     static String anyOf(int scopes) {
         return String.valueOf(1_000_000 + ThreadLocalRandom.current().nextInt(scopes));
-    }
-
-    private static Race race(int callers, Runnable first, Runnable second) {
-        return race(ROUNDS, callers, first, second);
     }
 
     static Race race(int rounds, int callers, Runnable first, Runnable second) {

@@ -129,24 +129,30 @@ final class ShardReserver implements GroupCommit.Source {
         long highest = tag.capacity().highest();
         List<Run> runs = new ArrayList<>();
         int taken = 0;
-        boolean unread = rowsAsExpected.get() > 0 && seen.leastRoom(today, highest) >= count;
+        if (rowsAsExpected.get() > 0 && seen.leastRoom(today, highest) >= count) {
+            taken = takeShares(seen.share(count, today, highest), true, today, count, runs);
+        }
         while (taken < count) {
-            boolean onlyAsSeen = unread;
-            int[] shares = unread ? seen.share(count, today, highest) : readShares(today, count, count - taken);
-            for (int shard : IntStream.range(0, shares.length)
-                    .filter(each -> shares[each] > 0)
-                    .toArray()) {
-                Run run = reserve(today, count, terms -> take(shard, shares[shard], onlyAsSeen, today, terms));
-                if (run.count() > 0) {
-                    runs.add(run);
-                    taken += run.count();
-                } else if (onlyAsSeen) {
-                    break;
-                }
-            }
-            unread = false;
+            taken += takeShares(readShares(today, count, count - taken), false, today, count, runs);
         }
         return runs;
+    }
+
+    /** Adds each row's run, and returns how many numbers that was. If the rows must be as seen, it ends at one that is not. */
+    private int takeShares(int[] shares, boolean onlyAsSeen, LocalDate today, int count, List<Run> runs) {
+        int taken = 0;
+        for (int shard : IntStream.range(0, shares.length)
+                .filter(each -> shares[each] > 0)
+                .toArray()) {
+            Run run = reserve(today, count, terms -> take(shard, shares[shard], onlyAsSeen, today, terms));
+            if (run.count() > 0) {
+                runs.add(run);
+                taken += run.count();
+            } else if (onlyAsSeen) {
+                break;
+            }
+        }
+        return taken;
     }
 
     private int[] readShares(LocalDate today, int count, int missing) {

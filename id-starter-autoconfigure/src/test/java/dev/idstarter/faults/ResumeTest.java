@@ -82,9 +82,12 @@ class ResumeTest {
         Recipe recipe = Recipe.in("guides/runbook.md", "Resuming a stopped tag");
         Node node = stopped();
         assertThatThrownBy(node.tag("order")::nextString).hasMessageStartingWith(recipe.block("text", 0));
-        assertThatThrownBy(order().start().tag("order")::nextString)
-                .as("on a node that saw only the mark")
-                .hasMessageStartingWith(recipe.block("text", 0));
+        // If it ran on, this node could reserve the first range after the resume.
+        try (Node later = order().start()) {
+            assertThatThrownBy(later.tag("order")::nextString)
+                    .as("on a node that saw only the mark")
+                    .hasMessageStartingWith(recipe.block("text", 0));
+        }
         Map<String, String> request =
                 new HashMap<>(JsonPath.read(recipe.block("sh", 0).replaceAll("(?s).*-d '|'$", ""), "$"));
 
